@@ -1,0 +1,3 @@
+//! Our builders and sort beside their peers, in one run.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The acceleration structure that an engine holds, and the legacy builder.

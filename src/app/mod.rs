@@ -1,0 +1,1 @@
+//! The debugger: one run from source to report, with a command line and a window over it.

@@ -1,0 +1,3 @@
+//! GPU builds.
+
+pub mod traversal;

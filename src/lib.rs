@@ -1,0 +1,11 @@
+//! GPU builds of a ray tracer's top-level BVH, and the means to judge them.
+
+pub mod accel;
+#[cfg(feature = "app")]
+pub mod app;
+pub mod gpu;
+pub mod oracle;
+pub mod scene;
+pub mod tlas;
+#[cfg(feature = "app")]
+pub mod viz;

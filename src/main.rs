@@ -1,0 +1,3 @@
+//! The `tlascope` program.
+
+fn main() {}
