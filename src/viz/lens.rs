@@ -1,0 +1,199 @@
+//! A camera fitted to a picture: from pixels to rays, and from the world to pixels.
+//!
+//! Drawing works in *eye units*: world axes, the eye at the origin and the target at distance 1.
+//! The change to them is made in `f64`, so `f32` is enough afterwards at any scale and offset.
+
+use glam::{DVec2, DVec3, Mat4, UVec2, Vec3A, Vec4};
+
+use super::camera::{Camera, HALF_HEIGHT, Projection, corners};
+use crate::tlas::Aabb;
+
+/// The near plane of a perspective view, in eye units.
+pub(super) const NEAR: f32 = 1e-3;
+/// Boxes are cut off this far from the eye, in eye units.
+const REACH: f64 = 1e5;
+/// An orthographic view holds this much on either side of the target, in eye units.
+const SLAB: f32 = 200.0;
+
+/// A camera and the size of its picture. Pixels count from the top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    camera: Camera,
+    size: UVec2,
+    basis: [DVec3; 3],
+}
+
+impl Lens {
+    /// Fits a camera to a picture of at least one pixel.
+    pub fn new(camera: Camera, size: UVec2) -> Self {
+        Self { camera, size: size.max(UVec2::ONE), basis: camera.basis() }
+    }
+
+    /// The camera.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// The picture's width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Width over height.
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size.x) / f64::from(self.size.y)
+    }
+
+    /// The world origin and direction of the ray through a pixel. Both are affine in the pixel, so
+    /// the direction is not of unit length: its part along the view is 1.
+    pub fn ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
+        let (origin, direction) = self.eye_ray(pixel);
+        (self.to_world(origin), direction)
+    }
+
+    /// The world point under a pixel that is as deep as the target.
+    pub fn on_target_plane(&self, pixel: DVec2) -> DVec3 {
+        self.camera.target + self.off_centre(pixel) * self.camera.distance
+    }
+
+    /// The pixel of a world point, unless it is behind the eye.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        self.project_segment([point; 2]).map(|[pixel, _]| pixel)
+    }
+
+    /// The pixels at the ends of the part of a world segment that lies in or near the picture.
+    pub fn project_segment(&self, ends: [DVec3; 2]) -> Option<[DVec2; 2]> {
+        let [mut a, mut b] = ends.map(|end| self.homogeneous(self.to_eye(end)));
+        let reach = self.size.as_dvec2();
+        let planes = [
+            (DVec3::Z, f64::from(NEAR)),
+            (DVec3::new(1.0, 0.0, reach.x), 0.0),
+            (DVec3::new(-1.0, 0.0, reach.x), 0.0),
+            (DVec3::new(0.0, 1.0, reach.y), 0.0),
+            (DVec3::new(0.0, -1.0, reach.y), 0.0),
+        ];
+        for (normal, offset) in planes {
+            let [inside_a, inside_b] = [a, b].map(|end| end.dot(normal) - offset);
+            match (inside_a >= 0.0, inside_b >= 0.0) {
+                (true, true) => {}
+                (true, false) => b = a + (b - a) * (inside_a / (inside_a - inside_b)),
+                (false, true) => a = b + (a - b) * (inside_b / (inside_b - inside_a)),
+                (false, false) => return None,
+            }
+        }
+        let pixels = [a, b].map(|end| end.truncate() / end.z + reach * 0.5);
+        pixels.iter().all(|pixel| pixel.is_finite()).then_some(pixels)
+    }
+
+    /// The visible parts of a box's twelve edges, in pixels.
+    pub fn project_edges(&self, bounds: &Aabb) -> impl Iterator<Item = [DVec2; 2]> {
+        let corners = corners(bounds);
+        let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)));
+        edges
+            .filter(|(from, to)| from != to)
+            .filter_map(move |(from, to)| self.project_segment([corners[from], corners[to]]))
+    }
+
+    /// [`Lens::ray`] in eye units, where a hit's parameter is its depth.
+    #[doc(hidden)]
+    pub fn eye_ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
+        match self.camera.projection {
+            Projection::Perspective => (DVec3::ZERO, self.basis[2] + self.off_centre(pixel)),
+            Projection::Orthographic => (self.off_centre(pixel), self.basis[2]),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn to_world(self, point: DVec3) -> DVec3 {
+        self.camera.target + (point - self.basis[2]) * self.camera.distance
+    }
+
+    #[inline]
+    fn to_eye(self, point: DVec3) -> DVec3 {
+        (point - self.camera.target) * self.camera.distance.recip() + self.basis[2]
+    }
+
+    /// A world point in eye units, moved within the reach of `f32` clipping.
+    #[inline]
+    #[doc(hidden)]
+    pub fn within_reach(&self, point: DVec3) -> Vec3A {
+        self.to_eye(point).clamp(DVec3::splat(-REACH), DVec3::splat(REACH)).as_vec3().into()
+    }
+
+    #[doc(hidden)]
+    pub fn forward(&self) -> Vec3A {
+        self.basis[2].as_vec3().into()
+    }
+
+    /// The side of a pixel at a depth, both in eye units.
+    #[inline]
+    #[doc(hidden)]
+    pub fn pixel_at(&self, depth: f32) -> f32 {
+        let at_target = 2.0 * HALF_HEIGHT as f32 / self.size.y as f32;
+        match self.camera.projection {
+            Projection::Perspective => at_target * depth.max(NEAR),
+            Projection::Orthographic => at_target,
+        }
+    }
+
+    /// From eye units to clip space. Depth is reversed, 1 being nearest, to suit a float buffer.
+    #[doc(hidden)]
+    pub fn clip_from_eye(&self) -> Mat4 {
+        let [right, up, forward] = self.basis;
+        let x = (right / (HALF_HEIGHT * self.aspect())).as_vec3().extend(0.0);
+        let y = (up / HALF_HEIGHT).as_vec3().extend(0.0);
+        let forward = forward.as_vec3();
+        let (z, w) = match self.camera.projection {
+            Projection::Perspective => (Vec4::W * NEAR, forward.extend(0.0)),
+            Projection::Orthographic => ((-forward).extend(1.0 + SLAB) / (2.0 * SLAB), Vec4::W),
+        };
+        Mat4::from_cols(x, y, z, w).transpose()
+    }
+
+    fn off_centre(&self, pixel: DVec2) -> DVec3 {
+        let offset = (pixel - self.size.as_dvec2() * 0.5) * f64::from(self.pixel_at(1.0));
+        self.basis[0] * offset.x - self.basis[1] * offset.y
+    }
+
+    /// Pixels from the centre, before the division by z.
+    fn homogeneous(&self, point: DVec3) -> DVec3 {
+        let [right, up, forward] = self.basis;
+        let across = DVec2::new(point.dot(right), -point.dot(up)) / f64::from(self.pixel_at(1.0));
+        across.extend(match self.camera.projection {
+            Projection::Perspective => point.dot(forward),
+            Projection::Orthographic => 1.0,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn framing_fills_the_picture_at_any_scale_and_offset() {
+        let size = UVec2::new(800, 600);
+        for (low, high) in [(0.0, 1e-3), (1e7, 1e7 + 4.0), (-3e38, 3e38), (0.0, 1e-40)] {
+            for projection in [Projection::Perspective, Projection::Orthographic] {
+                let bounds = Aabb::new(Vec3::splat(low), Vec3::splat(high));
+                let camera = Camera { projection, ..Camera::default() };
+                let lens = Lens::new(camera.framing(&bounds, 800.0 / 600.0), size);
+                let rows = corners(&bounds).map(|corner| lens.project(corner).unwrap().y);
+                assert!(rows.iter().all(|row| (0.0..600.0).contains(row)), "{rows:?}");
+                assert!(rows.iter().any(|row| (row - 300.0).abs() > 240.0), "{rows:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn zooming_keeps_the_anchor_under_its_pixel() {
+        let (size, pixel) = (UVec2::new(800, 600), DVec2::new(123.0, 456.0));
+        let mut camera = Camera::default();
+        let (origin, direction) = Lens::new(camera, size).ray(pixel);
+        let anchor = origin + direction * 3.0;
+        camera.zoom_about(anchor, 0.25);
+        assert!(Lens::new(camera, size).project(anchor).unwrap().distance(pixel) < 1e-6);
+    }
+}

@@ -1,0 +1,1 @@
+//! Views that trace rays through a tree.
