@@ -1,5 +1,11 @@
 //! Instance sets, and where they come from.
 
+pub mod animation;
+mod generator;
 mod instance_set;
 
-pub use instance_set::InstanceSet;
+pub use generator::{Generator, GeneratorSpec, SpecError, parse_count};
+pub use instance_set::{DuplicateId, InstanceSet};
+
+/// The most instances that a source may have: twice what Vulkan and DirectX allow in one TLAS.
+pub const MAX_INSTANCES: u32 = 1 << 25;

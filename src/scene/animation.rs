@@ -1,0 +1,1 @@
+//! Seeded animations that move, add and remove instances.

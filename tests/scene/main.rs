@@ -1,0 +1,4 @@
+//! Instance sets, generators and file formats.
+
+mod generators;
+mod instance_set;
