@@ -1,0 +1,96 @@
+//! All that the judge has to say about one tree: ordered, and capped with a count.
+
+use std::collections::BTreeMap;
+
+use super::{Finding, Kind, Pass, Severity};
+use crate::tlas::NodeIndex;
+
+/// Findings with errors first, the earliest pass first, and causes before their consequences.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Findings {
+    listed: Vec<Finding>,
+    counts: BTreeMap<Kind, usize>,
+    flagged: Vec<NodeIndex>,
+}
+
+impl Findings {
+    /// How many findings of one kind are listed. The rest are only counted.
+    pub const LISTED_PER_KIND: usize = 20;
+
+    /// Adds a finding.
+    pub fn push(&mut self, finding: Finding) {
+        self.push_with(finding.kind, finding.node, || finding);
+    }
+
+    /// Counts a finding, and words it only if it will be listed: there can be millions.
+    pub fn push_with(
+        &mut self,
+        kind: Kind,
+        node: Option<NodeIndex>,
+        word: impl FnOnce() -> Finding,
+    ) {
+        self.flagged.extend(node.filter(|_| kind.is_defect()));
+        let count = self.counts.entry(kind).or_default();
+        *count += 1;
+        if *count <= Self::LISTED_PER_KIND {
+            let finding = word();
+            let place = self.listed.partition_point(|other| rank(other) <= rank(&finding));
+            self.listed.insert(place, finding);
+        }
+    }
+
+    /// Lays every defect that names no pass yet at the door of this one.
+    pub fn blame(&mut self, pass: Pass) {
+        for finding in self.listed.iter_mut().filter(|finding| finding.kind.is_defect()) {
+            finding.pass.get_or_insert(pass);
+        }
+    }
+
+    /// The listed findings, in order.
+    pub fn listed(&self) -> &[Finding] {
+        &self.listed
+    }
+
+    /// The listed findings, to add detail to.
+    pub fn listed_mut(&mut self) -> &mut [Finding] {
+        &mut self.listed
+    }
+
+    /// How many there are of each kind, listed or not.
+    pub fn counts(&self) -> &BTreeMap<Kind, usize> {
+        &self.counts
+    }
+
+    /// How many there are of one severity, listed or not.
+    pub fn count(&self, severity: Severity) -> usize {
+        let of_severity = self.counts.iter().filter(|(kind, _)| kind.severity() == severity);
+        of_severity.map(|(_, count)| count).sum()
+    }
+
+    /// The node of every defect, listed or not.
+    pub fn flagged_nodes(&self) -> &[NodeIndex] {
+        &self.flagged
+    }
+
+    /// The error to look at first. `None` means that the check passed.
+    pub fn first_error(&self) -> Option<&Finding> {
+        self.listed.first().filter(|finding| finding.severity == Severity::Error)
+    }
+
+    /// The first finding that says that the tree is wrong.
+    pub fn first_defect(&self) -> Option<&Finding> {
+        self.listed.iter().find(|finding| finding.kind.is_defect())
+    }
+}
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+}
+
+/// Findings of equal rank stay in the order in which they came, as the passes of a build do.
+fn rank(finding: &Finding) -> impl Ord + use<> {
+    let beyond_the_tree = finding.kind > Kind::RayDisagreement;
+    (beyond_the_tree, finding.consequence, finding.kind)
+}

@@ -1,0 +1,97 @@
+//! Every box valid, and every internal box the union of its children.
+//!
+//! One wrong box also puts its parent at odds with its children. Holding both against the union of
+//! the leaves below them tells the cause from the consequence.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::{why_invalid, worst_side};
+use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
+use crate::tlas::{Aabb, NodeIndex};
+
+pub(super) fn check(
+    tree: &Survey,
+    wrong_leaves: &HashMap<NodeIndex, Aabb>,
+    strictness: Strictness,
+    findings: &mut Findings,
+) {
+    let with_defect = |&node: &NodeIndex| Some((node, defect(tree, node, strictness)?));
+    let mut defects: Vec<(NodeIndex, Kind)> =
+        tree.order().par_iter().with_min_len(4096).filter_map(with_defect).collect();
+    if defects.is_empty() {
+        return;
+    }
+    // Deeper boxes are computed first, so they are listed first.
+    defects.reverse();
+
+    let true_bounds = true_bounds(tree, wrong_leaves);
+    let relinked = relinked_nodes(tree);
+    let is_consequence = |&(node, kind): &(NodeIndex, Kind)| match kind {
+        Kind::InvalidBox => tree.children(node).any(|child| !tree.node(child).bounds.is_valid()),
+        _ => {
+            relinked.contains(&node)
+                || strictness.fits(&tree.node(node).bounds, &true_bounds[node.get()])
+        }
+    };
+    let (consequences, causes): (Vec<_>, Vec<_>) = defects.into_iter().partition(is_consequence);
+    for (node, kind) in causes {
+        findings.push_with(kind, Some(node), || describe(tree, node, kind));
+    }
+    for (node, kind) in consequences {
+        let word = || Finding { consequence: true, ..describe(tree, node, kind) };
+        findings.push_with(kind, Some(node), word);
+    }
+}
+
+/// `None` for a leaf, and where a child is missing or has an invalid box.
+#[inline]
+pub(super) fn union_of_children(tree: &Survey, node: NodeIndex) -> Option<Aabb> {
+    let valid_box = |child| Some(&tree.tlas().node(child)?.bounds).filter(|b| b.is_valid());
+    let [first, second] = tree.node(node).children()?;
+    Some(valid_box(first)?.union(valid_box(second)?))
+}
+
+#[inline]
+fn defect(tree: &Survey, node: NodeIndex, strictness: Strictness) -> Option<Kind> {
+    let stored = &tree.node(node).bounds;
+    if !stored.is_valid() {
+        return Some(Kind::InvalidBox);
+    }
+    let needed = union_of_children(tree, node).filter(|needed| !strictness.fits(stored, needed))?;
+    Some(if strictness.covers(stored, &needed) { Kind::LooseBox } else { Kind::BoxTooSmall })
+}
+
+fn describe(tree: &Survey, node: NodeIndex, kind: Kind) -> Finding {
+    let stored = &tree.node(node).bounds;
+    let side = || worst_side(stored, &union_of_children(tree, node).unwrap_or(Aabb::EMPTY));
+    let message = match kind {
+        Kind::BoxTooSmall => format!("node {node} does not contain its children: {}", side()),
+        Kind::LooseBox => format!("node {node} is larger than its children: {}", side()),
+        _ => format!("node {node} has no valid box: {}", why_invalid(stored)),
+    };
+    Finding::new(kind, message).at_node(node)
+}
+
+/// For each node, the union of the instances below it.
+fn true_bounds(tree: &Survey, wrong_leaves: &HashMap<NodeIndex, Aabb>) -> Vec<Aabb> {
+    let mut bounds = vec![Aabb::EMPTY; tree.tlas().nodes.len()];
+    for &leaf in tree.leaves() {
+        bounds[leaf.get()] = *wrong_leaves.get(&leaf).unwrap_or(&tree.node(leaf).bounds);
+    }
+    for &node in tree.order().iter().rev() {
+        if let Some(parent) = tree.parent(node) {
+            bounds[parent.get()] = bounds[parent.get()].union(&bounds[node.get()]);
+        }
+    }
+    bounds
+}
+
+/// The nodes whose boxes may have been computed for other children than they have now.
+fn relinked_nodes(tree: &Survey) -> HashSet<NodeIndex> {
+    let links = tree.broken_links().iter().filter(|link| link.defect != LinkDefect::OutOfRange);
+    let other_parents = links.clone().filter(|link| link.defect == LinkDefect::Shared);
+    let other_parents = other_parents.filter_map(|link| tree.parent(link.to));
+    links.map(|link| link.from).chain(other_parents).collect()
+}

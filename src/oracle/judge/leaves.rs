@@ -1,0 +1,87 @@
+//! Every instance exactly once, with its own box.
+
+use std::collections::HashMap;
+
+use super::worst_side;
+use crate::oracle::pairing::{Holder, for_each_payload, leaf_holders};
+use crate::oracle::{Finding, Findings, Kind, Strictness, Survey};
+use crate::scene::InstanceSet;
+use crate::tlas::{Aabb, NodeIndex, Row};
+
+/// Returns the true box of each leaf that holds another.
+pub(super) fn check(
+    tree: &Survey,
+    instances: &InstanceSet,
+    strictness: Strictness,
+    findings: &mut Findings,
+) -> HashMap<NodeIndex, Aabb> {
+    let all_rows = 0..instances.boxes().len() as u32;
+    let rows = all_rows.map(|row| Holder::new(instances.payload(Row(row)), row)).collect();
+    let mut held = Vec::with_capacity(tree.leaves().len());
+    for_each_payload([rows, leaf_holders(tree)], |rows, leaves| match (rows.first(), leaves) {
+        (None, _) => leaves.iter().for_each(|&leaf| report_unknown(leaf, findings)),
+        (Some(row), []) => report_missing(instances, Row(row.index()), findings),
+        (Some(row), [leaf]) => held.push((Row(row.index()), leaf.leaf())),
+        (Some(row), _) => {
+            let row = Row(row.index());
+            let owner = report_duplicates(tree, instances, row, leaves, findings);
+            held.push((row, owner));
+        }
+    });
+
+    let mut wrong_leaves = HashMap::new();
+    for (row, leaf) in held {
+        let (stored, own) = (&tree.node(leaf).bounds, &instances.boxes()[row.get()]);
+        if strictness.fits(stored, own) {
+            continue;
+        }
+        wrong_leaves.insert(leaf, *own);
+        // An invalid box is reported with the other boxes.
+        if stored.is_valid() {
+            findings.push_with(Kind::WrongLeafBox, Some(leaf), || {
+                let side = worst_side(stored, own);
+                let message = format!("leaf {leaf} does not have the box of row {row}: {side}");
+                Finding::new(Kind::WrongLeafBox, message).at_node(leaf).at_row(row)
+            });
+        }
+    }
+    wrong_leaves
+}
+
+fn report_unknown(holder: Holder, findings: &mut Findings) {
+    let (leaf, payload) = (holder.leaf(), holder.payload());
+    findings.push_with(Kind::UnknownInstance, Some(leaf), || {
+        let message = format!("leaf {leaf} has payload {payload}, which no instance has");
+        Finding::new(Kind::UnknownInstance, message).at_node(leaf)
+    });
+}
+
+fn report_missing(instances: &InstanceSet, row: Row, findings: &mut Findings) {
+    if instances.boxes()[row.get()].is_valid() {
+        findings.push_with(Kind::MissingInstance, None, || {
+            let message = format!("row {row} is in no leaf that the root reaches");
+            Finding::new(Kind::MissingInstance, message).at_row(row)
+        });
+    }
+}
+
+/// Returns the leaf with the best claim to the row, and reports the others.
+fn report_duplicates(
+    tree: &Survey,
+    instances: &InstanceSet,
+    row: Row,
+    leaves: &[Holder],
+    findings: &mut Findings,
+) -> NodeIndex {
+    let has_its_box =
+        |leaf: &&Holder| tree.node(leaf.leaf()).bounds == instances.boxes()[row.get()];
+    let owner = leaves.iter().find(has_its_box).unwrap_or(&leaves[0]).leaf();
+    for leaf in leaves.iter().map(|holder| holder.leaf()).filter(|&leaf| leaf != owner) {
+        findings.push_with(Kind::DuplicateInstance, Some(leaf), || {
+            let payload = instances.payload(row);
+            let message = format!("leaf {leaf} repeats payload {payload} of leaf {owner}");
+            Finding::new(Kind::DuplicateInstance, message).at_node(leaf).at_row(row)
+        });
+    }
+    owner
+}

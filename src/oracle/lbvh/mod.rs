@@ -1,0 +1,29 @@
+//! The LBVH on the CPU: one function for each GPU pass, under the same name.
+//!
+//! A pass may be fed what a broken GPU pass wrote, so none of them panics on wrong values.
+
+mod emit;
+mod extract;
+mod morton;
+mod refit;
+mod sort;
+
+pub use emit::{Hierarchy, UNSET_BOUNDS, delta, emit, range, split};
+pub use extract::{Leaves, bounds_cell, extract, scene_bounds};
+pub use morton::{cell, morton, morton_code};
+pub use refit::refit;
+pub use sort::{Pairs, RADIX, ROUNDS, digit, histogram, scan, scatter, sort};
+
+use crate::scene::InstanceSet;
+use crate::tlas::Tlas;
+
+/// The tree that every LBVH builder must write for these instances, bit for bit.
+pub fn build(instances: &InstanceSet) -> Tlas {
+    build_from(&extract(instances))
+}
+
+/// All the passes after extract.
+pub fn build_from(leaves: &Leaves) -> Tlas {
+    let sorted = sort(Pairs::indexed(morton(&leaves.boxes, &leaves.bounds)));
+    refit(emit(&sorted, &leaves.boxes, &leaves.payloads))
+}

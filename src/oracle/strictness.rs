@@ -1,0 +1,49 @@
+//! When a stored box counts as the one that it should be.
+
+use crate::tlas::Aabb;
+
+/// How closely boxes must agree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Strictness {
+    /// Bit for bit, as this crate's builders promise.
+    Exact,
+    /// For trees built elsewhere: −0 equals +0, and a box may be padded.
+    Foreign {
+        /// The most padding on any side, in scene units.
+        tolerance: f32,
+    },
+}
+
+impl Strictness {
+    /// Whether `stored` holds all of `needed`.
+    #[inline]
+    pub(super) fn covers(self, stored: &Aabb, needed: &Aabb) -> bool {
+        match self {
+            Self::Exact => stored.union(needed).to_bits() == stored.to_bits(),
+            Self::Foreign { .. } => stored.contains(needed),
+        }
+    }
+
+    /// Whether `stored` holds `needed` with no more room than is allowed.
+    #[inline]
+    pub(super) fn fits(self, stored: &Aabb, needed: &Aabb) -> bool {
+        stored.to_bits() == needed.to_bits()
+            || self != Self::Exact
+                && stored.contains(needed)
+                && self.padded(needed).contains(stored)
+    }
+
+    /// Whether two trees' boxes agree, with neither taken as the truth.
+    #[inline]
+    pub(super) fn agree(self, a: &Aabb, b: &Aabb) -> bool {
+        a.to_bits() == b.to_bits()
+            || self != Self::Exact && self.padded(a).contains(b) && self.padded(b).contains(a)
+    }
+
+    /// Rounded outwards, so that a box padded by exactly the tolerance in `f32` passes.
+    fn padded(self, bounds: &Aabb) -> Aabb {
+        let Self::Foreign { tolerance } = self else { return *bounds };
+        let padding = f64::from(tolerance);
+        Aabb::rounded_outwards(bounds.min.as_dvec3() - padding, bounds.max.as_dvec3() + padding)
+    }
+}

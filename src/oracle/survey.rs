@@ -1,0 +1,190 @@
+//! One walk over any bytes, which everything that reads a tree shares.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::tlas::{NULL, Node, NodeIndex, Tlas};
+
+/// A tree, possibly damaged, with the place of every node that its root reaches.
+///
+/// The walk is depth first, first child first, and enters each node once. The links that it
+/// follows always make a proper tree; those that it refuses are the [`BrokenLink`]s.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    tlas: Arc<Tlas>,
+    places: Vec<Place>,
+    order: Vec<NodeIndex>,
+    leaves: Vec<NodeIndex>,
+    broken_links: Vec<BrokenLink>,
+}
+
+/// A child word that the walk did not follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BrokenLink {
+    /// The node that holds the word.
+    pub from: NodeIndex,
+    /// What the word says.
+    pub to: NodeIndex,
+    /// Why it was not followed.
+    pub defect: LinkDefect,
+}
+
+/// What is wrong with a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkDefect {
+    /// There is no such node.
+    OutOfRange,
+    /// It leads to its own node or to an ancestor.
+    Cycle,
+    /// Another link reached that node first.
+    Shared,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    parent: u32,
+    /// [`NULL`] until the walk enters the node.
+    depth: u32,
+    first_leaf: u32,
+    /// [`NULL`] until the walk leaves the node.
+    end_leaf: u32,
+}
+
+const UNREACHED: Place = Place { parent: NULL, depth: NULL, first_leaf: 0, end_leaf: 0 };
+
+enum Step {
+    Enter { from: NodeIndex, to: NodeIndex },
+    Leave(NodeIndex),
+}
+
+impl Survey {
+    /// Walks the tree.
+    pub fn of(tlas: impl Into<Arc<Tlas>>) -> Self {
+        let tlas = tlas.into();
+        let stored = tlas.nodes.len();
+        let mut survey = Self {
+            places: vec![UNREACHED; stored],
+            order: Vec::with_capacity(stored),
+            leaves: Vec::with_capacity(stored.div_ceil(2)),
+            broken_links: Vec::new(),
+            tlas,
+        };
+        let mut steps = Vec::new();
+        if let Some(root) = survey.tlas.root.filter(|root| root.get() < stored) {
+            survey.enter(root, NULL, 0, &mut steps);
+        }
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Enter { from, to } => match survey.defect_of_link_to(to) {
+                    Some(defect) => survey.broken_links.push(BrokenLink { from, to, defect }),
+                    None => {
+                        survey.enter(to, from.0, survey.places[from.get()].depth + 1, &mut steps)
+                    }
+                },
+                Step::Leave(node) => {
+                    survey.places[node.get()].end_leaf = survey.leaves.len() as u32
+                }
+            }
+        }
+        survey
+    }
+
+    #[inline]
+    fn defect_of_link_to(&self, node: NodeIndex) -> Option<LinkDefect> {
+        match self.places.get(node.get()) {
+            None => Some(LinkDefect::OutOfRange),
+            Some(Place { depth: NULL, .. }) => None,
+            Some(Place { end_leaf: NULL, .. }) => Some(LinkDefect::Cycle),
+            Some(_) => Some(LinkDefect::Shared),
+        }
+    }
+
+    #[inline]
+    fn enter(&mut self, node: NodeIndex, parent: u32, depth: u32, steps: &mut Vec<Step>) {
+        let first_leaf = self.leaves.len() as u32;
+        let end_leaf = if let Some([first, second]) = self.node(node).children() {
+            let enter = |to| Step::Enter { from: node, to };
+            steps.extend([Step::Leave(node), enter(second), enter(first)]);
+            NULL
+        } else {
+            self.leaves.push(node);
+            first_leaf + 1
+        };
+        self.places[node.get()] = Place { parent, depth, first_leaf, end_leaf };
+        self.order.push(node);
+    }
+
+    /// The bytes that were walked.
+    pub fn tlas(&self) -> &Arc<Tlas> {
+        &self.tlas
+    }
+
+    /// A node that is known to exist, such as one that this survey gave out.
+    #[inline]
+    pub fn node(&self, node: NodeIndex) -> &Node {
+        &self.tlas.nodes[node.get()]
+    }
+
+    /// The root, unless the tree is empty or its root word is out of range.
+    pub fn root(&self) -> Option<NodeIndex> {
+        self.order.first().copied()
+    }
+
+    /// Every reached node, each before its children. Reversed, children come first.
+    pub fn order(&self) -> &[NodeIndex] {
+        &self.order
+    }
+
+    /// Every reached leaf, in the order of the walk. In an LBVH that is Morton order.
+    pub fn leaves(&self) -> &[NodeIndex] {
+        &self.leaves
+    }
+
+    /// The links that were not followed.
+    pub fn broken_links(&self) -> &[BrokenLink] {
+        &self.broken_links
+    }
+
+    #[inline]
+    fn place(&self, node: NodeIndex) -> &Place {
+        self.places.get(node.get()).unwrap_or(&UNREACHED)
+    }
+
+    /// Whether the root reaches the node.
+    #[inline]
+    pub fn is_reached(&self, node: NodeIndex) -> bool {
+        self.depth(node).is_some()
+    }
+
+    /// The depth of a reached node. The root's is 0.
+    #[inline]
+    pub fn depth(&self, node: NodeIndex) -> Option<u32> {
+        Some(self.place(node).depth).filter(|&depth| depth != NULL)
+    }
+
+    /// The node through which the walk came.
+    #[inline]
+    pub fn parent(&self, node: NodeIndex) -> Option<NodeIndex> {
+        Some(NodeIndex(self.place(node).parent)).filter(|parent| parent.0 != NULL)
+    }
+
+    /// The parent, its parent, and so on up to the root.
+    pub fn ancestors(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        std::iter::successors(self.parent(node), |&node| self.parent(node))
+    }
+
+    /// The children that the walk entered from this node: both, unless a link is broken.
+    #[inline]
+    pub fn children(&self, node: NodeIndex) -> impl DoubleEndedIterator<Item = NodeIndex> {
+        let links = self.tlas.node(node).and_then(Node::children);
+        let distinct = links.map_or([None; 2], |[a, b]| [Some(a), (a != b).then_some(b)]);
+        distinct.into_iter().flatten().filter(move |&child| self.parent(child) == Some(node))
+    }
+
+    /// The part of [`Survey::leaves`] that lies under a node.
+    #[inline]
+    pub fn leaf_range(&self, node: NodeIndex) -> Range<usize> {
+        let place = self.place(node);
+        place.first_leaf as usize..place.end_leaf as usize
+    }
+}
