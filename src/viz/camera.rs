@@ -167,3 +167,10 @@ pub(super) fn corners(bounds: &Aabb) -> [DVec3; 8] {
         glam::Vec3::new(side(0), side(1), side(2)).as_dvec3()
     })
 }
+
+/// A box's twelve edges, as pairs of [`corners`].
+pub(super) fn edges() -> impl Iterator<Item = (usize, usize)> {
+    (0..8)
+        .flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)))
+        .filter(|(from, to)| from != to)
+}

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, Mat4, UVec2, Vec3A, Vec4};
 
-use super::camera::{Camera, HALF_HEIGHT, Projection, corners};
+use super::camera::{Camera, HALF_HEIGHT, Projection, corners, edges};
 use crate::tlas::Aabb;
 
 /// The near plane of a perspective view, in eye units.
@@ -88,23 +88,18 @@ impl Lens {
     /// The visible parts of a box's twelve edges, in pixels.
     pub fn project_edges(&self, bounds: &Aabb) -> impl Iterator<Item = [DVec2; 2]> {
         let corners = corners(bounds);
-        let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, from | axis)));
-        edges
-            .filter(|(from, to)| from != to)
-            .filter_map(move |(from, to)| self.project_segment([corners[from], corners[to]]))
+        edges().filter_map(move |(from, to)| self.project_segment([corners[from], corners[to]]))
     }
 
     /// [`Lens::ray`] in eye units, where a hit's parameter is its depth.
-    #[doc(hidden)]
-    pub fn eye_ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
+    pub(super) fn eye_ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
         match self.camera.projection {
             Projection::Perspective => (DVec3::ZERO, self.basis[2] + self.off_centre(pixel)),
             Projection::Orthographic => (self.off_centre(pixel), self.basis[2]),
         }
     }
 
-    #[doc(hidden)]
-    pub fn to_world(self, point: DVec3) -> DVec3 {
+    pub(super) fn to_world(self, point: DVec3) -> DVec3 {
         self.camera.target + (point - self.basis[2]) * self.camera.distance
     }
 
@@ -115,20 +110,17 @@ impl Lens {
 
     /// A world point in eye units, moved within the reach of `f32` clipping.
     #[inline]
-    #[doc(hidden)]
-    pub fn within_reach(&self, point: DVec3) -> Vec3A {
+    pub(super) fn within_reach(&self, point: DVec3) -> Vec3A {
         self.to_eye(point).clamp(DVec3::splat(-REACH), DVec3::splat(REACH)).as_vec3().into()
     }
 
-    #[doc(hidden)]
-    pub fn forward(&self) -> Vec3A {
+    pub(super) fn forward(&self) -> Vec3A {
         self.basis[2].as_vec3().into()
     }
 
     /// The side of a pixel at a depth, both in eye units.
     #[inline]
-    #[doc(hidden)]
-    pub fn pixel_at(&self, depth: f32) -> f32 {
+    pub(super) fn pixel_at(&self, depth: f32) -> f32 {
         let at_target = 2.0 * HALF_HEIGHT as f32 / self.size.y as f32;
         match self.camera.projection {
             Projection::Perspective => at_target * depth.max(NEAR),
@@ -137,8 +129,7 @@ impl Lens {
     }
 
     /// From eye units to clip space. Depth is reversed, 1 being nearest, to suit a float buffer.
-    #[doc(hidden)]
-    pub fn clip_from_eye(&self) -> Mat4 {
+    pub(super) fn clip_from_eye(&self) -> Mat4 {
         let [right, up, forward] = self.basis;
         let x = (right / (HALF_HEIGHT * self.aspect())).as_vec3().extend(0.0);
         let y = (up / HALF_HEIGHT).as_vec3().extend(0.0);

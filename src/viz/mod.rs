@@ -1,10 +1,30 @@
 //! Draws trees into a texture.
+//!
+//! A [`Lens`] is a camera fitted to a picture. A [`Cut`] is the boxes of a [`Tree`] that are worth
+//! drawing through it. The [`Renderer`] draws cuts, and picking tests the same ones.
 
 mod camera;
 mod colour;
+mod cut;
+mod filter;
+mod guides;
 mod lens;
+mod pick;
+mod pipelines;
 pub mod rays;
+mod renderer;
+mod shape;
+mod timing;
+mod tree;
 
 pub use camera::{Camera, Projection, UpAxis};
 pub use colour::{Colour, ColourMap};
+pub use cut::Cut;
+pub use filter::{Filter, Show};
+pub use guides::{grid_step, ground_grid, morton_curve};
 pub use lens::Lens;
+pub use pick::Pick;
+pub use renderer::{Canvas, Frame, Pace, Renderer};
+pub use shape::Shape;
+pub use timing::{FrameTime, time_frames};
+pub use tree::{Hulls, Tree};

@@ -1,0 +1,62 @@
+//! Which part of a tree is drawn.
+
+use serde::{Deserialize, Serialize};
+
+use crate::oracle::Metrics;
+use crate::tlas::NodeIndex;
+
+const READABLE_WIRES: u32 = 64;
+
+/// Which nodes a frame shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Show {
+    /// Every leaf, and the internal nodes in the depth range.
+    #[default]
+    Tree,
+    /// The nodes in the depth range and nothing else.
+    Range,
+    /// Leaves only.
+    Leaves,
+    /// The internal nodes in the depth range, without leaves.
+    Wires,
+}
+
+/// The part of a tree to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    /// The subtree to draw, or `None` for the whole tree.
+    pub isolated: Option<NodeIndex>,
+    /// The least and the greatest depth in the range.
+    pub depths: [u32; 2],
+    /// What the range applies to.
+    pub show: Show,
+}
+
+impl Filter {
+    /// Every leaf, and as many of the top levels as read as a structure and not as a ball of wire.
+    pub fn readable(metrics: &Metrics) -> Self {
+        let mut wires = 0;
+        let fitting = metrics.levels.iter().take_while(|level| {
+            wires += level.internals;
+            wires <= READABLE_WIRES
+        });
+        let deepest = fitting.count().saturating_sub(1) as u32;
+        Self { isolated: None, depths: [0, deepest], show: Show::Tree }
+    }
+
+    pub(super) fn in_range(&self, depth: u32) -> bool {
+        (self.depths[0]..=self.depths[1]).contains(&depth)
+    }
+
+    pub(super) fn shows_leaf(&self, depth: u32) -> bool {
+        match self.show {
+            Show::Tree | Show::Leaves => true,
+            Show::Range => self.in_range(depth),
+            Show::Wires => false,
+        }
+    }
+
+    pub(super) fn shows_below(&self, depth: u32) -> bool {
+        matches!(self.show, Show::Tree | Show::Leaves) || depth < self.depths[1]
+    }
+}

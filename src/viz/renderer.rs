@@ -1,0 +1,273 @@
+//! Draws cuts into a texture.
+
+use std::cell::OnceCell;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use super::camera::{Projection, UpAxis};
+use super::lens::NEAR;
+use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT, Meshes, Pipelines};
+use super::{Colour, Cut, Lens, Shape};
+
+/// The one sample count above 1 that every device has.
+const MULTISAMPLES: u32 = 4;
+
+/// Whether a frame has to keep up with the pointer, or may take its time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// The view is changing.
+    Moving,
+    /// The view has come to rest.
+    Resting,
+}
+
+/// Everything in one picture.
+pub struct Frame<'a> {
+    /// The view, and the picture's size.
+    pub lens: &'a Lens,
+    /// The trees.
+    pub cuts: &'a [Cut],
+    /// Lines that solids hide, such as the ground grid.
+    pub ground: &'a [Shape],
+    /// Lines that show faintly through solids, as wires do.
+    pub paths: &'a [Shape],
+    /// What empty space looks like.
+    pub background: Colour,
+    /// The width of a line in pixels.
+    pub line_width: f32,
+    /// How much time there is.
+    pub pace: Pace,
+}
+
+/// `View` in `boxes.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct View {
+    clip_from_eye: Mat4,
+    background: Vec4,
+    forward: Vec3,
+    line_width: f32,
+    shades: Vec3,
+    near: f32,
+    size: Vec2,
+    padding: Vec2,
+}
+
+impl View {
+    fn new(frame: &Frame<'_>) -> Self {
+        let camera = frame.lens.camera();
+        Self {
+            clip_from_eye: frame.lens.clip_from_eye(),
+            background: Vec4::from(frame.background.0.map(f32::from)) / 255.0,
+            forward: frame.lens.forward().into(),
+            line_width: frame.line_width,
+            shades: match camera.up {
+                UpAxis::Y => Vec3::new(0.62, 1.0, 0.8),
+                UpAxis::Z => Vec3::new(0.62, 0.8, 1.0),
+            },
+            near: if camera.projection == Projection::Perspective { NEAR } else { 0.0 },
+            size: frame.lens.size().as_vec2(),
+            padding: Vec2::ZERO,
+        }
+    }
+}
+
+/// The textures of one picture, kept from frame to frame.
+#[derive(Default)]
+pub struct Canvas {
+    picture: Option<wgpu::TextureView>,
+    samples: Option<wgpu::TextureView>,
+    depth: Option<wgpu::TextureView>,
+}
+
+/// The box renderer of one device.
+pub struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    software: bool,
+    view: wgpu::Buffer,
+    layout: wgpu::BindGroupLayout,
+    bind_group: wgpu::BindGroup,
+    meshes: Meshes,
+    shapes: wgpu::Buffer,
+    plain: OnceCell<Pipelines>,
+    multisampled: OnceCell<Pipelines>,
+}
+
+impl Renderer {
+    /// Needs no feature, and no more than the lowest limits.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let view = buffer(device, size_of::<View>(), wgpu::BufferUsages::UNIFORM);
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::Uniform,
+                    has_dynamic_offset: false,
+                    min_binding_size: None,
+                },
+                count: None,
+            }],
+        });
+        let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &layout,
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: view.as_entire_binding() }],
+        });
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
+            view,
+            layout,
+            bind_group,
+            meshes: Meshes::new(device),
+            shapes: buffer(device, size_of::<Shape>(), wgpu::BufferUsages::VERTEX),
+            plain: OnceCell::new(),
+            multisampled: OnceCell::new(),
+        }
+    }
+
+    /// How many boxes this device can draw at a pace.
+    pub fn budget(&self, pace: Pace) -> usize {
+        match (pace, self.software) {
+            (Pace::Moving, true) => 12_000,
+            (Pace::Moving, false) => 36_000,
+            (Pace::Resting, true) => 120_000,
+            (Pace::Resting, false) => 400_000,
+        }
+    }
+
+    /// Submits a frame, and returns the canvas's picture: `Rgba8Unorm`, holding sRGB values.
+    pub fn draw(&mut self, canvas: &mut Canvas, frame: &Frame<'_>) -> wgpu::TextureView {
+        self.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(frame)));
+        let solids = frame.cuts.iter().map(|cut| &cut.solids[..]).collect();
+        let wires = frame.cuts.iter().map(|cut| &cut.wires[..]).collect();
+        let [solids, wires, ground, paths] =
+            self.upload([solids, wires, vec![frame.ground], vec![frame.paths]]);
+
+        let (samples, pipelines) = match (frame.pace, self.software) {
+            (Pace::Moving, true) => (1, &self.plain),
+            _ => (MULTISAMPLES, &self.multisampled),
+        };
+        let pipelines =
+            pipelines.get_or_init(|| Pipelines::new(&self.device, &self.layout, samples));
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let (mut pass, picture) = self.begin(&mut encoder, canvas, frame, samples);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        pass.set_index_buffer(self.meshes.indices.slice(..), wgpu::IndexFormat::Uint16);
+        for (pipeline, mesh, shapes) in [
+            (&pipelines.solid, &self.meshes.solid, &solids),
+            (&pipelines.line, &self.meshes.line, &ground),
+            (&pipelines.hidden_line, &self.meshes.wire, &wires),
+            (&pipelines.hidden_line, &self.meshes.line, &paths),
+            (&pipelines.line, &self.meshes.wire, &wires),
+            (&pipelines.line, &self.meshes.line, &paths),
+        ] {
+            if !shapes.is_empty() {
+                let count = (shapes.end - shapes.start) / Shape::LAYOUT.array_stride;
+                pass.set_pipeline(pipeline);
+                pass.set_vertex_buffer(0, self.shapes.slice(shapes.clone()));
+                pass.draw_indexed(mesh.clone(), 0, 0..count as u32);
+            }
+        }
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+        picture
+    }
+
+    /// Writes groups of shapes one after another, and returns each group's bytes.
+    fn upload(&mut self, groups: [Vec<&[Shape]>; 4]) -> [std::ops::Range<u64>; 4] {
+        let bytes: usize = groups.iter().flatten().map(|shapes| size_of_val(*shapes)).sum();
+        if self.shapes.size() < bytes as u64 {
+            self.shapes =
+                buffer(&self.device, bytes.next_power_of_two(), wgpu::BufferUsages::VERTEX);
+        }
+        let mut end = 0;
+        groups.map(|group| {
+            let start = end;
+            for shapes in group {
+                self.queue.write_buffer(&self.shapes, end, bytemuck::cast_slice(shapes));
+                end += size_of_val(shapes) as u64;
+            }
+            start..end
+        })
+    }
+
+    fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        canvas: &mut Canvas,
+        frame: &Frame<'_>,
+        samples: u32,
+    ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
+        let size = frame.lens.size();
+        let picture = fitted(&self.device, &mut canvas.picture, size, COLOUR_FORMAT, 1);
+        let depth = fitted(&self.device, &mut canvas.depth, size, DEPTH_FORMAT, samples);
+        let multisampled = (samples > 1)
+            .then(|| fitted(&self.device, &mut canvas.samples, size, COLOUR_FORMAT, samples));
+        let [r, g, b, a] = frame.background.0.map(|channel| f64::from(channel) / 255.0);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("boxes"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: multisampled.as_ref().unwrap_or(&picture),
+                resolve_target: multisampled.is_some().then_some(&picture),
+                depth_slice: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        (pass, picture)
+    }
+}
+
+fn buffer(device: &wgpu::Device, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("boxes"),
+        size: bytes as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
+}
+
+/// The texture in `slot`, replaced first unless it has this size and sample count.
+fn fitted(
+    device: &wgpu::Device,
+    slot: &mut Option<wgpu::TextureView>,
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    samples: u32,
+) -> wgpu::TextureView {
+    let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    slot.take_if(|view| view.texture().size() != size || view.texture().sample_count() != samples);
+    let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+    if samples == 1 && format == COLOUR_FORMAT {
+        usage |= wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
+    }
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("boxes"),
+        size,
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    };
+    slot.get_or_insert_with(|| device.create_texture(&descriptor).create_view(&Default::default()))
+        .clone()
+}

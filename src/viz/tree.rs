@@ -1,0 +1,64 @@
+//! A tree as the renderer walks it.
+
+use crate::oracle::Survey;
+use crate::tlas::{Aabb, NodeIndex};
+
+/// For a damaged tree, a box around all that can be drawn under each node. Culling by the stored
+/// boxes would hide just the leaves that stick out of them.
+#[derive(Clone, Debug, Default)]
+pub struct Hulls(Option<Vec<Aabb>>);
+
+impl Hulls {
+    /// Holds nothing for a tree whose links and boxes can be trusted.
+    pub fn of(survey: &Survey) -> Self {
+        let bounds = |node| &survey.node(node).bounds;
+        let nested = |&node: &NodeIndex| {
+            let contained = |parent| bounds(parent).contains(bounds(node));
+            bounds(node).is_valid() && survey.parent(node).is_none_or(contained)
+        };
+        if survey.broken_links().is_empty() && survey.order().iter().all(nested) {
+            return Self(None);
+        }
+        let mut hulls = vec![Aabb::EMPTY; survey.tlas().nodes.len()];
+        for &node in survey.order().iter().rev() {
+            let own = Some(bounds(node)).filter(|own| own.is_valid());
+            let below = survey.children(node).map(|child| &hulls[child.get()]);
+            hulls[node.get()] = Aabb::around(below.chain(own));
+        }
+        Self(Some(hulls))
+    }
+}
+
+/// Any bytes, as far as their root reaches.
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    /// The nodes and their places.
+    pub survey: &'a Survey,
+    /// The hulls of that survey.
+    pub hulls: &'a Hulls,
+}
+
+impl<'a> Tree<'a> {
+    /// A box around a reached node and all under it. It is invalid only if they all are.
+    #[inline]
+    pub fn hull(&self, node: NodeIndex) -> &'a Aabb {
+        match &self.hulls.0 {
+            Some(hulls) => &hulls[node.get()],
+            None => &self.survey.node(node).bounds,
+        }
+    }
+
+    /// A box around everything, or [`Aabb::EMPTY`].
+    pub fn extent(&self) -> Aabb {
+        self.survey.root().map_or(Aabb::EMPTY, |root| *self.hull(root))
+    }
+
+    /// [`Survey::children`], with no look-up where every link is known to be sound.
+    #[inline]
+    pub(super) fn for_each_child(&self, node: NodeIndex, visit: impl FnMut(NodeIndex)) {
+        match (&self.hulls.0, self.survey.node(node).children()) {
+            (None, Some(children)) => children.into_iter().for_each(visit),
+            _ => self.survey.children(node).for_each(visit),
+        }
+    }
+}
