@@ -3,11 +3,13 @@
 mod aabb;
 mod index;
 mod node;
+mod ray;
 mod tree;
 
 pub use aabb::Aabb;
 pub use index::{NodeIndex, Row, SortedPosition};
 pub use node::Node;
+pub use ray::{Query, Ray, RayResult, RayStatus};
 pub use tree::{MissingRoot, Tlas};
 
 /// Marks a leaf in `child_1`, an empty tree in the root word, and the root's parent.

@@ -1,0 +1,71 @@
+//! The CPU path that the GPU build replaces: a dynamic tree, one treelet pass, and a flatten.
+//!
+//! Costs are compared in `f64`, where the area of no finite `f32` box overflows or underflows.
+
+mod dynamic_tree;
+mod pool;
+mod treelet;
+
+use std::time::{Duration, Instant};
+
+pub use dynamic_tree::DynamicTree;
+
+use crate::scene::InstanceSet;
+use crate::tlas::Tlas;
+
+/// A flattened tree, and what it cost.
+#[derive(Clone, Debug)]
+pub struct LegacyBuild {
+    /// Exactly tight, with any root and any node order.
+    pub tlas: Tlas,
+    /// The time of each phase.
+    pub times: LegacyTimes,
+}
+
+/// CPU time of each phase of a legacy build.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LegacyTimes {
+    /// Filling the dynamic tree. Zero where the tree was kept from earlier edits.
+    pub insert: Duration,
+    /// Reshaping treelets.
+    pub treelets: Duration,
+    /// Copying the pool into stored nodes.
+    pub flatten: Duration,
+}
+
+impl LegacyTimes {
+    /// Each phase's name and time, in order.
+    pub fn phases(&self) -> [(&'static str, Duration); 3] {
+        [("insert", self.insert), ("treelets", self.treelets), ("flatten", self.flatten)]
+    }
+
+    /// All phases together.
+    pub fn total(&self) -> Duration {
+        self.insert + self.treelets + self.flatten
+    }
+}
+
+/// Builds the tree of the valid instances, inserting them in row order.
+pub fn build(instances: &InstanceSet) -> LegacyBuild {
+    let mut tree = DynamicTree::default();
+    let ((), insert) = timed(|| {
+        for row in instances.live_rows() {
+            tree.insert(instances.boxes()[row.get()], instances.payload(row));
+        }
+    });
+    let mut build = finish(&mut tree);
+    build.times.insert = insert;
+    build
+}
+
+/// What comes before each upload: the treelet pass and the flatten.
+pub(super) fn finish(tree: &mut DynamicTree) -> LegacyBuild {
+    let ((), treelets) = timed(|| tree.reshape_treelets());
+    let (tlas, flatten) = timed(|| tree.flatten());
+    LegacyBuild { tlas, times: LegacyTimes { insert: Duration::ZERO, treelets, flatten } }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (work(), start.elapsed())
+}
