@@ -63,6 +63,20 @@ impl DynamicTree {
         Tlas { root: self.root, nodes: self.pool.stored_nodes() }
     }
 
+    /// The payloads of the leaves whose boxes, and so all their ancestors', pass a test.
+    pub fn leaves_where(&self, passes: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = u32> {
+        let mut pending = Vec::from_iter(self.root);
+        std::iter::from_fn(move || {
+            loop {
+                let node = &self.pool[pending.pop()?].node;
+                if passes(&node.bounds) {
+                    let Some(children) = node.children() else { return node.payload() };
+                    pending.extend(children);
+                }
+            }
+        })
+    }
+
     /// Descends towards the child whose area grows least, until a new parent is cheaper right here.
     fn cheapest_sibling(&self, root: NodeIndex, bounds: &Aabb) -> NodeIndex {
         let areas = |index| {

@@ -8,8 +8,9 @@ mod treelet;
 
 use std::time::{Duration, Instant};
 
-pub use dynamic_tree::DynamicTree;
+pub(super) use dynamic_tree::DynamicTree;
 
+use super::Instances;
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
 
@@ -25,7 +26,7 @@ pub struct LegacyBuild {
 /// CPU time of each phase of a legacy build.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LegacyTimes {
-    /// Filling the dynamic tree. Zero where the tree was kept from earlier edits.
+    /// Filling the dynamic tree. Next to nothing where edits have kept it up to date.
     pub insert: Duration,
     /// Reshaping treelets.
     pub treelets: Duration,
@@ -47,25 +48,17 @@ impl LegacyTimes {
 
 /// Builds the tree of the valid instances, inserting them in row order.
 pub fn build(instances: &InstanceSet) -> LegacyBuild {
-    let mut tree = DynamicTree::default();
-    let ((), insert) = timed(|| {
-        for row in instances.live_rows() {
-            tree.insert(instances.boxes()[row.get()], instances.payload(row));
-        }
-    });
-    let mut build = finish(&mut tree);
-    build.times.insert = insert;
-    build
+    Instances::from(instances).legacy_build()
 }
 
 /// What comes before each upload: the treelet pass and the flatten.
-pub(super) fn finish(tree: &mut DynamicTree) -> LegacyBuild {
+pub(super) fn finish(tree: &mut DynamicTree, insert: Duration) -> LegacyBuild {
     let ((), treelets) = timed(|| tree.reshape_treelets());
     let (tlas, flatten) = timed(|| tree.flatten());
-    LegacyBuild { tlas, times: LegacyTimes { insert: Duration::ZERO, treelets, flatten } }
+    LegacyBuild { tlas, times: LegacyTimes { insert, treelets, flatten } }
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
     (work(), start.elapsed())
 }

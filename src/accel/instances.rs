@@ -1,0 +1,216 @@
+//! The host's copy of the instance table, and what has changed in it.
+
+use std::sync::OnceLock;
+
+use super::legacy::{self, LegacyBuild};
+use super::mirror::Mirror;
+use super::row_set::RowSet;
+use crate::scene::{InstanceSet, MAX_INSTANCES};
+use crate::tlas::{Aabb, Node, Ray, Row};
+
+/// An edit that did not put its box in the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    /// Nothing was changed.
+    #[error("row {0} already holds an instance")]
+    Occupied(Row),
+    /// Nothing was changed.
+    #[error("row {0} holds no instance")]
+    Vacant(Row),
+    /// Nothing was changed.
+    #[error("row {0} is past the limit of {MAX_INSTANCES} rows")]
+    PastLimit(Row),
+    /// The row holds the instance, but no tree does until an update gives it a valid box.
+    #[error("row {0} has a non-finite or inverted box, and is left out of the tree")]
+    InvalidBox(Row),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Slot {
+    Vacant,
+    Invalid,
+    Live,
+}
+
+/// What the device has not been given yet.
+#[derive(Debug)]
+pub(super) struct Changes {
+    /// Rows whose entry in the table is new.
+    pub entries: RowSet,
+    /// The lowest row that joined or left the live rows.
+    pub first_member: Option<Row>,
+    /// Whether the last tree is out of date.
+    pub tree: bool,
+}
+
+impl Changes {
+    pub fn everything(rows: usize) -> Self {
+        Self { entries: RowSet::first(rows), first_member: Some(Row(0)), tree: true }
+    }
+}
+
+/// Instances by row. The caller picks the rows; the table is as long as the highest ever used.
+///
+/// The first query or legacy build makes a dynamic tree, which every later edit also updates.
+#[derive(Debug)]
+pub struct Instances {
+    table: Vec<Node>,
+    slots: Vec<Slot>,
+    live_count: u32,
+    mirror: OnceLock<Mirror>,
+    pub(super) changes: Changes,
+}
+
+impl Default for Instances {
+    fn default() -> Self {
+        Self::from(&InstanceSet::default())
+    }
+}
+
+impl From<&InstanceSet> for Instances {
+    /// Every row of the set, with its payload. See [`Instances::invalid_rows`] for those left out.
+    fn from(set: &InstanceSet) -> Self {
+        let slots: Vec<_> = set.boxes().iter().map(slot_for).collect();
+        Self {
+            table: set.table(),
+            live_count: slots.iter().filter(|&&slot| slot == Slot::Live).count() as u32,
+            slots,
+            mirror: OnceLock::new(),
+            changes: Changes::everything(set.len()),
+        }
+    }
+}
+
+impl Instances {
+    /// Puts an instance in a vacant row. Its leaf carries the row.
+    pub fn add(&mut self, row: Row, bounds: Aabb) -> Result<(), EditError> {
+        self.add_with_payload(row, bounds, row.0)
+    }
+
+    /// Puts an instance in a vacant row. Its leaf carries `payload`.
+    pub fn add_with_payload(&mut self, row: Row, bounds: Aabb, payload: u32) -> Result<(), EditError> {
+        if row.0 >= MAX_INSTANCES {
+            return Err(EditError::PastLimit(row));
+        }
+        if self.bounds(row).is_some() {
+            return Err(EditError::Occupied(row));
+        }
+        if row.get() >= self.table.len() {
+            self.table.resize(row.get() + 1, Node::leaf(Aabb::EMPTY, 0));
+            self.slots.resize(row.get() + 1, Slot::Vacant);
+        }
+        self.store(row, Node::leaf(bounds, payload))
+    }
+
+    /// Gives an instance a new box. The box that it already has costs no upload.
+    pub fn update(&mut self, row: Row, bounds: Aabb) -> Result<(), EditError> {
+        let old = self.bounds(row).ok_or(EditError::Vacant(row))?;
+        if old.to_bits() == bounds.to_bits() && self.slots[row.get()] == Slot::Live {
+            return Ok(());
+        }
+        self.store(row, Node { bounds, ..self.table[row.get()] })
+    }
+
+    /// Makes a row vacant.
+    pub fn remove(&mut self, row: Row) -> Result<(), EditError> {
+        self.bounds(row).ok_or(EditError::Vacant(row))?;
+        self.set_slot(row, Slot::Vacant);
+        Ok(())
+    }
+
+    /// The box in a row, valid or not, unless the row is vacant.
+    pub fn bounds(&self, row: Row) -> Option<&Aabb> {
+        (*self.slots.get(row.get())? != Slot::Vacant).then(|| &self.table[row.get()].bounds)
+    }
+
+    /// N: how many instances have a valid box, and so a leaf.
+    pub fn live_count(&self) -> u32 {
+        self.live_count
+    }
+
+    /// The rows that hold an instance with a non-finite or inverted box, ascending.
+    pub fn invalid_rows(&self) -> impl Iterator<Item = Row> {
+        self.rows_from(Row(0), Slot::Invalid)
+    }
+
+    /// The payloads of the live instances that overlap or touch a box, in any order.
+    pub fn overlapping(&self, region: Aabb) -> impl Iterator<Item = u32> {
+        self.mirror().tree.leaves_where(move |bounds| {
+            bounds.min.cmple(region.max).all() && bounds.max.cmpge(region.min).all()
+        })
+    }
+
+    /// The payloads of the live instances whose boxes a ray enters, in any order.
+    pub fn along(&self, ray: Ray) -> impl Iterator<Item = u32> {
+        self.mirror().tree.leaves_where(move |bounds| ray.entry(bounds).is_some())
+    }
+
+    pub(super) fn table(&self) -> &[Node] {
+        &self.table
+    }
+
+    pub(super) fn live_rows_from(&self, first: Row) -> impl Iterator<Item = Row> {
+        self.rows_from(first, Slot::Live)
+    }
+
+    pub(super) fn legacy_build(&mut self) -> LegacyBuild {
+        let (mut mirror, insert) =
+            legacy::timed(|| self.mirror.take().unwrap_or_else(|| self.new_mirror()));
+        let build = legacy::finish(&mut mirror.tree, insert);
+        self.mirror = OnceLock::from(mirror);
+        build
+    }
+
+    fn store(&mut self, row: Row, leaf: Node) -> Result<(), EditError> {
+        let slot = slot_for(&leaf.bounds);
+        self.table[row.get()] = leaf;
+        self.set_slot(row, slot);
+        if slot != Slot::Live {
+            return Err(EditError::InvalidBox(row));
+        }
+        self.changes.entries.insert(row);
+        self.changes.tree = true;
+        if let Some(mirror) = self.mirror.get_mut() {
+            mirror.place(row, &leaf);
+        }
+        Ok(())
+    }
+
+    fn set_slot(&mut self, row: Row, slot: Slot) {
+        let was_live = std::mem::replace(&mut self.slots[row.get()], slot) == Slot::Live;
+        if was_live == (slot == Slot::Live) {
+            return;
+        }
+        self.changes.first_member = Some(self.changes.first_member.map_or(row, |r| r.min(row)));
+        self.changes.tree = true;
+        if was_live {
+            self.live_count -= 1;
+            if let Some(mirror) = self.mirror.get_mut() {
+                mirror.remove(row);
+            }
+        } else {
+            self.live_count += 1;
+        }
+    }
+
+    fn rows_from(&self, first: Row, wanted: Slot) -> impl Iterator<Item = Row> {
+        let slots = (first.0..).zip(&self.slots[first.get()..]);
+        slots.filter(move |(_, slot)| **slot == wanted).map(|(row, _)| Row(row))
+    }
+
+    fn mirror(&self) -> &Mirror {
+        self.mirror.get_or_init(|| self.new_mirror())
+    }
+
+    fn new_mirror(&self) -> Mirror {
+        let mut mirror = Mirror::default();
+        for row in self.live_rows_from(Row(0)) {
+            mirror.place(row, &self.table[row.get()]);
+        }
+        mirror
+    }
+}
+
+fn slot_for(bounds: &Aabb) -> Slot {
+    if bounds.is_valid() { Slot::Live } else { Slot::Invalid }
+}

@@ -1,0 +1,193 @@
+//! What one frame uploads and builds, as plain data.
+
+use std::ops::Range;
+
+use super::instances::{Changes, Instances};
+use super::legacy::LegacyBuild;
+use super::row_set::RowSet;
+use crate::tlas::{Node, NodeIndex, Row, Tlas};
+
+/// Each run of changed rows is a copy command, so beyond this many the closest runs are joined.
+const MOST_RUNS: usize = 64;
+
+/// The A/B switch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BuildMethod {
+    /// Rebuild from nothing on the GPU.
+    #[default]
+    Gpu,
+    /// Reshape, flatten and upload the dynamic tree.
+    Legacy,
+}
+
+/// A buffer would be larger than the device can bind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the {buffer} needs {needed} bytes, and the device's limit for a buffer is {limit}")]
+pub struct TooLarge {
+    /// Which buffer.
+    pub buffer: &'static str,
+    /// What it would take.
+    pub needed: u64,
+    /// What the device allows.
+    pub limit: u64,
+}
+
+/// The capacity of each device buffer in bytes. None ever shrinks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BufferSizes {
+    /// The instance table.
+    pub table: u64,
+    /// The ascending list of live rows.
+    pub live_rows: u64,
+    /// The output.
+    pub tree: u64,
+}
+
+/// Where a frame's tree comes from.
+#[derive(Clone, Debug)]
+pub enum TreeSource {
+    /// The host wrote the last one, and nothing has changed since.
+    Kept,
+    /// The host writes it, because N is 0 or 1.
+    Trivial(Tlas),
+    /// The host writes it from the dynamic tree.
+    Legacy(LegacyBuild),
+    /// The GPU builds it over this many live rows.
+    Gpu(u32),
+}
+
+/// One frame's work.
+#[derive(Clone, Debug)]
+pub struct FramePlan {
+    /// A buffer whose size differs from the last plan's is replaced, and this plan fills it.
+    pub sizes: BufferSizes,
+    /// The runs of the instance table to upload.
+    pub table: Vec<Range<usize>>,
+    /// The part of the list of live rows to upload.
+    pub live_rows: Range<usize>,
+    /// How the output is written.
+    pub tree: TreeSource,
+}
+
+impl FramePlan {
+    /// The tree to upload, if the host made one.
+    pub fn host_tree(&self) -> Option<&Tlas> {
+        match &self.tree {
+            TreeSource::Trivial(tlas) | TreeSource::Legacy(LegacyBuild { tlas, .. }) => Some(tlas),
+            TreeSource::Kept | TreeSource::Gpu(_) => None,
+        }
+    }
+
+    /// All the bytes that go from the host to the device.
+    pub fn uploaded_bytes(&self) -> u64 {
+        let entries: usize = self.table.iter().map(Range::len).sum();
+        let inputs = entries * Node::BYTES + self.live_rows.len() * size_of::<Row>();
+        inputs as u64 + self.host_tree().map_or(0, stored_bytes)
+    }
+}
+
+/// Keeps track of what a device holds, without touching one.
+#[derive(Debug)]
+pub struct Planner {
+    /// The instances. Edit them, or assign new ones.
+    pub instances: Instances,
+    /// How the next tree is built.
+    pub method: BuildMethod,
+    buffer_limit: u64,
+    sizes: BufferSizes,
+    live_rows: Vec<Row>,
+    host_tree_uploaded: bool,
+}
+
+impl Planner {
+    /// A planner with no instances, for a device whose buffers hold at most `buffer_limit` bytes.
+    pub fn new(buffer_limit: u64) -> Self {
+        Self {
+            instances: Instances::default(),
+            method: BuildMethod::default(),
+            buffer_limit,
+            sizes: BufferSizes::default(),
+            live_rows: Vec::new(),
+            host_tree_uploaded: false,
+        }
+    }
+
+    /// Plans the next frame, and from then on takes it as done. An error loses no edit.
+    pub fn plan(&mut self) -> Result<FramePlan, TooLarge> {
+        let count = self.instances.live_count();
+        let plan = if count > 1 && self.method == BuildMethod::Gpu {
+            self.plan_gpu_build(count)?
+        } else {
+            self.plan_host_tree(count)?
+        };
+        self.sizes = plan.sizes;
+        self.host_tree_uploaded = !matches!(plan.tree, TreeSource::Gpu(_));
+        self.instances.changes.tree = false;
+        Ok(plan)
+    }
+
+    /// Makes the next plan upload everything, because an earlier one was never carried out.
+    pub fn forget_uploads(&mut self) {
+        self.instances.changes = Changes::everything(self.instances.table().len());
+    }
+
+    /// The list that [`FramePlan::live_rows`] is a part of.
+    pub(super) fn live_rows(&self) -> &[Row] {
+        &self.live_rows
+    }
+
+    fn plan_gpu_build(&mut self, count: u32) -> Result<FramePlan, TooLarge> {
+        let rows = self.instances.table().len();
+        let list_bytes = u64::from(count) * size_of::<Row>() as u64;
+        let sizes = BufferSizes {
+            table: self.grown("instance table", self.sizes.table, (rows * Node::BYTES) as u64)?,
+            live_rows: self.grown("list of live rows", self.sizes.live_rows, list_bytes)?,
+            tree: self.grown("tree", self.sizes.tree, Tlas::bytes_for(count))?,
+        };
+        let changes = &mut self.instances.changes;
+        if sizes.table != self.sizes.table {
+            changes.entries = RowSet::first(rows);
+        }
+        if sizes.live_rows != self.sizes.live_rows {
+            changes.first_member = Some(Row(0));
+        }
+        let table = changes.entries.take_runs(MOST_RUNS);
+        let live_rows = changes.first_member.take().map_or(0..0, |first| {
+            let kept = self.live_rows.partition_point(|&row| row < first);
+            self.live_rows.truncate(kept);
+            self.live_rows.extend(self.instances.live_rows_from(first));
+            kept..self.live_rows.len()
+        });
+        Ok(FramePlan { sizes, table, live_rows, tree: TreeSource::Gpu(count) })
+    }
+
+    /// The builder's inputs are left stale: their changes wait for the next GPU build.
+    fn plan_host_tree(&mut self, count: u32) -> Result<FramePlan, TooLarge> {
+        let tree = if self.host_tree_uploaded && !self.instances.changes.tree {
+            TreeSource::Kept
+        } else if count > 1 {
+            TreeSource::Legacy(self.instances.legacy_build())
+        } else {
+            let row = self.instances.live_rows_from(Row(0)).next();
+            let nodes = Vec::from_iter(row.map(|row| self.instances.table()[row.get()]));
+            TreeSource::Trivial(Tlas { root: row.map(|_| NodeIndex(0)), nodes })
+        };
+        let mut plan = FramePlan { sizes: self.sizes, table: Vec::new(), live_rows: 0..0, tree };
+        plan.sizes.tree = self.grown("tree", self.sizes.tree, plan.host_tree().map_or(0, stored_bytes))?;
+        Ok(plan)
+    }
+
+    /// The first size is exact, which suits a scene that is built once. Later ones grow by half.
+    fn grown(&self, buffer: &'static str, size: u64, needed: u64) -> Result<u64, TooLarge> {
+        let limit = self.buffer_limit;
+        if needed > limit {
+            return Err(TooLarge { buffer, needed, limit });
+        }
+        let roomy = (size + size / 2).min(limit) & !(wgpu::COPY_BUFFER_ALIGNMENT - 1);
+        Ok(if needed <= size { size } else { needed.max(roomy) })
+    }
+}
+
+fn stored_bytes(tlas: &Tlas) -> u64 {
+    Tlas::byte_offset(NodeIndex(tlas.nodes.len() as u32))
+}

@@ -1,0 +1,66 @@
+//! A set of rows, one bit each.
+
+use std::ops::Range;
+
+use crate::tlas::Row;
+
+const WORD_BITS: usize = u64::BITS as usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct RowSet {
+    words: Vec<u64>,
+}
+
+impl RowSet {
+    /// The first `count` rows.
+    pub fn first(count: usize) -> Self {
+        let mut words = vec![u64::MAX; count / WORD_BITS];
+        words.push((1 << (count % WORD_BITS)) - 1);
+        Self { words }
+    }
+
+    pub fn insert(&mut self, row: Row) {
+        let word = row.get() / WORD_BITS;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] |= 1 << (row.get() % WORD_BITS);
+    }
+
+    /// Empties the set into at most `most` ascending runs that cover it. Where it has more runs than
+    /// that, the narrowest gaps between them are closed.
+    pub fn take_runs(&mut self, most: usize) -> Vec<Range<usize>> {
+        let runs = joined(self.runs_within_words(), 0);
+        self.words.clear();
+        if runs.len() <= most {
+            return runs;
+        }
+        let mut gaps: Vec<_> = runs.array_windows().map(|[a, b]| b.start - a.end).collect();
+        let (_, &mut widest, _) = gaps.select_nth_unstable(runs.len() - most - 1);
+        joined(runs, widest)
+    }
+
+    fn runs_within_words(&self) -> impl Iterator<Item = Range<usize>> {
+        let occupied = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
+        occupied.flat_map(|(index, &word)| {
+            let mut rest = word;
+            std::iter::from_fn(move || {
+                let start = (rest != 0).then(|| rest.trailing_zeros())?;
+                let end = start + (rest >> start).trailing_ones();
+                rest &= u64::MAX.unbounded_shl(end);
+                Some(index * WORD_BITS + start as usize..index * WORD_BITS + end as usize)
+            })
+        })
+    }
+}
+
+fn joined(runs: impl IntoIterator<Item = Range<usize>>, widest_gap: usize) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for run in runs {
+        match joined.last_mut() {
+            Some(last) if run.start - last.end <= widest_gap => last.end = run.end,
+            _ => joined.push(run),
+        }
+    }
+    joined
+}

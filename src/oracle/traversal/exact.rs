@@ -1,0 +1,72 @@
+//! Answers that need no tolerance.
+//!
+//! [`Ray::entry`] never enters a box later than a box inside it. So a walk of any right tree comes to
+//! the very `t` that brute force does, however the ray grazes, and any other `t` proves a defect.
+
+use super::walk::{Limits, walk};
+use crate::scene::InstanceSet;
+use crate::tlas::{Node, Query, Ray, RayStatus, Tlas};
+
+/// What a ray finds, in `f64`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    /// No instance.
+    Miss,
+    /// An instance.
+    Hit {
+        /// The instance's payload.
+        payload: u32,
+        /// Where the ray enters it.
+        t: f64,
+    },
+    /// The bytes are no tree: the walk met a bad index, or came to more nodes than there are.
+    Unfinished(RayStatus),
+}
+
+impl Answer {
+    /// Tests every valid instance.
+    pub(super) fn by_brute_force(instances: &InstanceSet, ray: &Ray) -> Self {
+        let valid = instances.rows().zip(instances.boxes()).filter(|(_, bounds)| bounds.is_valid());
+        let hits = valid.filter_map(|(row, bounds)| Some((row, ray.entry(bounds)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(Self::Miss, |(row, t)| Self::Hit { payload: instances.payload(row), t })
+    }
+
+    /// Walks a tree with all the stack that it needs. As in an engine, a ray that enters a leaf
+    /// goes on to the instance, so padding changes nothing.
+    pub(super) fn by_walk(tlas: &Tlas, instances: &InstanceSet, ray: &Ray, query: Query) -> Self {
+        let entry = |node: &Node| {
+            let t = ray.entry(&node.bounds)?;
+            match node.payload().and_then(|payload| instances.row_of(payload)) {
+                Some(row) => Some(t.max(ray.entry(&instances.boxes()[row.get()])?)),
+                None => Some(t),
+            }
+        };
+        let limits = Limits { stack_size: usize::MAX, max_steps: tlas.nodes.len() };
+        let result = walk(tlas, ray, query, &limits, entry, |_, _, _| {});
+        match (result.status, tlas.nodes.get(result.leaf as usize).and_then(entry)) {
+            (RayStatus::Hit, Some(t)) => Self::Hit { payload: result.payload, t },
+            (RayStatus::Miss, _) => Self::Miss,
+            (status, _) => Self::Unfinished(status),
+        }
+    }
+
+    /// Whether both can be right: instances at one distance tie, and any hit stops a shadow ray.
+    pub(super) fn agrees_with(&self, other: &Self, query: Query) -> bool {
+        match (self, other) {
+            (Self::Miss, Self::Miss) => true,
+            (Self::Hit { t, .. }, Self::Hit { t: other, .. }) => query == Query::Any || t == other,
+            _ => false,
+        }
+    }
+}
+
+impl std::fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Miss => RayStatus::Miss.fmt(formatter),
+            Self::Hit { payload, t } => write!(formatter, "hits instance {payload} at t = {t:?}"),
+            Self::Unfinished(status) => status.fmt(formatter),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The one CPU walk. Its box test, its limits and who watches it are the caller's.
+
+use crate::tlas::{NULL, Node, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
+
+/// What the walk decides about one node. Each `f64` is where the ray enters the node's box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    /// Tested: the ray passes the box by.
+    Missed,
+    /// Tested: the ray enters the box, but no sooner than its best hit or its end.
+    TooFar(f64),
+    /// Tested: the ray enters the box in time.
+    Entered(f64),
+    /// The farther of two entered children goes on the stack.
+    Pushed(f64),
+    /// It comes off the stack, and the walk goes on with it.
+    Popped(f64),
+    /// It comes off the stack, but a nearer hit was found while it waited.
+    Dropped(f64),
+    /// This leaf is the best hit so far.
+    Hit(f64),
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (what, t) = match *self {
+            Self::Missed => return formatter.write_str("missed"),
+            Self::TooFar(t) => ("too far", t),
+            Self::Entered(t) => ("entered", t),
+            Self::Pushed(t) => ("pushed", t),
+            Self::Popped(t) => ("popped", t),
+            Self::Dropped(t) => ("popped, now too far", t),
+            Self::Hit(t) => ("hit", t),
+        };
+        write!(formatter, "{what} at t = {:?}", t as f32)
+    }
+}
+
+pub struct Limits {
+    pub stack_size: usize,
+    pub max_steps: usize,
+}
+
+/// A node, and where the ray enters its box: infinity if it does not.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub node: NodeIndex,
+    t: f64,
+}
+
+/// Follows `tlas_trace` line by line. `entry` is the box test; `watch` sees each verdict, with the
+/// stack as it is afterwards.
+pub fn walk(
+    tlas: &Tlas,
+    ray: &Ray,
+    query: Query,
+    limits: &Limits,
+    entry: impl Fn(&Node) -> Option<f64>,
+    mut watch: impl FnMut(NodeIndex, Verdict, &[Candidate]),
+) -> RayResult {
+    let t = ray.t_max.min(f32::MAX);
+    let mut result =
+        RayResult { status: RayStatus::Miss, t, leaf: NULL, payload: 0, visited: 0, stack_depth: 0 };
+    let Some(root) = tlas.root else { return result };
+    if tlas.node(root).is_none() {
+        return RayResult { status: RayStatus::BadIndex, ..result };
+    }
+
+    let test = |node: NodeIndex, best: f64| {
+        let t = entry(&tlas.nodes[node.get()]);
+        let verdict = match t {
+            Some(t) if t < best => Verdict::Entered(t),
+            Some(t) => Verdict::TooFar(t),
+            None => Verdict::Missed,
+        };
+        (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, verdict)
+    };
+    let mut best = f64::from(t);
+    let mut stack = Vec::with_capacity(super::STACK_SIZE);
+    let (mut current, verdict) = test(root, best);
+    watch(root, verdict, &stack);
+    result.visited = 1;
+    for _ in 0..limits.max_steps {
+        if current.t < best {
+            let node = &tlas.nodes[current.node.get()];
+            if let Some(children) = node.children() {
+                if children.iter().any(|&child| tlas.node(child).is_none()) {
+                    return RayResult { status: RayStatus::BadIndex, ..result };
+                }
+                let [first, second] = children.map(|child| {
+                    let (candidate, verdict) = test(child, best);
+                    watch(child, verdict, &stack);
+                    candidate
+                });
+                result.visited += 2;
+                let farther;
+                (current, farther) = if second.t < first.t { (second, first) } else { (first, second) };
+                if farther.t < best {
+                    if stack.len() == limits.stack_size {
+                        return RayResult { status: RayStatus::OutOfStack, ..result };
+                    }
+                    stack.push(farther);
+                    result.stack_depth = result.stack_depth.max(stack.len() as u32);
+                    watch(farther.node, Verdict::Pushed(farther.t), &stack);
+                }
+                continue;
+            }
+            best = current.t;
+            (result.status, result.t) = (RayStatus::Hit, best as f32);
+            (result.leaf, result.payload) = (current.node.0, node.child_2);
+            watch(current.node, Verdict::Hit(best), &stack);
+        }
+        let answered = result.status == RayStatus::Hit && query == Query::Any;
+        match stack.pop() {
+            Some(next) if !answered => current = next,
+            _ => return result,
+        }
+        let verdict = if current.t < best { Verdict::Popped } else { Verdict::Dropped };
+        watch(current.node, verdict(current.t), &stack);
+    }
+    RayResult { status: RayStatus::OutOfSteps, ..result }
+}
