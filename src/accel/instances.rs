@@ -88,7 +88,12 @@ impl Instances {
     }
 
     /// Puts an instance in a vacant row. Its leaf carries `payload`.
-    pub fn add_with_payload(&mut self, row: Row, bounds: Aabb, payload: u32) -> Result<(), EditError> {
+    pub fn add_with_payload(
+        &mut self,
+        row: Row,
+        bounds: Aabb,
+        payload: u32,
+    ) -> Result<(), EditError> {
         if row.0 >= MAX_INSTANCES {
             return Err(EditError::PastLimit(row));
         }

@@ -132,7 +132,7 @@ impl Planner {
     }
 
     /// The list that [`FramePlan::live_rows`] is a part of.
-    pub(super) fn live_rows(&self) -> &[Row] {
+    pub fn live_rows(&self) -> &[Row] {
         &self.live_rows
     }
 
@@ -173,7 +173,8 @@ impl Planner {
             TreeSource::Trivial(Tlas { root: row.map(|_| NodeIndex(0)), nodes })
         };
         let mut plan = FramePlan { sizes: self.sizes, table: Vec::new(), live_rows: 0..0, tree };
-        plan.sizes.tree = self.grown("tree", self.sizes.tree, plan.host_tree().map_or(0, stored_bytes))?;
+        plan.sizes.tree =
+            self.grown("tree", self.sizes.tree, plan.host_tree().map_or(0, stored_bytes))?;
         Ok(plan)
     }
 

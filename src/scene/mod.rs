@@ -4,6 +4,7 @@ pub mod animation;
 mod generator;
 mod instance_set;
 
+pub(crate) use generator::Draws;
 pub use generator::{Generator, GeneratorSpec, SpecError, parse_count};
 pub use instance_set::{DuplicateId, InstanceSet};
 

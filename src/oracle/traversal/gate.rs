@@ -109,7 +109,9 @@ fn batches(count: u32) -> impl Iterator<Item = std::ops::Range<u32>> {
 fn plainly_agree(a: &RayResult, b: &RayResult, query: Query) -> bool {
     match (a.status, b.status) {
         (RayStatus::Miss, RayStatus::Miss) => true,
-        (RayStatus::Hit, RayStatus::Hit) => query == Query::Any || (a.payload, a.t) == (b.payload, b.t),
+        (RayStatus::Hit, RayStatus::Hit) => {
+            query == Query::Any || (a.payload, a.t) == (b.payload, b.t)
+        }
         _ => false,
     }
 }

@@ -48,7 +48,8 @@ pub struct Sampler {
 
 impl Sampler {
     pub fn new(instances: &InstanceSet) -> Self {
-        let mut targets: Vec<_> = instances.boxes().iter().copied().filter(Aabb::is_valid).collect();
+        let mut targets: Vec<_> =
+            instances.boxes().iter().copied().filter(Aabb::is_valid).collect();
         if targets.is_empty() {
             targets.push(Aabb::new(Vec3::NEG_ONE, Vec3::ONE));
         }
@@ -78,7 +79,8 @@ impl Sampler {
                 let (pair, pairs) = (u64::from(number / 2), u64::from((count / 2).max(1)));
                 let spread = pair * self.targets.len() as u64 / pairs;
                 let Aabb { min, max } = self.targets[spread as usize % self.targets.len()];
-                let (corner, outwards) = if number.is_multiple_of(2) { (max, 1.0) } else { (min, -1.0) };
+                let (corner, outwards) =
+                    if number.is_multiple_of(2) { (max, 1.0) } else { (min, -1.0) };
                 (corner.as_dvec3(), draws.vector(0.1, 1.0) * outwards)
             }
         };

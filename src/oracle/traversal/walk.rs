@@ -59,8 +59,14 @@ pub fn walk(
     mut watch: impl FnMut(NodeIndex, Verdict, &[Candidate]),
 ) -> RayResult {
     let t = ray.t_max.min(f32::MAX);
-    let mut result =
-        RayResult { status: RayStatus::Miss, t, leaf: NULL, payload: 0, visited: 0, stack_depth: 0 };
+    let mut result = RayResult {
+        status: RayStatus::Miss,
+        t,
+        leaf: NULL,
+        payload: 0,
+        visited: 0,
+        stack_depth: 0,
+    };
     let Some(root) = tlas.root else { return result };
     if tlas.node(root).is_none() {
         return RayResult { status: RayStatus::BadIndex, ..result };
@@ -94,7 +100,8 @@ pub fn walk(
                 });
                 result.visited += 2;
                 let farther;
-                (current, farther) = if second.t < first.t { (second, first) } else { (first, second) };
+                (current, farther) =
+                    if second.t < first.t { (second, first) } else { (first, second) };
                 if farther.t < best {
                     if stack.len() == limits.stack_size {
                         return RayResult { status: RayStatus::OutOfStack, ..result };

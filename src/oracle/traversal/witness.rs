@@ -24,7 +24,8 @@ pub fn witness(leaf: &Aabb, ancestor: &Aabb) -> Option<Ray> {
     let step = Vec3::AXES[along];
     // Halfway into the overhang is clear of both boundaries, where `f32` has such a place.
     // A leaf as wide as `f32` is out of reach from afar, so the last try starts on it.
-    let tries = [(face.midpoint(edge), origin[along]), (face, origin[along]), (face, leaf.min[along])];
+    let tries =
+        [(face.midpoint(edge), origin[along]), (face, origin[along]), (face, leaf.min[along])];
     tries.into_iter().find_map(|(across, start)| {
         (origin[axis], origin[along]) = (across, start);
         let ray = Ray::new(origin, step);

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::InstanceSet;
 use crate::tlas::Aabb;
 use city::City;
+pub(crate) use draws::Draws;
 use shapes::Shapes;
 pub use spec::{GeneratorSpec, SpecError, parse_count};
 
