@@ -19,6 +19,8 @@ const KERB: f64 = 32.0;
 const FRONTAGE: f64 = 26.0;
 const PAVEMENT_HEIGHT: f64 = 0.3;
 const STOREY: f64 = 3.5;
+/// In blocks.
+const DISTRICT_SIDE: i32 = 25;
 
 /// What the rows of one city have in common.
 pub struct City {
@@ -42,7 +44,7 @@ impl City {
                 min: (low.as_dvec2() - 0.55) * PITCH,
                 max: (high.as_dvec2() + 0.55) * PITCH,
             },
-            downtown_radius: 0.5 + 0.17 * side,
+            downtown_radius: 0.5 + 0.17 * side.min(20.0 + 0.3 * side),
             tallest: 85.0 * side.sqrt(),
         }
     }
@@ -68,16 +70,45 @@ impl City {
 
     fn block(&self, index: u32) -> Block {
         let mut draws = Draws::of_group(self.seed, index);
-        let cell = spiral_cell(index).as_dvec2();
-        let falloff = 1.0 + cell.length_squared() / (self.downtown_radius * self.downtown_radius);
-        let middle = cell * PITCH;
+        let cell = spiral_cell(index);
+        let middle = cell.as_dvec2() * PITCH;
+        let district = self.district(cell);
+        let downtown = hill(cell.as_dvec2(), self.downtown_radius) * self.tallest;
         Block {
             middle,
             lots_meet: middle + square(&mut draws) * 7.0,
-            tallest: draws.range(10.0, 30.0) + self.tallest / (falloff * falloff),
-            is_park: index >= 4 && draws.below(14) == 0,
+            tallest: draws.range(10.0, 30.0) + downtown + district.height,
+            is_park: district.is_park || (index >= 4 && draws.below(14) == 0),
         }
     }
+
+    /// Large cities have districts round the central one, each with a high street or a great park.
+    fn district(&self, cell: IVec2) -> District {
+        let place = (cell + DISTRICT_SIDE / 2).div_euclid(IVec2::splat(DISTRICT_SIDE));
+        if place == IVec2::ZERO {
+            return District { height: 0.0, is_park: false };
+        }
+        let key = (place.x << 16 | place.y & 0xFFFF).cast_unsigned();
+        let mut draws = Draws::of_group(!self.seed, key);
+        let offset = (cell - place * DISTRICT_SIDE).as_dvec2() + square(&mut draws) * 5.0;
+        let reach = draws.range(2.5, 6.0);
+        match draws.below(3) {
+            0 => District { height: 0.0, is_park: offset.abs().max_element() < 1.3 * reach },
+            _ => District { height: hill(offset, reach) * 90.0 * reach, is_park: false },
+        }
+    }
+}
+
+/// What a district does to one of its blocks.
+struct District {
+    height: f64,
+    is_park: bool,
+}
+
+/// 1 in the middle, a quarter at the radius.
+fn hill(offset: DVec2, radius: f64) -> f64 {
+    let falloff = 1.0 + offset.length_squared() / (radius * radius);
+    1.0 / (falloff * falloff)
 }
 
 struct Block {
