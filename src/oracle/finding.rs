@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tlas::{NodeIndex, Row, Tlas};
+use crate::tlas::{NodeIndex, Ray, Row, Tlas};
 
 /// Whether a finding fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -116,15 +116,6 @@ macro_rules! display_as_serialised {
 
 display_as_serialised!(Severity, Pass, Kind);
 
-/// A ray that shows a defect.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FindingRay {
-    /// Where it starts.
-    pub origin: [f64; 3],
-    /// Where it heads.
-    pub direction: [f64; 3],
-}
-
 /// One error or note.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -147,7 +138,7 @@ pub struct Finding {
     pub consequence: bool,
     /// A ray that goes wrong because of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ray: Option<FindingRay>,
+    pub ray: Option<Ray>,
 }
 
 impl Finding {

@@ -15,7 +15,7 @@ mod survey;
 pub mod traversal;
 
 pub use diff::{Diff, DiffCounts, Match, Relation};
-pub use finding::{Finding, FindingRay, Kind, Pass, Severity};
+pub use finding::{Finding, Kind, Pass, Severity};
 pub use findings::Findings;
 pub use judge::{invalid_instances, judge};
 pub use metrics::{Budgets, Level, Metrics};

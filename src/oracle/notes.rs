@@ -35,7 +35,7 @@ pub struct CodeStats {
 impl CodeStats {
     /// `None` where all codes differ.
     pub fn of(instances: &InstanceSet) -> Option<Self> {
-        let scene = Aabb::around(valid(instances).map(|(_, bounds)| bounds));
+        let scene = instances.bounds();
         let code = |bounds: &Aabb| lbvh::morton_code(bounds, &scene);
         let mut codes: Vec<u32> = instances
             .boxes()

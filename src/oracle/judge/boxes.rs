@@ -8,11 +8,14 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{why_invalid, worst_side};
+use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
+use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex};
 
 pub(super) fn check(
     tree: &Survey,
+    instances: &InstanceSet,
     wrong_leaves: &HashMap<NodeIndex, Aabb>,
     strictness: Strictness,
     findings: &mut Findings,
@@ -37,10 +40,10 @@ pub(super) fn check(
     };
     let (consequences, causes): (Vec<_>, Vec<_>) = defects.into_iter().partition(is_consequence);
     for (node, kind) in causes {
-        findings.push_with(kind, Some(node), || describe(tree, node, kind));
+        findings.push_with(kind, Some(node), || describe(tree, instances, node, kind));
     }
     for (node, kind) in consequences {
-        let word = || Finding { consequence: true, ..describe(tree, node, kind) };
+        let word = || Finding { consequence: true, ..describe(tree, instances, node, kind) };
         findings.push_with(kind, Some(node), word);
     }
 }
@@ -63,7 +66,7 @@ fn defect(tree: &Survey, node: NodeIndex, strictness: Strictness) -> Option<Kind
     Some(if strictness.covers(stored, &needed) { Kind::LooseBox } else { Kind::BoxTooSmall })
 }
 
-fn describe(tree: &Survey, node: NodeIndex, kind: Kind) -> Finding {
+fn describe(tree: &Survey, instances: &InstanceSet, node: NodeIndex, kind: Kind) -> Finding {
     let stored = &tree.node(node).bounds;
     let side = || worst_side(stored, &union_of_children(tree, node).unwrap_or(Aabb::EMPTY));
     let message = match kind {
@@ -71,7 +74,18 @@ fn describe(tree: &Survey, node: NodeIndex, kind: Kind) -> Finding {
         Kind::LooseBox => format!("node {node} is larger than its children: {}", side()),
         _ => format!("node {node} has no valid box: {}", why_invalid(stored)),
     };
-    Finding::new(kind, message).at_node(node)
+    let finding = Finding::new(kind, message).at_node(node);
+    let row_of = |leaf| instances.row_of(tree.node(leaf).payload()?);
+    let mut below =
+        tree.leaves()[tree.leaf_range(node)].iter().filter(|_| kind == Kind::BoxTooSmall);
+    match below.find_map(|&leaf| Some((leaf, witness(&tree.node(leaf).bounds, stored)?))) {
+        Some((leaf, ray)) => Finding {
+            message: format!("{}; leaf {leaf} sticks out", finding.message),
+            ray: Some(ray),
+            ..finding.at_row(row_of(leaf))
+        },
+        None => finding.at_row(row_of(node)),
+    }
 }
 
 /// For each node, the union of the instances below it.

@@ -16,7 +16,7 @@ pub fn judge(tree: &Survey, instances: &InstanceSet, strictness: Strictness) -> 
     let mut findings = Findings::default();
     links::check(tree, &mut findings);
     let wrong_leaves = leaves::check(tree, instances, strictness, &mut findings);
-    boxes::check(tree, &wrong_leaves, strictness, &mut findings);
+    boxes::check(tree, instances, &wrong_leaves, strictness, &mut findings);
     findings
 }
 
