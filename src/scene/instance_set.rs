@@ -56,6 +56,12 @@ impl InstanceSet {
         Self { names: names.iter().any(|name| !name.is_empty()).then_some(names), ..self }
     }
 
+    /// The same rows with no names.
+    #[must_use]
+    pub fn without_names(self) -> Self {
+        Self { names: None, ..self }
+    }
+
     /// The number of rows, valid or not.
     pub fn len(&self) -> usize {
         self.boxes.len()

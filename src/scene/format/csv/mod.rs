@@ -1,0 +1,92 @@
+//! CSV and TSV, as people and tools save them.
+
+mod body;
+mod decimal_mark;
+mod head;
+
+use std::fmt::Write as _;
+use std::io::Write;
+
+use anyhow::{Result, bail};
+
+use super::table::{Columns, ExactFloat};
+use crate::scene::InstanceSet;
+use body::Body;
+use head::Head;
+
+/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe
+/// comes first. The apostrophe is among them so that a name of its own survives.
+const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+
+pub fn read(text: &str) -> Result<InstanceSet> {
+    let head = Head::find(text)?;
+    let text = head.unpadded(text);
+    let read = |columns: &Columns| Body { text: &text, head: &head, columns }.read();
+    match &head.columns {
+        Some(columns) => read(columns),
+        None if head.width == 6 => read(&Columns::corners(0, None)),
+        None if head.width == 7 => {
+            choose(read(&Columns::corners(0, Some(6))), read(&Columns::corners(1, Some(0))))
+        }
+        None => bail!(
+            "there is no header, and the rows have {} cells where a box has 6, or 7 with an id; \
+             add a header such as min_x,min_y,min_z,max_x,max_y,max_z",
+            head.width
+        ),
+    }
+}
+
+/// Seven nameless columns have the id first or last. Only a reading that rules out the other counts.
+fn choose(id_last: Result<InstanceSet>, id_first: Result<InstanceSet>) -> Result<InstanceSet> {
+    let is_sound = |set: &InstanceSet| set.boxes().iter().all(|bounds| bounds.is_valid());
+    match (id_last, id_first) {
+        (Ok(set), Err(_)) | (Err(_), Ok(set)) if is_sound(&set) => Ok(set),
+        (Ok(last), Ok(first)) if is_sound(&last) != is_sound(&first) => {
+            Ok(if is_sound(&last) { last } else { first })
+        }
+        (Err(last), Err(first)) if last.to_string() == first.to_string() => Err(last),
+        (Err(last), Err(first)) => {
+            bail!("there is no header. With the id last, {last:#}. With the id first, {first:#}")
+        }
+        _ => bail!(
+            "there is no header, and the id could be the first or the last of the 7 columns; \
+             add a header such as min_x,min_y,min_z,max_x,max_y,max_z,id"
+        ),
+    }
+}
+
+/// Writes the plain form, with the id and name columns where the set has them.
+pub fn write(set: &InstanceSet, separator: u8, out: &mut dyn Write) -> Result<()> {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
+    let has_names = set.rows().any(|row| set.name(row).is_some());
+    let header = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z"].into_iter();
+    writer
+        .write_record(header.chain(set.ids().map(|_| "id")).chain(has_names.then_some("name")))?;
+
+    let mut cell = String::new();
+    for (row, bounds) in set.rows().zip(set.boxes()) {
+        let mut write_cell = |value: &dyn std::fmt::Display| -> Result<()> {
+            cell.clear();
+            write!(cell, "{value}")?;
+            Ok(writer.write_field(&cell)?)
+        };
+        for bits in bounds.to_bits() {
+            write_cell(&ExactFloat(f32::from_bits(bits)))?;
+        }
+        if let Some(ids) = set.ids() {
+            write_cell(&ids[row.get()])?;
+        }
+        if has_names {
+            let name = set.name(row).unwrap_or("").trim();
+            let guard = if name.starts_with(FORMULA_STARTS) { "'" } else { "" };
+            write_cell(&format_args!("{guard}{name}"))?;
+        }
+        writer.write_record(None::<&[u8]>)?;
+    }
+    Ok(writer.flush()?)
+}
+
+/// A name without the apostrophe that [`write`] put before it.
+fn unguarded(name: &str) -> &str {
+    name.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(name)
+}

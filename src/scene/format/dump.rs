@@ -1,0 +1,80 @@
+//! Trees that another program wrote. Any bytes long enough for the header are read: what is wrong
+//! with them is for the judge to say.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::layout::Root;
+use super::{NodeLayout, file};
+use crate::scene::{InstanceSet, MAX_INSTANCES};
+use crate::tlas::{NULL, Node, NodeIndex, Tlas};
+
+const MAX_NODES: u32 = 2 * MAX_INSTANCES;
+const NODES_PER_READ: u32 = 2048;
+
+/// Reads every whole node, each keeping its index, and counts the bytes left after the last.
+pub fn read(path: &Path, layout: &NodeLayout) -> Result<(Tlas, u64)> {
+    let (mut file, length) = file::open(path)?;
+    let (header, stride) = (u64::from(layout.header), u64::from(layout.stride));
+    ensure!(length >= header, "{length} bytes are too few for the header of {header} bytes");
+    let count = (length - header) / stride;
+    ensure!(count <= MAX_NODES.into(), "{count} nodes are past the limit of {MAX_NODES}");
+    let count = count as u32;
+    let trailing_bytes = (length - header) % stride;
+
+    let root = match layout.root {
+        Root::Word(offset) => {
+            let mut word = [0; 4];
+            file.seek(SeekFrom::Start(offset.into()))?;
+            file.read_exact(&mut word)?;
+            Some(u32::from_le_bytes(word)).filter(|root| *root != NULL)
+        }
+        // With nothing after the header the tree is empty; with part of a node it is cut off.
+        _ if length == header => None,
+        Root::Index(index) => Some(index),
+        Root::Last => Some(count.saturating_sub(1)),
+    };
+
+    file.seek(SeekFrom::Start(header))?;
+    let mut nodes = Vec::with_capacity(count as usize);
+    let mut bytes = Vec::new();
+    for first in (0..count).step_by(NODES_PER_READ as usize) {
+        bytes.resize((NODES_PER_READ.min(count - first) * layout.stride) as usize, 0);
+        file.read_exact(&mut bytes)?;
+        let stored = bytes.chunks_exact(stride as usize).zip(first..count);
+        nodes.extend(stored.map(|(node, index)| layout.decode(node, index, count)));
+    }
+    Ok((Tlas { root: root.map(NodeIndex), nodes }, trailing_bytes))
+}
+
+/// The nodes that the root reaches, each once, a depth at a time. Broken links are passed over.
+pub fn levels(tlas: &Tlas) -> impl Iterator<Item = Vec<&Node>> {
+    let mut reached = vec![false; tlas.nodes.len()];
+    let mut links: Vec<_> = tlas.root.into_iter().collect();
+    std::iter::from_fn(move || {
+        let first_visit = |index: NodeIndex| {
+            tlas.node(index).filter(|_| !std::mem::replace(&mut reached[index.get()], true))
+        };
+        let level: Vec<_> = links.drain(..).filter_map(first_visit).collect();
+        links.extend(level.iter().filter_map(|node| node.children()).flatten());
+        (!level.is_empty()).then_some(level)
+    })
+}
+
+/// The instances that a tree's leaves claim, in the order of their payloads. Of leaves with one
+/// payload only the shallowest counts, which leaves the others for the judge to find.
+pub fn instances(tlas: &Tlas) -> Result<InstanceSet> {
+    let mut leaves: Vec<_> =
+        levels(tlas).flatten().filter_map(|node| Some((node.payload()?, node))).collect();
+    leaves.par_sort_by_key(|(payload, _)| *payload);
+    leaves.dedup_by_key(|(payload, _)| *payload);
+
+    let set = InstanceSet::new(leaves.par_iter().map(|(_, leaf)| leaf.bounds).collect());
+    if leaves.last().is_none_or(|(payload, _)| *payload as usize == leaves.len() - 1) {
+        return Ok(set);
+    }
+    Ok(set.with_ids(leaves.iter().map(|(payload, _)| *payload).collect())?)
+}

@@ -1,0 +1,148 @@
+//! glTF and GLB: one instance for each node with a mesh, or for each of its instanced copies.
+//!
+//! A mesh's box comes from its accessors' stated bounds, so geometry is never decoded and buffers
+//! are only read for `EXT_mesh_gpu_instancing`. All arithmetic is in `f64`.
+
+mod accessor;
+mod glb;
+mod hierarchy;
+mod schema;
+mod views;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use glam::{DAffine3, DVec3};
+
+use super::{check_instance_count, file, quoted};
+use crate::scene::InstanceSet;
+use crate::tlas::Aabb;
+use hierarchy::{Placed, compose, place_meshes};
+use schema::{AnyVersion, Document, Instancing, Node, element};
+use views::{Origin, Views};
+
+/// Reads the scene with this index or name, or the default one.
+pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
+    let (file, length) = file::open(path)?;
+    ensure!(length > 0, "the file is empty");
+    let (json, binary_chunk) = glb::split(file, length)?;
+    read_document(&file::decode(&json), &Origin { path: path.into(), binary_chunk }, scene)
+}
+
+/// Reads the default scene of a document that refers to no other file.
+pub fn read_embedded(json: &str) -> Result<InstanceSet> {
+    read_document(json, &Origin::default(), None)
+}
+
+fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
+    let AnyVersion { asset } = serde_json::from_str(json).context("this is not glTF")?;
+    ensure!(asset.version.starts_with('2'), "this is glTF {}, not 2", quoted(&asset.version));
+    let document: Document = serde_json::from_str(json)?;
+    let placed = place_meshes(&document, scene)?;
+
+    let in_node = |one: &Placed| format!("node {}", one.node);
+    let mut count = 0_u64;
+    for one in &placed {
+        let copies = count_copies(&document, &document.nodes[one.node]);
+        count = count.saturating_add(copies.with_context(|| in_node(one))?);
+    }
+    check_instance_count(count)?;
+
+    let mut reader = Reader {
+        views: Views::new(&document, origin),
+        mesh_corners: HashMap::new(),
+        boxes: Vec::new(),
+    };
+    let mut names = Vec::new();
+    for one in &placed {
+        reader.add(one).with_context(|| in_node(one))?;
+        let name =
+            document.nodes[one.node].name.as_ref().or(document.meshes[one.mesh].name.as_ref());
+        names.resize(reader.boxes.len(), name.cloned().unwrap_or_default());
+    }
+    Ok(InstanceSet::new(reader.boxes).with_names(names))
+}
+
+fn count_copies(document: &Document, node: &Node) -> Result<u64> {
+    let mut copies = None;
+    for index in node.extensions.instancing.iter().flat_map(|one| one.attributes.values()) {
+        let count = element(&document.accessors, *index, "accessor")?.count;
+        let first = *copies.get_or_insert(count);
+        ensure!(first == count, "its instancing attributes count both {first} and {count} copies");
+    }
+    Ok(copies.unwrap_or(1))
+}
+
+struct Reader<'a> {
+    views: Views<'a>,
+    /// `None` for a mesh without positions, which draws nothing.
+    mesh_corners: HashMap<usize, Option<[DVec3; 2]>>,
+    boxes: Vec<Aabb>,
+}
+
+impl Reader<'_> {
+    fn add(&mut self, placed: &Placed) -> Result<()> {
+        let Some(corners) = self.corners(placed.mesh)? else { return Ok(()) };
+        let document = self.views.document;
+        let node = &document.nodes[placed.node];
+        let instancing = node.extensions.instancing.as_ref();
+        let translations = self.attribute::<3>(instancing, "TRANSLATION")?;
+        let rotations = self.attribute::<4>(instancing, "ROTATION")?;
+        let scales = self.attribute::<3>(instancing, "SCALE")?;
+        self.boxes.extend((0..count_copies(document, node)? as usize).map(|copy| {
+            let local = compose(
+                translations.get(copy).copied().map(Into::into),
+                rotations.get(copy).copied().map(Into::into),
+                scales.get(copy).copied().map(Into::into),
+            );
+            world_box(corners, placed.transform * local)
+        }));
+        Ok(())
+    }
+
+    /// Empty if the node does not have it.
+    fn attribute<const N: usize>(
+        &mut self,
+        instancing: Option<&Instancing>,
+        name: &'static str,
+    ) -> Result<Vec<[f64; N]>> {
+        match instancing.and_then(|instancing| instancing.attributes.get(name)) {
+            Some(index) => accessor::read(&mut self.views, *index).context(name),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn corners(&mut self, mesh: usize) -> Result<Option<[DVec3; 2]>> {
+        let unknown = match self.mesh_corners.entry(mesh) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(unknown) => unknown,
+        };
+        let primitives = &element(&self.views.document.meshes, mesh, "mesh")?.primitives;
+        let positions = primitives.iter().filter_map(|primitive| primitive.attributes.position);
+        let each: Result<Vec<_>> =
+            positions.map(|index| accessor::corners(&mut self.views, index)).collect();
+        let each = each.with_context(|| format!("mesh {mesh}"))?;
+        Ok(*unknown.insert(each.into_iter().reduce(union)))
+    }
+}
+
+/// The corners round both boxes. A NaN is kept, so that the instance is reported.
+fn union(a: [DVec3; 2], b: [DVec3; 2]) -> [DVec3; 2] {
+    if a.iter().chain(&b).any(|corner| corner.is_nan()) {
+        return [DVec3::NAN; 2];
+    }
+    [a[0].min(b[0]), a[1].max(b[1])]
+}
+
+/// The box round the eight transformed corners: each axis adds its lower and its higher end (Arvo).
+fn world_box([min, max]: [DVec3; 2], transform: DAffine3) -> Aabb {
+    let (mut low, mut high) = (transform.translation, transform.translation);
+    for axis in 0..3 {
+        let column = transform.matrix3.col(axis);
+        let [lower, higher] = union([column * min[axis]; 2], [column * max[axis]; 2]);
+        (low, high) = (low + lower, high + higher);
+    }
+    Aabb::rounded_outwards(low, high)
+}

@@ -1,0 +1,196 @@
+//! JSON: a list of instances, bare or under a key.
+//!
+//! Each instance is flattened to named fields, so `{"bounds": {"min": [0, 1, 2]}}` has a field
+//! `bounds.min.0`, and is then read like a row of a table. Numbers stay text until then, so that
+//! they are rounded once.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write as _};
+use std::io::Write;
+
+use anyhow::{Context, Result, anyhow, bail};
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::file::{line_at, offset_in};
+use super::table::{Columns, ExactFloat, Rows};
+use super::{check_instance_count, quoted};
+use crate::scene::InstanceSet;
+
+const LIST_KEYS: [&str; 4] = ["instances", "boxes", "aabbs", "objects"];
+/// Fields nested deeper within an instance are ignored.
+const MAX_NESTING: usize = 8;
+/// An instance with more fields is something else, such as a mesh.
+const MAX_FIELDS: usize = 10_000;
+const RUN_ROWS: usize = 8192;
+
+pub fn read(text: &str) -> Result<InstanceSet> {
+    let list = find_list(text)?;
+    let runs: Vec<_> = (list.par_chunks(RUN_ROWS).enumerate())
+        .map(|(index, run)| read_run(text, index * RUN_ROWS, run))
+        .collect();
+    Rows::join(runs.into_iter().collect::<Result<Vec<_>>>()?)
+}
+
+fn find_list(text: &str) -> Result<Vec<&RawValue>> {
+    let is_list = |text: &str| text.trim_start().starts_with('[');
+    let list = if is_list(text) {
+        text
+    } else {
+        let mut lists = Vec::new();
+        for_each_member(text, |key, value| {
+            if is_list(value.get()) {
+                lists.push((key.to_string(), value.get()));
+            }
+            Ok(())
+        })?;
+        let named = |wanted| lists.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
+        match (LIST_KEYS.into_iter().find_map(named), &lists[..]) {
+            (Some((_, list)), _) | (None, [(_, list)]) => *list,
+            _ => bail!("there is no list called \"instances\""),
+        }
+    };
+    let mut instances = Vec::new();
+    for_each_member(list, |_, instance| {
+        instances.push(instance);
+        check_instance_count(instances.len() as u64)
+    })?;
+    Ok(instances)
+}
+
+fn read_run(text: &str, first_row: usize, run: &[&RawValue]) -> Result<Rows> {
+    let mut reader = RunReader::default();
+    for (row, instance) in (first_row..).zip(run) {
+        let line = || line_at(text, offset_in(text, instance.get()));
+        reader.read(instance).with_context(|| format!("instance {row} on line {}", line()))?;
+    }
+    Ok(reader.rows)
+}
+
+#[derive(Default)]
+struct RunReader<'a> {
+    rows: Rows,
+    /// The fields' names, each ended by a NUL.
+    names: String,
+    values: Vec<Cow<'a, str>>,
+    /// The names that the last instance had, and what they meant. The next usually has the same.
+    known: Option<(String, Columns)>,
+}
+
+impl<'a> RunReader<'a> {
+    fn read(&mut self, instance: &'a RawValue) -> Result<()> {
+        self.names.clear();
+        self.values.clear();
+        self.flatten(instance, &mut String::new(), 0)?;
+        let names = || self.names.split_terminator('\0');
+        let known = match self.known.take() {
+            Some(known) if known.0 == self.names => known,
+            _ if !instance.get().starts_with('[') => {
+                (self.names.clone(), Columns::from_names(&names().collect::<Vec<_>>())?)
+            }
+            _ if self.values.len() == 6 => (self.names.clone(), Columns::corners(0, None)),
+            _ => bail!("it has {} values, where a box without names has 6", self.values.len()),
+        };
+        let read = known.1.read(|column| &self.values[column]).map_err(|bad| {
+            anyhow!("{}: {}", quoted(names().nth(bad.column).unwrap_or("")), bad.problem)
+        });
+        self.rows.push(&read?);
+        self.known = Some(known);
+        Ok(())
+    }
+
+    fn flatten(&mut self, value: &'a RawValue, path: &mut String, depth: usize) -> Result<()> {
+        let text = value.get();
+        if text.starts_with(['[', '{']) {
+            let parent = path.len();
+            return for_each_member(text, |key, member| {
+                path.truncate(parent);
+                write!(path, "{}{key}", if parent == 0 { "" } else { "." })?;
+                if depth < MAX_NESTING { self.flatten(member, path, depth + 1) } else { Ok(()) }
+            });
+        }
+        if self.values.len() == MAX_FIELDS {
+            bail!("it is past the limit of {MAX_FIELDS} fields");
+        }
+        self.names.extend(path.split('\0').chain(["\0"]));
+        self.values.push(match text {
+            "null" => "".into(),
+            _ if text.starts_with('"') => serde_json::from_str::<Text>(text)?.0,
+            _ => text.into(),
+        });
+        Ok(())
+    }
+}
+
+/// A string, borrowed unless it has escapes.
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// Calls `each` with the key or index and the value of everything in an object or a list.
+fn for_each_member<'a>(
+    text: &'a str,
+    each: impl FnMut(&dyn fmt::Display, &'a RawValue) -> Result<()>,
+) -> Result<()> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let mut refusal = None;
+    let parsed = parser.deserialize_any(Members { each, refusal: &mut refusal });
+    refusal.map_or_else(|| Ok(parsed.and_then(|()| parser.end())?), Err)
+}
+
+struct Members<'r, F> {
+    each: F,
+    /// Why `each` stopped the walk.
+    refusal: &'r mut Option<anyhow::Error>,
+}
+
+impl<'a, F: FnMut(&dyn fmt::Display, &'a RawValue) -> Result<()>> Visitor<'a> for Members<'_, F> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list or an object")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let mut index = 0_usize;
+        while self.refusal.is_none()
+            && let Some(value) = list.next_element()?
+        {
+            *self.refusal = (self.each)(&index, value).err();
+            index += 1;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut object: A) -> Result<(), A::Error> {
+        while self.refusal.is_none()
+            && let Some((Text(key), value)) = object.next_entry()?
+        {
+            *self.refusal = (self.each)(&key, value).err();
+        }
+        Ok(())
+    }
+}
+
+/// Writes one instance a line. JSON has no numbers for NaN and infinity, so they are strings.
+pub fn write(set: &InstanceSet, out: &mut dyn Write) -> Result<()> {
+    let number = |value: f32| {
+        let quote = if value.is_finite() { "" } else { "\"" };
+        fmt::from_fn(move |out| write!(out, "{quote}{}{quote}", ExactFloat(value)))
+    };
+    write!(out, "{{\"instances\": [")?;
+    for (row, bounds) in set.rows().zip(set.boxes()) {
+        let [[a, b, c], [x, y, z]] = [bounds.min, bounds.max].map(|v| v.to_array().map(number));
+        let comma = if row.0 == 0 { "" } else { "," };
+        write!(out, "{comma}\n  {{\"min\": [{a}, {b}, {c}], \"max\": [{x}, {y}, {z}]")?;
+        if let Some(ids) = set.ids() {
+            write!(out, ", \"id\": {}", ids[row.get()])?;
+        }
+        if let Some(name) = set.name(row) {
+            write!(out, ", \"name\": {}", serde_json::to_string(name)?)?;
+        }
+        write!(out, "}}")?;
+    }
+    Ok(writeln!(out, "\n]}}")?)
+}

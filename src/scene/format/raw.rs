@@ -1,0 +1,74 @@
+//! Boxes as little-endian floats at a fixed stride, as they lie in an engine's buffer.
+
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use glam::Vec3;
+
+use super::{check_instance_count, file};
+use crate::scene::InstanceSet;
+use crate::tlas::Aabb;
+
+const CORNER_BYTES: u32 = size_of::<Vec3>() as u32;
+
+/// Where the boxes lie in a raw file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args)]
+pub struct RawLayout {
+    /// Raw boxes: bytes from one box to the next
+    #[arg(long, value_name = "BYTES", default_value_t = Self::default().stride)]
+    pub stride: u32,
+    /// Raw boxes: bytes before the first box's min corner
+    #[arg(long, value_name = "BYTES", default_value_t = Self::default().offset)]
+    pub offset: u32,
+    /// Raw boxes: bytes from a box's min corner to its max corner; 16 for padded vectors
+    #[arg(long, value_name = "BYTES", default_value_t = Self::default().max_offset)]
+    pub max_offset: u32,
+}
+
+impl Default for RawLayout {
+    fn default() -> Self {
+        Self { stride: 2 * CORNER_BYTES, offset: 0, max_offset: CORNER_BYTES }
+    }
+}
+
+pub fn read(path: &Path, layout: RawLayout) -> Result<InstanceSet> {
+    let [stride, offset, max_offset, corner] =
+        [layout.stride, layout.offset, layout.max_offset, CORNER_BYTES].map(i64::from);
+    let span = max_offset + corner;
+    ensure!(max_offset >= corner, "at --max-offset {max_offset} the two corners overlap");
+    ensure!(stride >= span, "--stride {stride} is less than the {span} bytes of a box");
+
+    let (file, length) = file::open(path)?;
+    let rest = length.cast_signed() - offset;
+    ensure!(rest >= 0, "--offset {offset} is past the end of its {length} bytes");
+    // The last box needs no padding after it.
+    let (count, left_over) = ((rest + stride - span) / stride, rest % stride);
+    check_instance_count(count.cast_unsigned())?;
+    ensure!(
+        left_over == 0 || left_over >= span,
+        "{left_over} bytes are left after {count} boxes of stride {stride}: the file is cut off, \
+         or needs --stride and --offset, or is a tree and needs --layout"
+    );
+
+    let mut reader = BufReader::with_capacity(1 << 16, file);
+    let mut read_after = |gap| -> Result<Vec3> {
+        let mut corner = Vec3::ZERO;
+        reader.seek_relative(gap)?;
+        reader.read_exact(bytemuck::bytes_of_mut(&mut corner))?;
+        Ok(corner)
+    };
+    let mut boxes = Vec::with_capacity(count as usize);
+    for index in 0..count {
+        let min = read_after(if index == 0 { offset } else { stride - span })?;
+        boxes.push(Aabb::new(min, read_after(max_offset - corner)?));
+    }
+    Ok(InstanceSet::new(boxes))
+}
+
+/// Writes the default layout.
+pub fn write(set: &InstanceSet, out: &mut dyn Write) -> Result<()> {
+    let keeps_payloads = set.rows().all(|row| set.payload(row) == row.0);
+    ensure!(keeps_payloads, "raw boxes cannot hold the instances' ids; write .csv or .json");
+    Ok(out.write_all(bytemuck::cast_slice(set.boxes()))?)
+}
