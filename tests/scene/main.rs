@@ -2,6 +2,16 @@
 
 #![cfg(test)]
 
+mod csv;
+mod dumps;
+#[cfg(unix)]
+mod external;
+mod files;
 mod generators;
+mod gltf;
 mod instance_set;
+mod json;
+mod obj;
+mod raw;
 mod real_files;
+mod saving;

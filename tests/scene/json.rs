@@ -1,0 +1,47 @@
+use crate::files::{assert_refused, coordinates, load, names};
+
+#[test]
+fn an_instance_may_have_any_usual_shape() {
+    for instance in [
+        r#"{"min": [1, 2, 3], "max": [4, 5, 6], "tags": [{"a": null}]}"#,
+        r#"{"Max": {"z": 6, "y": 5, "x": 4}, "Min": {"x": 1, "y": 2, "z": "3"}}"#,
+        r#"{"bounds": {"center": [2.5, 3.5, 4.5], "halfExtents": [1.5, 1.5, 1.5]}}"#,
+        r#"{"minX": 1, "minY": 2, "minZ": 3, "maxX": 4, "maxY": 5, "maxZ": 6e0}"#,
+        "[1, 2, 3, 4, 5, 6]",
+        "[[1, 2, 3], [4, 5, 6]]",
+    ] {
+        let list = format!("[{instance}, [0, 0, 0, 1, 1, 1]]");
+        for text in [format!(r#"{{"up": [0, 1, 0], "Instances": {list}}}"#), list] {
+            let set = load("a.json", &text).unwrap();
+            let expected = [[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], [0.0, 0.0, 0.0, 1.0, 1.0, 1.0]];
+            assert_eq!(coordinates(&set), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn ids_and_names_are_kept() {
+    let text = r#"[{"id": 9, "min": [0, 0, 0], "max": [1, 1, 1], "name": "caf\u00e9"},
+                   {"id": 4, "min": [0, 0, 0], "max": [1, 1, 1], "name": null}]"#;
+    let set = load("a.json", text).unwrap();
+    assert_eq!((set.ids(), names(&set)), (Some(&[9, 4][..]), vec!["café", ""]));
+}
+
+#[test]
+fn a_bad_list_is_refused_with_its_place() {
+    let unit = r#""min": [0, 0, 0], "max": [1, 1, 1]"#;
+    for (text, cause) in [
+        (
+            format!("[{{{unit}}},\n{{\"min\": [0, 0, 0]}}]"),
+            "instance 1 on line 2: nothing is named max_x",
+        ),
+        (format!("[{{{}}}]", unit.replace("1]", "true]")), "\"max.2\": \"true\" is not a number"),
+        (format!("[{{{unit}, \"id\": 1}}, {{{unit}}}]"), "only 1 of the 2 instances have an id"),
+        (format!("[{{{unit}}},\n{{"), "line 2"),
+        ("[[1, 2, 3]]".into(), "it has 3 values"),
+        (r#"{"a": [], "b": []}"#.into(), "no list called \"instances\""),
+        (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "instance 0"),
+    ] {
+        assert_refused(load("a.json", text), cause);
+    }
+}
