@@ -1,3 +1,35 @@
-//! GPU builds.
+//! The GPU builders, and the sort and scan under them.
+//!
+//! Work is first planned as plain data (a [`Plan`]), then bound to a device (a [`Job`]), and only
+//! then recorded. So orchestration is tested without a device, and capture and timing are written
+//! once for every pipeline.
 
+mod builder;
+mod capture;
+mod device;
+mod error;
+mod executor;
+mod job;
+mod limits;
+mod params;
+mod plan;
+pub mod plans;
+mod repeat;
+mod scan;
+mod shader;
+mod sort;
+mod timing;
 pub mod traversal;
+
+pub use builder::{Instances, LbvhBuilder};
+pub use device::{Gpu, GpuOptions, LimitTier};
+pub use error::{GpuError, ShaderError};
+pub use job::Job;
+pub use limits::DeviceLimits;
+pub use plan::{Access, Binding, BufferSpec, Owner, Plan, Step};
+pub use plans::{Pipeline, SourceKind};
+pub use repeat::{RepeatScore, Repeater};
+pub use scan::Scan;
+pub use shader::{Kernel, KernelSource, ShaderFile, Shaders};
+pub use sort::RadixSort;
+pub use timing::Timer;

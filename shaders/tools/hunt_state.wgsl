@@ -1,0 +1,14 @@
+// The score of a run of repeated builds. Mirrors `Score` in src/gpu/repeat.rs.
+struct Score {
+    builds: u32,
+    failures: u32,
+    first_failure: u32,
+    this_build_differs: atomic<u32>,
+}
+
+@group(0) @binding(9) var<storage, read_write> score: Score;
+
+// Each thread takes every so-manyth word of a buffer.
+fn word_stride() -> u32 {
+    return params.workgroups * WORKGROUP;
+}

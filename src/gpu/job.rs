@@ -1,0 +1,82 @@
+//! A plan bound to a device, ready to record any number of times.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::executor::NamedBuffers;
+use super::params::{self, ParamsLease};
+use super::{Gpu, Plan};
+
+#[derive(Debug)]
+pub(super) struct Dispatch {
+    pub pipeline: wgpu::ComputePipeline,
+    pub bind_group: wgpu::BindGroup,
+}
+
+/// A [`Plan`] with its pipelines and buffers. Keep it while N and the buffers stay the same:
+/// recording it again creates nothing on the device.
+#[derive(Debug)]
+pub struct Job {
+    pub(super) gpu: Gpu,
+    plan: Plan,
+    buffers: NamedBuffers,
+    dispatches: Vec<Dispatch>,
+    params: Arc<ParamsLease>,
+}
+
+impl Job {
+    pub(super) fn new(
+        gpu: Gpu,
+        plan: Plan,
+        buffers: NamedBuffers,
+        dispatches: Vec<Dispatch>,
+        params: Arc<ParamsLease>,
+    ) -> Self {
+        Self { gpu, plan, buffers, dispatches, params }
+    }
+
+    /// What it does.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The buffer of that name in the plan. It may be larger than the plan says.
+    pub fn buffer(&self, name: &str) -> Option<&wgpu::Buffer> {
+        self.buffers.iter().find(|(known, _)| *known == name).map(|(_, buffer)| buffer)
+    }
+
+    /// Records all of it as one compute pass. Nothing is submitted or awaited.
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
+        self.record_timed(encoder, None);
+    }
+
+    /// Like [`Job::record`], with timestamps around the pass.
+    pub fn record_timed(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        timestamps: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) {
+        self.record_steps(encoder, 0..self.dispatches.len(), timestamps);
+    }
+
+    pub(super) fn record_steps(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        steps: Range<usize>,
+        timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) {
+        let lease = Arc::clone(&self.params);
+        encoder.on_submitted_work_done(move || drop(lease));
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("tlascope"), timestamp_writes };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        for index in steps {
+            let Dispatch { pipeline, bind_group } = &self.dispatches[index];
+            let [width, height] =
+                self.plan.steps[index].grid(self.gpu.limits.workgroups_per_dimension);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bind_group, &[]);
+            pass.set_bind_group(1, &self.params.bind_group, &[index as u32 * params::STRIDE]);
+            pass.dispatch_workgroups(width, height, 1);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The plans of the builds, the sorts and the scan. Nothing here touches a device.
+
+mod kernels;
+mod staged;
+
+pub(super) use staged::scan_words;
+pub use staged::{SCAN_TILE, STAGED_TILE};
+
+use super::{DeviceLimits, Owner, Plan};
+use crate::tlas::Tlas;
+
+/// The two ways to the same bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Pipeline {
+    /// The fastest.
+    #[default]
+    Fused,
+    /// One textbook pass a dispatch, with every buffer open to inspection.
+    Staged,
+}
+
+/// The form of a build's input: see [`Instances`](super::Instances).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceKind {
+    /// An instance table and its live rows.
+    Table,
+    /// Packed boxes and payloads.
+    Boxes,
+}
+
+impl SourceKind {
+    pub(super) fn buffers(self) -> [&'static str; 2] {
+        match self {
+            Self::Table => ["rows", "table"],
+            Self::Boxes => ["source_boxes", "source_payloads"],
+        }
+    }
+
+    fn words_an_instance(self) -> [u64; 2] {
+        match self {
+            Self::Table => [1, 8],
+            Self::Boxes => [6, 1],
+        }
+    }
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Table => "source_table.wgsl",
+            Self::Boxes => "source_boxes.wgsl",
+        }
+    }
+}
+
+/// A tree over `count` instances, into `nodes`.
+pub fn build(pipeline: Pipeline, source: SourceKind, count: u32, limits: &DeviceLimits) -> Plan {
+    let mut plan = Plan::default();
+    for (name, words) in source.buffers().into_iter().zip(source.words_an_instance()) {
+        plan.declare(Owner::Caller, name, words * u64::from(count));
+    }
+    plan.declare(Owner::Caller, "nodes", Tlas::bytes_for(count) / 4);
+    plan.declare(Owner::Scratch, "keys", count);
+    plan.declare(Owner::Scratch, "values", count);
+    match pipeline {
+        Pipeline::Fused | Pipeline::Staged => staged::add_build(&mut plan, source, count, limits),
+    }
+    plan
+}
+
+/// A sort of `count` pairs, within `keys` and `values`.
+pub fn sort(pipeline: Pipeline, count: u32, limits: &DeviceLimits) -> Plan {
+    let mut plan = Plan::default();
+    plan.declare(Owner::Caller, "keys", count);
+    plan.declare(Owner::Caller, "values", count);
+    match pipeline {
+        _ if count == 0 => {}
+        Pipeline::Fused | Pipeline::Staged => staged::add_sort(&mut plan, count, limits),
+    }
+    plan
+}
+
+/// A scan of up to `capacity` values, from `counts` into `scanned`.
+pub fn scan(capacity: u32, limits: &DeviceLimits) -> Plan {
+    let mut plan = Plan::default();
+    staged::add_scan(&mut plan, capacity, limits);
+    plan
+}
+
+/// The largest N before each change of kernels, ascending.
+pub fn path_limits(_pipeline: Pipeline, _limits: &DeviceLimits) -> Vec<u32> {
+    vec![0]
+}
+
+/// The N at which a pipeline starts a second tile of some kind, or changes kernels: the sizes to
+/// try along with their neighbours.
+pub fn edges(pipeline: Pipeline, limits: &DeviceLimits) -> Vec<u32> {
+    let mut edges = path_limits(pipeline, limits);
+    edges.extend(staged::TILE_EDGES);
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// Plans that between them hold every kernel of a pipeline.
+pub fn every_build_path(
+    pipeline: Pipeline,
+    source: SourceKind,
+    limits: &DeviceLimits,
+) -> impl Iterator<Item = Plan> {
+    let counts = path_limits(pipeline, limits).into_iter().map(|limit| limit + 1);
+    std::iter::once(0).chain(counts).map(move |count| build(pipeline, source, count, limits))
+}

@@ -1,0 +1,112 @@
+//! The staged pipeline: extract, Morton, four rounds of histogram, scan and scatter, emit, refit.
+
+use super::SourceKind;
+use super::kernels::{SORTED, SPARE, Tiling, WORKGROUP, kernel, subgroup_kernel, with_nodes};
+use crate::gpu::Access::{Read, Write};
+use crate::gpu::Owner::{Caller, Scratch};
+use crate::gpu::{DeviceLimits, Kernel, Owner, Plan, Scan, Step};
+
+const TILING: Tiling = Tiling { digit_bits: 8, workgroup: WORKGROUP, items: 8 };
+/// The keys that one workgroup of the staged sort counts and scatters.
+pub const STAGED_TILE: u32 = TILING.tile();
+/// The values that one workgroup scans.
+pub const SCAN_TILE: u32 = 16 * WORKGROUP;
+/// The largest N with one workgroup, one sort tile, and one scan tile.
+pub(super) const TILE_EDGES: [u32; 3] =
+    [WORKGROUP, STAGED_TILE, SCAN_TILE / TILING.bins() * STAGED_TILE];
+
+/// In an internal node's bounds until the refit gets there. It is a NaN, so no box holds it.
+const UNVISITED: u32 = u32::MAX;
+
+pub(super) fn add_build(plan: &mut Plan, source: SourceKind, count: u32, limits: &DeviceLimits) {
+    let instances = u64::from(count);
+    plan.declare(Scratch, "boxes", 6 * instances);
+    plan.declare(Scratch, "payloads", count);
+    plan.declare(Scratch, "parents", (2 * instances).saturating_sub(1));
+    let each_leaf = |pass, kernel| Step::new(pass, kernel, count, count.div_ceil(WORKGROUP).max(1));
+    let tree_kernel = || with_nodes(kernel(WORKGROUP)).with("UNVISITED", UNVISITED);
+    let emit =
+        each_leaf("emit", tree_kernel().and(&["write_node.wgsl", "karras.wgsl", "emit.wgsl"]))
+            .reads(&["keys", "values", "boxes", "payloads"])
+            .writes(&["nodes", "parents"]);
+    if count == 0 {
+        // For the root word.
+        plan.steps.push(emit);
+        return;
+    }
+
+    plan.declare(Scratch, "bounds", 6_u32);
+    let extract = subgroup_kernel(WORKGROUP, limits).and(&[
+        "box.wgsl",
+        source.file(),
+        "workgroup_union.wgsl",
+        "extract.wgsl",
+    ]);
+    plan.steps.extend([
+        Step::new("extract", Kernel::new(&["box.wgsl", "seed.wgsl"]), count, 1).writes(&["bounds"]),
+        each_leaf("extract", extract)
+            .reads(&source.buffers())
+            .writes(&["boxes", "payloads", "bounds"]),
+        each_leaf(
+            "morton",
+            kernel(WORKGROUP).and(&["box.wgsl", "morton_code.wgsl", "morton.wgsl"]),
+        )
+        .reads(&["boxes", "bounds"])
+        .writes(&SORTED),
+    ]);
+    add_sort(plan, count, limits);
+    let refit = each_leaf("refit", tree_kernel().and(&["refit.wgsl"]));
+    plan.steps.extend([emit, refit.reads(&["parents"]).writes(&["nodes"])]);
+}
+
+pub(super) fn add_sort(plan: &mut Plan, count: u32, limits: &DeviceLimits) {
+    let tiles = count.div_ceil(STAGED_TILE);
+    SPARE.into_iter().for_each(|name| plan.declare(Scratch, name, count));
+    let scan = declare_scan(plan, Scratch, TILING.bins() * tiles, limits);
+    let histogram = TILING
+        .with_digits(with_scan_state(kernel(WORKGROUP)))
+        .and(&["count_digits.wgsl", "histogram.wgsl"]);
+    let scatter = TILING.ranking_kernel(0, limits).and(&["scatter.wgsl"]);
+    for round in 0..u32::BITS / TILING.digit_bits {
+        let (from, to) = if round % 2 == 0 { (SORTED, SPARE) } else { (SPARE, SORTED) };
+        let steps = [
+            Step::new("histogram", histogram.clone(), count, tiles)
+                .binds("keys", from[0], Read)
+                .writes(&["counts", "scan_state"]),
+            scan.clone(),
+            Step::new("scatter", scatter.clone(), count, tiles)
+                .binds("keys_in", from[0], Read)
+                .binds("values_in", from[1], Read)
+                .reads(&["scanned"])
+                .binds("keys_out", to[0], Write)
+                .binds("values_out", to[1], Write),
+        ];
+        plan.steps.extend(steps.map(|step| step.in_round(round, TILING.digit_bits)));
+    }
+}
+
+pub(super) fn add_scan(plan: &mut Plan, capacity: u32, limits: &DeviceLimits) {
+    let scan = declare_scan(plan, Caller, capacity, limits);
+    let reset = with_scan_state(kernel(WORKGROUP)).and(&["scan_reset.wgsl"]);
+    let reset = Step::new("scan", reset, scan.workgroups, scan.workgroups.div_ceil(WORKGROUP));
+    plan.steps.extend([reset.writes(&["scan_state"]), scan]);
+}
+
+/// The size of a scan's input or output.
+pub(in crate::gpu) fn scan_words(values: u32) -> u64 {
+    Scan::HEADER_WORDS as u64 + u64::from(values).next_multiple_of(4).max(4)
+}
+
+fn declare_scan(plan: &mut Plan, owner: Owner, values: u32, limits: &DeviceLimits) -> Step {
+    let tiles = values.div_ceil(SCAN_TILE).max(1);
+    plan.declare(owner, "counts", scan_words(values));
+    plan.declare(owner, "scanned", scan_words(values));
+    plan.declare(Scratch, "scan_state", 1 + 2 * tiles);
+    let kernel = with_scan_state(subgroup_kernel(WORKGROUP, limits))
+        .and(&["workgroup_sum.wgsl", "scan.wgsl"]);
+    Step::new("scan", kernel, values, tiles).reads(&["counts"]).writes(&["scanned", "scan_state"])
+}
+
+fn with_scan_state(kernel: Kernel) -> Kernel {
+    kernel.and(&["scan_state.wgsl"]).with("SCAN_TILE", SCAN_TILE)
+}

@@ -1,0 +1,14 @@
+//! From WGSL files to pipelines.
+//!
+//! A kernel is whole files joined in order, after a line of constants. A preprocessor would lose
+//! the line numbers that a user's compile errors need.
+
+mod compiled;
+mod files;
+mod kernel;
+mod source;
+
+pub(super) use compiled::Compiled;
+pub use files::{ShaderFile, Shaders};
+pub use kernel::Kernel;
+pub use source::KernelSource;

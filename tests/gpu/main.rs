@@ -1,0 +1,14 @@
+//! The GPU builders in four tiers: shaders that validate, WGSL functions against their CPU twins,
+//! plans, and whole jobs on a real adapter. `scripts/test` repeats them at lavapipe's three widths.
+
+mod builds;
+mod functions;
+#[path = "../golden/mod.rs"]
+mod golden;
+mod jobs;
+mod plans;
+mod scan;
+mod shaders;
+mod sort;
+mod support;
+mod widths;

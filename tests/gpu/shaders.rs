@@ -1,0 +1,133 @@
+//! Tier 1: every composed kernel, with no device.
+
+use std::collections::{BTreeSet, HashSet};
+
+use naga::back::{hlsl, msl, spv};
+use tlascope::gpu::{
+    Access, DeviceLimits, KernelSource, Pipeline, ShaderFile, Shaders, SourceKind, Step, plans,
+};
+
+use crate::plans::{LARGE, every_plan, tiers_of_limits};
+use crate::support::edited;
+
+fn every_step(limits: &DeviceLimits) -> Vec<Step> {
+    let mut seen = HashSet::new();
+    every_plan(limits)
+        .into_iter()
+        .flat_map(|plan| plan.steps)
+        .filter(|step| seen.insert(step.kernel.clone()))
+        .collect()
+}
+
+fn validated(step: &Step) -> (naga::Module, naga::valid::ModuleInfo) {
+    let source = KernelSource::new(&step.kernel, &Shaders::default());
+    source.validate().unwrap_or_else(|error| panic!("{}: {error}", step.label()))
+}
+
+#[test]
+fn every_kernel_validates_binds_what_its_step_says_and_fits_the_limits() {
+    for limits in tiers_of_limits() {
+        for step in every_step(&limits) {
+            let (module, info) = validated(&step);
+            let label = format!("{} on {limits:?}", step.label());
+            let used = module
+                .global_variables
+                .iter()
+                .filter(|(handle, _)| !info.get_entry_point(0)[*handle].is_empty());
+            let (mut bound, mut workgroup_bytes) = (BTreeSet::new(), 0);
+            for (_, global) in used {
+                match global.space {
+                    naga::AddressSpace::Storage { access } => {
+                        bound.insert((
+                            global.name.as_deref().unwrap(),
+                            access.contains(naga::StorageAccess::STORE),
+                        ));
+                    }
+                    // WebGPU counts each variable in units of 16 bytes.
+                    naga::AddressSpace::WorkGroup => {
+                        workgroup_bytes += module.types[global.ty]
+                            .inner
+                            .size(module.to_ctx())
+                            .next_multiple_of(16);
+                    }
+                    _ => {}
+                }
+            }
+            let planned = step
+                .bindings
+                .iter()
+                .map(|binding| (binding.variable, binding.access == Access::Write));
+            assert_eq!(bound, planned.collect(), "{label}");
+            assert!(bound.len() <= 8, "{label}");
+            assert!(workgroup_bytes <= limits.workgroup_bytes, "{label}: {workgroup_bytes} bytes");
+            assert!(module.entry_points[0].workgroup_size[0] <= limits.invocations, "{label}");
+        }
+    }
+}
+
+#[test]
+fn every_kernel_translates_to_spirv_msl_and_hlsl() {
+    for step in [DeviceLimits::webgpu_default(), LARGE].iter().flat_map(every_step) {
+        let (module, info) = validated(&step);
+        let label = step.label();
+        let options = spv::Options { lang_version: (1, 3), ..Default::default() };
+        spv::write_vec(&module, &info, &options, None)
+            .unwrap_or_else(|error| panic!("{label}: {error}"));
+
+        let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+        let (_, translated) =
+            msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(
+            translated.entry_point_names[0].is_ok(),
+            "{label}: {:?}",
+            translated.entry_point_names
+        );
+
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+        let translated = hlsl::Writer::new(&mut String::new(), &options, &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        assert!(
+            translated.entry_point_names[0].is_ok(),
+            "{label}: {:?}",
+            translated.entry_point_names
+        );
+    }
+}
+
+#[test]
+fn every_file_is_used_and_only_one_calls_subgroup_built_ins() {
+    let used: BTreeSet<_> =
+        every_plan(&LARGE).iter().flat_map(|plan| plan.shader_files()).collect();
+    assert_eq!(used, ShaderFile::BUILT_IN.iter().map(|file| file.name).collect());
+
+    let calls_one = |text: &str| {
+        text.split("subgroup").skip(1).any(|rest| rest.starts_with(char::is_uppercase))
+    };
+    let callers: Vec<_> = ShaderFile::BUILT_IN
+        .iter()
+        .filter(|file| calls_one(file.text))
+        .map(|file| file.name)
+        .collect();
+    assert_eq!(callers, ["subgroup.wgsl"]);
+}
+
+#[test]
+fn a_compile_error_names_the_file_and_line_that_the_user_sees() {
+    let plan = plans::build(Pipeline::Staged, SourceKind::Table, 9, &LARGE);
+    let emit = plan.steps.iter().find(|step| step.pass == "emit").unwrap();
+    // One that the parser finds, and one that only the validator does.
+    for mistake in ["return unknown_name;", "return vec2(1);"] {
+        let shaders = edited("karras.wgsl", "return -1;", mistake);
+        let line = shaders.overrides["karras.wgsl"]
+            .lines()
+            .position(|line| line.contains(mistake))
+            .unwrap();
+        let error = KernelSource::new(&emit.kernel, &shaders).validate().unwrap_err();
+        assert_eq!(
+            (error.file.as_str(), error.line as usize),
+            ("karras.wgsl", line + 1),
+            "{error}"
+        );
+    }
+}
