@@ -105,6 +105,7 @@ fn a_bad_row_is_refused_with_its_place() {
         ("1,2,3,4,5,6\r\n\r\n1,2,x,4,5,6", "line 4, column 3 (min_z): \"x\" is not a number"),
         ("1,2,3,4,,6", "line 2, column 5 (max_y): it is empty"),
         ("#REF!,2,3,4,5,6", "line 2, column 1"),
+        ("\"1,234.5\",2,3,4,5,6", "remove the thousands separators"),
         ("1,2,3,4,5", "line 2 has 5 cells, but the header has 6"),
         ("1,5,2,3,4,5,6", "line 2 has 7 cells"),
         ("\"1,234\",2,3,4,5,6", "could be a decimal mark or a thousands separator"),

@@ -49,7 +49,7 @@ fn read(gltf: &Value) -> Result<InstanceSet, SourceError> {
 fn transforms_compose_from_the_root_and_names_are_kept() {
     let swap_x_and_y = [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1];
     let set = read(&document(json!([
-        {"scale": [-2, 1, 1], "children": [2, 1]},
+        {"scale": [-2, 1, 1], "children": [2.0, 1]},
         {"mesh": 0},
         {"mesh": 0, "name": "turned", "matrix": swap_x_and_y},
         {"mesh": 0, "name": "in no scene"},
@@ -192,7 +192,7 @@ fn an_impossible_document_is_refused_with_the_cause() {
         (counting(30_000_000), "counts 30000000 elements, but buffer view 0 holds 2"),
         (counting(u64::MAX), "past the limit of 33554432"),
         (json!({"asset": {"version": "1.0"}, "nodes": {}}), "this is glTF \"1.0\""),
-        (json!({"instances": []}), "this is not glTF"),
+        (json!({"instances": []}), "this is not valid glTF"),
     ] {
         assert_refused(read(&gltf), cause);
     }

@@ -28,6 +28,15 @@ fn ids_and_names_are_kept() {
 }
 
 #[test]
+fn bare_nan_and_infinity_are_read_as_python_writes_them() {
+    let text = r#"[{"name": "a\", NaN,\\", "min": [NaN, -Infinity, 0], "max": [1, 1, inf]}]"#;
+    let set = load("a.json", text).unwrap();
+    let [x, y, .., z] = coordinates(&set)[0];
+    assert_eq!((x.is_nan(), y, z), (true, f32::NEG_INFINITY, f32::INFINITY));
+    assert_eq!(names(&set), ["a\", NaN,\\"]);
+}
+
+#[test]
 fn a_bad_list_is_refused_with_its_place() {
     let unit = r#""min": [0, 0, 0], "max": [1, 1, 1]"#;
     for (text, cause) in [
@@ -38,6 +47,7 @@ fn a_bad_list_is_refused_with_its_place() {
         (format!("[{{{}}}]", unit.replace("1]", "true]")), "\"max.2\": \"true\" is not a number"),
         (format!("[{{{unit}, \"id\": 1}}, {{{unit}}}]"), "only 1 of the 2 instances have an id"),
         (format!("[{{{unit}}},\n{{"), "line 2"),
+        (r#"[[0, 0, 0, 1, 1, "1,500"]]"#.into(), "has a comma"),
         ("[[1, 2, 3]]".into(), "it has 3 values"),
         (r#"{"a": [], "b": []}"#.into(), "no list called \"instances\""),
         (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "instance 0"),

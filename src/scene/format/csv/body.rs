@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::decimal_mark::{DecimalMarks, Place};
 use super::head::{Head, cells, reader};
 use super::unguarded;
-use crate::scene::format::check_instance_count;
+use crate::scene::format::{check_instance_count, quoted};
 use crate::scene::format::file::{line_at, lines};
 use crate::scene::format::table::{Columns, Instance, Rows, is_number};
 use crate::scene::{InstanceSet, MAX_INSTANCES};
@@ -91,7 +91,9 @@ impl Body<'_> {
             b',' if found > width => "; a comma within a number or a name needs quotes round it",
             _ => "",
         };
-        bail!("line {} has {found} cells, but {model} has {width}{hint}", self.line(offset))
+        let (line, start) = (self.line(offset), quoted(row[0]));
+        let cells = if found == 1 { format!("only {start}") } else { format!("{found} cells") };
+        bail!("line {line} has {cells}, but {model} has {width} cells{hint}")
     }
 
     /// A quote that is never closed would take the rows below it for part of a name.

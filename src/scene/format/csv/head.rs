@@ -38,7 +38,7 @@ impl Head {
             if let Ok(columns) = Columns::from_names(&line.cells) {
                 return Ok(line.into_header(columns));
             }
-            let holds_a_box = line.numbers >= 6;
+            let holds_a_box = line.numbers >= 6 && is_number(&line.cells[0]);
             top.push(line);
             if holds_a_box {
                 break;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bytemuck::pod_read_unaligned;
 use glam::DVec3;
 
-use super::schema::{Accessor, element};
+use super::schema::{Accessor, Whole, element};
 use super::views::Views;
 use crate::scene::MAX_INSTANCES;
 use crate::scene::format::quoted;
@@ -20,8 +20,8 @@ enum Component {
 }
 
 impl Component {
-    fn from_code(code: u32) -> Result<Self> {
-        Ok(match code {
+    fn from_code(code: Whole) -> Result<Self> {
+        Ok(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,
             5122 => Self::I16,
@@ -66,13 +66,13 @@ impl Component {
 }
 
 /// Every element of an accessor of `N`-vectors.
-pub fn read<const N: usize>(views: &mut Views, index: usize) -> Result<Vec<[f64; N]>> {
+pub fn read<const N: usize>(views: &mut Views, index: Whole) -> Result<Vec<[f64; N]>> {
     let accessor = element(&views.document.accessors, index, "accessor")?;
     read_elements(views, accessor).with_context(|| format!("accessor {index}"))
 }
 
 /// The corners of the box round a `POSITION` accessor.
-pub fn corners(views: &mut Views, index: usize) -> Result<[DVec3; 2]> {
+pub fn corners(views: &mut Views, index: Whole) -> Result<[DVec3; 2]> {
     let accessor = element(&views.document.accessors, index, "accessor")?;
     let component = Component::from_code(accessor.component_type)?;
     let corner = |stated: &[Option<f64>]| match *stated {
@@ -100,14 +100,14 @@ fn read_elements<const N: usize>(views: &mut Views, accessor: &Accessor) -> Resu
     let Accessor { element_type, count, .. } = accessor;
     ensure!(*element_type == format!("VEC{N}"), "it is {}, not VEC{N}", quoted(element_type));
     ensure!(
-        *count <= MAX_INSTANCES.into(),
+        count.0 <= MAX_INSTANCES.into(),
         "{count} elements are past the limit of {MAX_INSTANCES}"
     );
     let component = Component::from_code(accessor.component_type)?;
 
     let mut elements = match accessor.buffer_view {
         Some(view) => read_run(views, view, accessor.byte_offset, component, *count)?,
-        None => vec![[0.0; N]; *count as usize],
+        None => vec![[0.0; N]; count.get()],
     };
     if let Some(sparse) = &accessor.sparse {
         let (at, with) = (&sparse.indices, &sparse.values);
@@ -128,22 +128,22 @@ fn read_elements<const N: usize>(views: &mut Views, accessor: &Accessor) -> Resu
 /// `count` elements as they are stored in a view. Nothing is allocated unless the view holds them.
 fn read_run<const N: usize>(
     views: &mut Views,
-    view: usize,
-    offset: u32,
+    view: Whole,
+    offset: Whole,
     component: Component,
-    count: u64,
+    count: Whole,
 ) -> Result<Vec<[f64; N]>> {
     let (bytes, stride) = views.get(view)?;
     let size = N * component.bytes();
-    let stride = stride.filter(|stride| *stride != 0).map_or(size, usize::from);
+    let stride = stride.filter(|stride| stride.0 != 0).map_or(size, Whole::get);
     ensure!(stride >= size, "its {size}-byte elements overlap at a stride of {stride}");
-    let bytes = bytes.get(offset as usize..).unwrap_or_default();
+    let bytes = bytes.get(offset.get()..).unwrap_or_default();
     let room = (bytes.len() + stride - size) / stride;
     ensure!(
-        count <= room as u64,
+        count.get() <= room,
         "it counts {count} elements, but buffer view {view} holds {room}"
     );
     let read =
         |element: &[u8]| std::array::from_fn(|i| component.read(&element[i * component.bytes()..]));
-    Ok(bytes.chunks(stride).take(count as usize).map(read).collect())
+    Ok(bytes.chunks(stride).take(count.get()).map(read).collect())
 }

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, bail};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
-use super::schema::{Document, Node, element};
+use super::schema::{Document, Node, Whole, element};
 use crate::scene::format::quoted;
 
 /// A node with a mesh, and its world transform.
 pub struct Placed {
     pub node: usize,
-    pub mesh: usize,
+    pub mesh: Whole,
     pub transform: DAffine3,
 }
 
@@ -19,7 +19,7 @@ pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<Pla
     let roots = match choice {
         // A file without scenes is a library of nodes, and all of it is shown.
         None if document.scenes.is_empty() => &parentless,
-        None => &element(&document.scenes, document.scene.unwrap_or(0), "scene")?.nodes,
+        None => &element(&document.scenes, document.scene.unwrap_or_default(), "scene")?.nodes,
         Some(choice) => chosen_roots(document, choice)?,
     };
 
@@ -28,11 +28,11 @@ pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<Pla
     let mut pending: Vec<_> = roots.iter().rev().map(|root| (*root, DAffine3::IDENTITY)).collect();
     while let Some((index, parent)) = pending.pop() {
         let node = element(&document.nodes, index, "node")?;
-        if std::mem::replace(&mut reached[index], true) {
+        if std::mem::replace(&mut reached[index.get()], true) {
             bail!("node {index} is in the scene twice");
         }
         let transform = parent * local_transform(node);
-        placed.extend(node.mesh.map(|mesh| Placed { node: index, mesh, transform }));
+        placed.extend(node.mesh.map(|mesh| Placed { node: index.get(), mesh, transform }));
         pending.extend(node.children.iter().rev().map(|child| (*child, transform)));
     }
     Ok(placed)
@@ -59,7 +59,7 @@ fn local_transform(node: &Node) -> DAffine3 {
     }
 }
 
-fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<usize>> {
+fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<Whole>> {
     let scenes = &document.scenes;
     let by_index = choice.parse().ok().and_then(|index: usize| scenes.get(index));
     let scene = by_index.or_else(|| scenes.iter().find(|s| s.name.as_deref() == Some(choice)));
@@ -74,12 +74,12 @@ fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<usiz
 }
 
 /// The roots of the file's trees, provided that its nodes do form trees.
-fn parentless_nodes(nodes: &[Node]) -> Result<Vec<usize>> {
+fn parentless_nodes(nodes: &[Node]) -> Result<Vec<Whole>> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
             element(nodes, child, "node").with_context(|| format!("node {parent}'s child"))?;
-            if let Some(other) = parents[child].replace(parent) {
+            if let Some(other) = parents[child.get()].replace(parent) {
                 bail!(
                     "node {child} is a child of both {other} and {parent}: the nodes form a cycle \
                      or share a child, where glTF needs trees"
@@ -87,11 +87,12 @@ fn parentless_nodes(nodes: &[Node]) -> Result<Vec<usize>> {
             }
         }
     }
-    let roots: Vec<_> = (0..nodes.len()).filter(|node| parents[*node].is_none()).collect();
+    let all = (0..nodes.len() as u64).map(Whole);
+    let roots: Vec<_> = all.filter(|node| parents[node.get()].is_none()).collect();
     let mut pending = roots.clone();
     while let Some(node) = pending.pop() {
-        parents[node] = None;
-        pending.extend(&nodes[node].children);
+        parents[node.get()] = None;
+        pending.extend(&nodes[node.get()].children);
     }
     // What no root reaches hangs from a cycle, and climbing for long enough ends up on it.
     if let Some(unreached) = parents.iter().position(Option::is_some) {

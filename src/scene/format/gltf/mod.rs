@@ -20,7 +20,7 @@ use super::{check_instance_count, file, quoted};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 use hierarchy::{Placed, compose, place_meshes};
-use schema::{AnyVersion, Document, Instancing, Node, element};
+use schema::{AnyVersion, Document, Instancing, Node, Whole, element};
 use views::{Origin, Views};
 
 /// Reads the scene with this index or name, or the default one.
@@ -37,7 +37,7 @@ pub fn read_embedded(json: &str) -> Result<InstanceSet> {
 }
 
 fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
-    let AnyVersion { asset } = serde_json::from_str(json).context("this is not glTF")?;
+    let AnyVersion { asset } = serde_json::from_str(json).context("this is not valid glTF")?;
     ensure!(asset.version.starts_with('2'), "this is glTF {}, not 2", quoted(&asset.version));
     let document: Document = serde_json::from_str(json)?;
     let placed = place_meshes(&document, scene)?;
@@ -59,7 +59,7 @@ fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<Ins
     for one in &placed {
         reader.add(one).with_context(|| in_node(one))?;
         let name =
-            document.nodes[one.node].name.as_ref().or(document.meshes[one.mesh].name.as_ref());
+            document.nodes[one.node].name.as_ref().or(document.meshes[one.mesh.get()].name.as_ref());
         names.resize(reader.boxes.len(), name.cloned().unwrap_or_default());
     }
     Ok(InstanceSet::new(reader.boxes).with_names(names))
@@ -68,7 +68,7 @@ fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<Ins
 fn count_copies(document: &Document, node: &Node) -> Result<u64> {
     let mut copies = None;
     for index in node.extensions.instancing.iter().flat_map(|one| one.attributes.values()) {
-        let count = element(&document.accessors, *index, "accessor")?.count;
+        let count = element(&document.accessors, *index, "accessor")?.count.0;
         let first = *copies.get_or_insert(count);
         ensure!(first == count, "its instancing attributes count both {first} and {count} copies");
     }
@@ -78,7 +78,7 @@ fn count_copies(document: &Document, node: &Node) -> Result<u64> {
 struct Reader<'a> {
     views: Views<'a>,
     /// `None` for a mesh without positions, which draws nothing.
-    mesh_corners: HashMap<usize, Option<[DVec3; 2]>>,
+    mesh_corners: HashMap<Whole, Option<[DVec3; 2]>>,
     boxes: Vec<Aabb>,
 }
 
@@ -114,7 +114,7 @@ impl Reader<'_> {
         }
     }
 
-    fn corners(&mut self, mesh: usize) -> Result<Option<[DVec3; 2]>> {
+    fn corners(&mut self, mesh: Whole) -> Result<Option<[DVec3; 2]>> {
         let unknown = match self.mesh_corners.entry(mesh) {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(unknown) => unknown,

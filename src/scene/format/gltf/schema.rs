@@ -10,9 +10,37 @@ use anyhow::{Context, Result};
 use glam::{DMat4, DVec3, DVec4};
 use serde::Deserialize;
 
+/// An index or a size. The specification lets it be written as 1.0 or 1e3.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub u64);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        // Capped far above any limit, so that sums cannot overflow.
+        let is_whole = value >= 0.0 && value.fract() == 0.0;
+        let whole = is_whole.then_some(Self((value as u64).min(1 << 53)));
+        whole.ok_or_else(|| format!("{value} is not a whole number"))
+    }
+}
+
+impl Whole {
+    pub fn get(self) -> usize {
+        usize::try_from(self.0).unwrap_or(usize::MAX)
+    }
+}
+
+impl std::fmt::Display for Whole {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
 /// The element that an index refers to.
-pub fn element<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).with_context(|| format!("there is no {kind} {index}, of {}", list.len()))
+pub fn element<'a, T>(list: &'a [T], index: Whole, kind: &str) -> Result<&'a T> {
+    list.get(index.get()).with_context(|| format!("there is no {kind} {index}, of {}", list.len()))
 }
 
 /// What every version of glTF has.
@@ -29,7 +57,7 @@ pub struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
-    pub scene: Option<usize>,
+    pub scene: Option<Whole>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
@@ -42,15 +70,15 @@ pub struct Document {
 pub struct Scene {
     pub name: Option<String>,
     #[serde(default)]
-    pub nodes: Vec<usize>,
+    pub nodes: Vec<Whole>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
     pub name: Option<Arc<str>>,
-    pub children: Vec<usize>,
-    pub mesh: Option<usize>,
+    pub children: Vec<Whole>,
+    pub mesh: Option<Whole>,
     pub matrix: Option<Box<DMat4>>,
     pub translation: Option<DVec3>,
     pub rotation: Option<DVec4>,
@@ -67,7 +95,7 @@ pub struct NodeExtensions {
 #[derive(Deserialize)]
 pub struct Instancing {
     /// The accessor of each attribute.
-    pub attributes: BTreeMap<String, usize>,
+    pub attributes: BTreeMap<String, Whole>,
 }
 
 #[derive(Deserialize)]
@@ -85,19 +113,19 @@ pub struct Primitive {
 #[derive(Deserialize)]
 pub struct Attributes {
     #[serde(rename = "POSITION")]
-    pub position: Option<usize>,
+    pub position: Option<Whole>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
-    pub buffer_view: Option<usize>,
+    pub buffer_view: Option<Whole>,
     #[serde(default)]
-    pub byte_offset: u32,
-    pub component_type: u32,
+    pub byte_offset: Whole,
+    pub component_type: Whole,
     #[serde(default)]
     pub normalized: bool,
-    pub count: u64,
+    pub count: Whole,
     #[serde(rename = "type")]
     pub element_type: String,
     /// Exporters write `null` for a bound that is not finite.
@@ -110,7 +138,7 @@ pub struct Accessor {
 
 #[derive(Deserialize)]
 pub struct Sparse {
-    pub count: u64,
+    pub count: Whole,
     pub indices: SparseIndices,
     pub values: SparseValues,
 }
@@ -118,28 +146,28 @@ pub struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseIndices {
-    pub buffer_view: usize,
+    pub buffer_view: Whole,
     #[serde(default)]
-    pub byte_offset: u32,
-    pub component_type: u32,
+    pub byte_offset: Whole,
+    pub component_type: Whole,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseValues {
-    pub buffer_view: usize,
+    pub buffer_view: Whole,
     #[serde(default)]
-    pub byte_offset: u32,
+    pub byte_offset: Whole,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
-    pub buffer: usize,
+    pub buffer: Whole,
     #[serde(default)]
-    pub byte_offset: u32,
-    pub byte_length: u32,
-    pub byte_stride: Option<u8>,
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Option<Whole>,
     #[serde(default)]
     pub extensions: BufferViewExtensions,
 }
@@ -153,12 +181,12 @@ pub struct BufferViewExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Meshopt {
-    pub buffer: usize,
+    pub buffer: Whole,
     #[serde(default)]
-    pub byte_offset: u32,
-    pub byte_length: u32,
-    pub byte_stride: u16,
-    pub count: u32,
+    pub byte_offset: Whole,
+    pub byte_length: Whole,
+    pub byte_stride: Whole,
+    pub count: Whole,
     pub mode: String,
     pub filter: Option<String>,
 }

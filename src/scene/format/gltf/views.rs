@@ -12,7 +12,7 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use meshoptimizer_rs::{Workspace, codec};
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Document, Meshopt, element};
+use super::schema::{Document, Meshopt, Whole, element};
 use crate::scene::format::{file, quoted};
 
 /// The most that meshopt can shrink anything: one control byte for 256 elements of 4 bytes.
@@ -28,8 +28,8 @@ pub struct Origin {
 pub struct Views<'a> {
     pub document: &'a Document,
     origin: &'a Origin,
-    views: HashMap<usize, Vec<u8>>,
-    embedded_buffers: HashMap<usize, Vec<u8>>,
+    views: HashMap<Whole, Vec<u8>>,
+    embedded_buffers: HashMap<Whole, Vec<u8>>,
 }
 
 impl<'a> Views<'a> {
@@ -38,7 +38,7 @@ impl<'a> Views<'a> {
     }
 
     /// A view's bytes, decompressed, and its stride if it has one.
-    pub fn get(&mut self, index: usize) -> Result<(&[u8], Option<u8>)> {
+    pub fn get(&mut self, index: Whole) -> Result<(&[u8], Option<Whole>)> {
         let view = element(&self.document.buffer_views, index, "buffer view")?;
         if !self.views.contains_key(&index) {
             let bytes = match &view.extensions.meshopt {
@@ -52,10 +52,10 @@ impl<'a> Views<'a> {
         Ok((&self.views[&index], view.byte_stride))
     }
 
-    fn read(&mut self, buffer: usize, offset: u32, length: u32) -> Result<Vec<u8>> {
-        let wanted = u64::from(offset)..u64::from(offset) + u64::from(length);
+    fn read(&mut self, buffer: Whole, offset: Whole, length: Whole) -> Result<Vec<u8>> {
+        let wanted = offset.0..offset.0 + length.0;
         let Some(uri) = &element(&self.document.buffers, buffer, "buffer")?.uri else {
-            let chunk = self.origin.binary_chunk.clone().filter(|_| buffer == 0);
+            let chunk = self.origin.binary_chunk.clone().filter(|_| buffer.0 == 0);
             let chunk =
                 chunk.with_context(|| format!("buffer {buffer} has no URI and no chunk"))?;
             return read_range(&self.origin.path, Some(chunk), wanted);
@@ -108,7 +108,7 @@ fn check_range(wanted: &Range<u64>, length: u64) -> Result<()> {
 }
 
 fn unpack(packed: &Meshopt, source: &[u8]) -> Result<Vec<u8>> {
-    let (count, stride) = (packed.count as usize, usize::from(packed.byte_stride));
+    let (count, stride) = (packed.count.get(), packed.byte_stride.get());
     ensure!(
         count.saturating_mul(stride) / MESHOPT_BEST_RATIO <= source.len(),
         "{} bytes cannot hold {count} elements",

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use glam::DVec3;
 
 use super::Instance;
-use super::number::{parse_f32, parse_f64, parse_id};
+use super::number::{is_number, parse_f32, parse_f64, parse_id};
 use super::spelling::Quantity::{self, Centre, Extent, Half, Max, Min, Position, Size};
 use super::spelling::{Coordinate, simplify};
 use crate::scene::format::quoted;
@@ -113,6 +113,9 @@ impl BadCell {
     fn new(column: usize, text: &str, expected: &str) -> Self {
         let problem = match text {
             "" => format!("it is empty, and should be {expected}"),
+            _ if is_number(&text.replace([',', '.', ' ', '\u{a0}', '\u{202f}'], "")) && !is_number(text) => {
+                format!("{} is not {expected}; remove the thousands separators", quoted(text))
+            }
             _ => format!("{} is not {expected}", quoted(text)),
         };
         Self { column, problem }

@@ -4,20 +4,21 @@
 //! `bounds.min.0`, and is then read like a row of a table. Numbers stay text until then, so that
 //! they are rounded once.
 
+mod syntax;
+
 use std::borrow::Cow;
 use std::fmt::{self, Write as _};
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail};
 use rayon::prelude::*;
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::file::{line_at, offset_in};
 use super::table::{Columns, ExactFloat, Rows};
 use super::{check_instance_count, quoted};
 use crate::scene::InstanceSet;
+use syntax::{Text, for_each_member, quote_non_finite};
 
 const LIST_KEYS: [&str; 4] = ["instances", "boxes", "aabbs", "objects"];
 /// Fields nested deeper within an instance are ignored.
@@ -27,7 +28,14 @@ const MAX_FIELDS: usize = 10_000;
 const RUN_ROWS: usize = 8192;
 
 pub fn read(text: &str) -> Result<InstanceSet> {
-    let list = find_list(text)?;
+    let mended;
+    let (text, list) = match find_list(text) {
+        Ok(list) => (text, list),
+        Err(_) => {
+            mended = quote_non_finite(text);
+            (&*mended, find_list(&mended)?)
+        }
+    };
     let runs: Vec<_> = (list.par_chunks(RUN_ROWS).enumerate())
         .map(|(index, run)| read_run(text, index * RUN_ROWS, run))
         .collect();
@@ -93,6 +101,9 @@ impl<'a> RunReader<'a> {
             _ if self.values.len() == 6 => (self.names.clone(), Columns::corners(0, None)),
             _ => bail!("it has {} values, where a box without names has 6", self.values.len()),
         };
+        if let Some(column) = known.1.numeric().find(|at| self.values[*at].contains(',')) {
+            bail!("{} has a comma; write a JSON number", quoted(&self.values[column]));
+        }
         let read = known.1.read(|column| &self.values[column]).map_err(|bad| {
             anyhow!("{}: {}", quoted(names().nth(bad.column).unwrap_or("")), bad.problem)
         });
@@ -120,55 +131,6 @@ impl<'a> RunReader<'a> {
             _ if text.starts_with('"') => serde_json::from_str::<Text>(text)?.0,
             _ => text.into(),
         });
-        Ok(())
-    }
-}
-
-/// A string, borrowed unless it has escapes.
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-/// Calls `each` with the key or index and the value of everything in an object or a list.
-fn for_each_member<'a>(
-    text: &'a str,
-    each: impl FnMut(&dyn fmt::Display, &'a RawValue) -> Result<()>,
-) -> Result<()> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let mut refusal = None;
-    let parsed = parser.deserialize_any(Members { each, refusal: &mut refusal });
-    refusal.map_or_else(|| Ok(parsed.and_then(|()| parser.end())?), Err)
-}
-
-struct Members<'r, F> {
-    each: F,
-    /// Why `each` stopped the walk.
-    refusal: &'r mut Option<anyhow::Error>,
-}
-
-impl<'a, F: FnMut(&dyn fmt::Display, &'a RawValue) -> Result<()>> Visitor<'a> for Members<'_, F> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a list or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<(), A::Error> {
-        let mut index = 0_usize;
-        while self.refusal.is_none()
-            && let Some(value) = list.next_element()?
-        {
-            *self.refusal = (self.each)(&index, value).err();
-            index += 1;
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut object: A) -> Result<(), A::Error> {
-        while self.refusal.is_none()
-            && let Some((Text(key), value)) = object.next_entry()?
-        {
-            *self.refusal = (self.each)(&key, value).err();
-        }
         Ok(())
     }
 }
