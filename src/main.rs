@@ -1,3 +1,5 @@
 //! The `tlascope` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tlascope::app::cli::main()
+}

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
 use crate::tlas::{NodeIndex, Ray, Row, Tlas};
@@ -34,6 +35,13 @@ pub enum Pass {
     Emit,
     /// Fills the internal boxes.
     Refit,
+}
+
+impl Pass {
+    /// The pass that shows as `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::deserialize(StrDeserializer::<serde::de::value::Error>::new(name)).ok()
+    }
 }
 
 /// What a finding is about. Findings are listed in this order, which puts causes first.

@@ -7,9 +7,11 @@ mod save;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::bail;
 
+use super::Fixture;
 pub use crate::scene::format::EXTENSIONS;
 pub use crate::scene::format::NodeLayout;
 pub use crate::scene::format::obj::ObjBoxes;
@@ -40,7 +42,7 @@ pub enum Loaded {
     /// A tree that was built elsewhere.
     Dump(Dump),
     /// A recorded failure.
-    Fixture(PathBuf),
+    Fixture(Box<Fixture>),
 }
 
 /// A tree that was built elsewhere, sound or not.
@@ -101,14 +103,14 @@ impl Loaded {
     pub fn into_instances(self) -> InstanceSet {
         match self {
             Self::Instances(instances) | Self::Dump(Dump { instances, .. }) => instances,
-            Self::Fixture(_) => InstanceSet::default(),
+            Self::Fixture(fixture) => Arc::unwrap_or_clone(fixture.instances),
         }
     }
 }
 
 fn read_file(path: &Path, options: &SourceOptions) -> anyhow::Result<Loaded> {
-    if is_fixture(path) {
-        return Ok(Loaded::Fixture(path.into()));
+    if Fixture::is_named(path) {
+        return Ok(Loaded::Fixture(Box::new(read_text(path, Fixture::parse)?)));
     }
     let instances = match (Format::of(path), options.layout) {
         (Some(Format::Tlas), _) | (Some(Format::Raw) | None, Some(_)) => {
@@ -127,10 +129,6 @@ fn read_file(path: &Path, options: &SourceOptions) -> anyhow::Result<Loaded> {
         ),
     };
     instances.map(Loaded::Instances)
-}
-
-fn is_fixture(path: &Path) -> bool {
-    path.to_string_lossy().to_ascii_lowercase().ends_with(".case.json")
 }
 
 fn read_dump(path: &Path, options: &SourceOptions) -> anyhow::Result<Dump> {

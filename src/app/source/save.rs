@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 
 use super::SourceError;
+use crate::app::Fixture;
 use crate::scene::InstanceSet;
 use crate::scene::format::{Format, csv, dump, json, obj, raw};
 use crate::tlas::Tlas;
@@ -15,7 +16,7 @@ pub fn save_instances(set: &InstanceSet, path: &Path) -> Result<(), SourceError>
     write_atomically(path, |out| match Format::of(path) {
         Some(Format::Csv) => csv::write(set, b',', out),
         Some(Format::Tsv) => csv::write(set, b'\t', out),
-        Some(Format::Json) if super::is_fixture(path) => {
+        Some(Format::Json) if Fixture::is_named(path) => {
             bail!("that name is for fixtures, which `shrink` writes")
         }
         Some(Format::Json) => json::write(set, out),

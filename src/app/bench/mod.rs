@@ -1,0 +1,1 @@
+//! Timing builders against each other.

@@ -1,0 +1,46 @@
+//! `tlascope build`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::check::Options;
+use super::output::Format;
+use super::progress_bar::with_bar;
+use super::run_view::RunView;
+use super::{Exit, Typed};
+use crate::app::source::{Source, save_tree};
+use crate::app::{Case, Runner};
+use crate::oracle::Kind;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A generator or a file. Of a dump, the instances are built afresh.
+    source: Source,
+    /// Where the tree goes: its bytes as .tlas, or its boxes as .obj lines.
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    format: Format,
+}
+
+/// A wrong tree is written too, since it is what the user wants to look at.
+pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    let case = Case::open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    let report =
+        with_bar(|progress| Runner::new(args.options.device.clone()).check(&case, progress))?;
+    let run = RunView::new(&report).reproduced_by(Options::command(typed, &case.source));
+    args.format.text(&run)?;
+
+    let output =
+        (!report.findings.counts().contains_key(&Kind::BuildFailed)).then_some(&args.output);
+    if let Some(output) = output {
+        save_tree(report.tree.tlas(), output)?;
+        args.format.text(format_args!("wrote {}", output.display()))?;
+    }
+    let output = output.map(|output| output.to_string_lossy());
+    args.format.json(&json!({ "ok": report.passed(), "output": output, "runs": [run] }))?;
+    Ok(run.exit())
+}

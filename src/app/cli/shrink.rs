@@ -1,0 +1,85 @@
+//! `tlascope shrink`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::check::Options;
+use super::output::Format;
+use super::progress_bar::with_bar;
+use super::run_view::RunView;
+use super::{Exit, Typed};
+use crate::app::source::Source;
+use crate::app::{Case, Fixture, Progress, Runner, RunnerOptions, shrink};
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A generator or a file whose build fails.
+    source: Source,
+    /// The fixture to write. Ctrl-C stops the search and writes the best case so far.
+    #[arg(short, long, value_name = "FILE.case.json")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    format: Format,
+}
+
+/// The options that a fixture does not record.
+#[derive(Debug, clap::Args)]
+struct Unrecorded {
+    #[command(flatten)]
+    device: RunnerOptions,
+    #[arg(long)]
+    builder_cmd: Option<PathBuf>,
+    #[arg(long)]
+    layout: Option<String>,
+}
+
+pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    Fixture::check_name(&args.output)?;
+    let case = Case::open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    let mut runner = Runner::new(args.options.device.clone());
+    let smallest = with_bar(|progress| {
+        cancel_on_interrupt(progress)?;
+        anyhow::Ok(shrink(&mut runner, &case, progress, &mut |_| ())?)
+    })?;
+    let Some(mut report) = smallest else {
+        let builder = case.builder_name();
+        args.format.text(format_args!(
+            "{} passes with {builder}: nothing to shrink, and no fixture written",
+            case.source
+        ))?;
+        args.format.json(&json!({ "ok": true, "output": null, "runs": [] }))?;
+        return Ok(Exit::Passed);
+    };
+    Fixture::of(&report).save(&args.output)?;
+
+    let output = args.output.to_string_lossy();
+    report.case.source = output.to_string();
+    let run = RunView::new(&report).reproduced_by(typed.command::<Unrecorded>(&["check", &output]));
+    let (before, after) = (case.instances.len(), report.case.instances.len());
+    args.format
+        .text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {output}"))?;
+    args.format.json(
+        &json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }),
+    )?;
+    Ok(Exit::ErrorsFound)
+}
+
+/// The first signal stops the search, and a second one the program.
+fn cancel_on_interrupt(progress: &Progress) -> std::io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(
+            signal,
+            INTERRUPTED,
+            progress.cancel_flag(),
+        )?;
+        signal_hook::flag::register(signal, progress.cancel_flag())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! Searching a folder.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::RunError;
+
+/// The files at any depth, in a fixed order. Hidden ones, such as an editor's, are left out.
+pub(super) fn visible_files(folder: &Path) -> Result<Vec<PathBuf>, RunError> {
+    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+        let path = entry.map_err(|cause| RunError::Refused(cause.to_string()))?.into_path();
+        if !path.is_dir() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

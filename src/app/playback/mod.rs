@@ -1,0 +1,1 @@
+//! Playing a moving scene through the acceleration structure.

@@ -1,0 +1,76 @@
+//! A user's folder of shaders: writing it out, and reading it back.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use super::error::refuse;
+use super::source::write_atomically;
+use super::{Builder, RunError, visible_files};
+use crate::gpu::{DeviceLimits, ShaderFile, SourceKind, plans};
+
+/// Writes every built-in file into a folder, and returns their names.
+pub fn export(folder: &Path) -> Result<Vec<&'static str>, RunError> {
+    for ShaderFile { name, text } in ShaderFile::BUILT_IN {
+        let path = folder.join(name);
+        if path.exists() && read_shader(&path)? != *text {
+            refuse!(
+                "{} has been edited, so nothing was written; move it away first",
+                path.display()
+            );
+        }
+    }
+    if let Err(cause) = fs::create_dir_all(folder) {
+        refuse!("cannot create {}: {cause}", folder.display());
+    }
+    for ShaderFile { name, text } in ShaderFile::BUILT_IN {
+        write_atomically(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
+    }
+    Ok(ShaderFile::BUILT_IN.iter().map(|file| file.name).collect())
+}
+
+/// The WGSL files at any depth in a folder, by name. Each must have a built-in one's name.
+pub(super) fn read(folder: &Path) -> Result<BTreeMap<String, String>, RunError> {
+    let mut files = BTreeMap::new();
+    for path in visible_files(folder)?.iter().filter(|path| is_shader(path)) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if built_in(&name).is_none() {
+            refuse!("{} would not be used: no built-in shader has that name", path.display());
+        }
+        if files.insert(name.clone(), read_shader(path)?).is_some() {
+            refuse!("{} has two files named {name}", folder.display());
+        }
+    }
+    if files.is_empty() {
+        refuse!("{} has no .wgsl file; `tlascope shaders DIR` writes them", folder.display());
+    }
+    Ok(files)
+}
+
+/// Those of the files that differ from the built-in ones.
+pub(super) fn edited(files: &BTreeMap<String, String>) -> impl Iterator<Item = (String, String)> {
+    files.clone().into_iter().filter(|(name, text)| built_in(name) != Some(text))
+}
+
+pub(super) fn built_in(name: &str) -> Option<&'static str> {
+    ShaderFile::BUILT_IN.iter().find(|file| file.name == name).map(|file| file.text)
+}
+
+/// Whether a builder reads the file at some N.
+pub(super) fn is_used_by(builder: Builder, name: &str) -> bool {
+    let limits = DeviceLimits::webgpu_default();
+    let plans = |pipeline| plans::every_build_path(pipeline, SourceKind::Table, &limits);
+    builder.pipeline().into_iter().flat_map(plans).any(|plan| plan.shader_files().contains(name))
+}
+
+pub(super) fn is_shader(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
+}
+
+/// A byte order mark or Windows line ends are no edit.
+fn read_shader(path: &Path) -> Result<String, RunError> {
+    match fs::read_to_string(path) {
+        Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")),
+        Err(cause) => refuse!("{}: {cause}", path.display()),
+    }
+}
