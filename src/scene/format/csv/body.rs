@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::decimal_mark::{DecimalMarks, Place};
 use super::head::{Head, cells, reader};
 use super::unguarded;
-use crate::scene::format::{check_instance_count, quoted};
 use crate::scene::format::file::{line_at, lines};
 use crate::scene::format::table::{Columns, Instance, Rows, is_number};
+use crate::scene::format::{check_instance_count, quoted};
 use crate::scene::{InstanceSet, MAX_INSTANCES};
 
 const RUN_BYTES: usize = 1 << 20;

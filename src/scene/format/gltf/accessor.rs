@@ -139,10 +139,7 @@ fn read_run<const N: usize>(
     ensure!(stride >= size, "its {size}-byte elements overlap at a stride of {stride}");
     let bytes = bytes.get(offset.get()..).unwrap_or_default();
     let room = (bytes.len() + stride - size) / stride;
-    ensure!(
-        count.get() <= room,
-        "it counts {count} elements, but buffer view {view} holds {room}"
-    );
+    ensure!(count.get() <= room, "it counts {count} elements, but buffer view {view} holds {room}");
     let read =
         |element: &[u8]| std::array::from_fn(|i| component.read(&element[i * component.bytes()..]));
     Ok(bytes.chunks(stride).take(count.get()).map(read).collect())

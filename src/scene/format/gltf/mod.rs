@@ -58,8 +58,10 @@ fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<Ins
     let mut names = Vec::new();
     for one in &placed {
         reader.add(one).with_context(|| in_node(one))?;
-        let name =
-            document.nodes[one.node].name.as_ref().or(document.meshes[one.mesh.get()].name.as_ref());
+        let name = document.nodes[one.node]
+            .name
+            .as_ref()
+            .or(document.meshes[one.mesh.get()].name.as_ref());
         names.resize(reader.boxes.len(), name.cloned().unwrap_or_default());
     }
     Ok(InstanceSet::new(reader.boxes).with_names(names))

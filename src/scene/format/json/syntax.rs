@@ -84,4 +84,3 @@ impl<'a, F: FnMut(&dyn fmt::Display, &'a RawValue) -> Result<()>> Visitor<'a> fo
         Ok(())
     }
 }
-

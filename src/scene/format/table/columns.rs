@@ -113,7 +113,9 @@ impl BadCell {
     fn new(column: usize, text: &str, expected: &str) -> Self {
         let problem = match text {
             "" => format!("it is empty, and should be {expected}"),
-            _ if is_number(&text.replace([',', '.', ' ', '\u{a0}', '\u{202f}'], "")) && !is_number(text) => {
+            _ if is_number(&text.replace([',', '.', ' ', '\u{a0}', '\u{202f}'], ""))
+                && !is_number(text) =>
+            {
                 format!("{} is not {expected}; remove the thousands separators", quoted(text))
             }
             _ => format!("{} is not {expected}", quoted(text)),
