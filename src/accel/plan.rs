@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::instances::{Changes, Instances};
 use super::legacy::LegacyBuild;
 use super::row_set::RowSet;
+use super::table::{Changes, InstanceTable};
+use crate::gpu::GpuError;
 use crate::tlas::{Node, NodeIndex, Row, Tlas};
 
 /// Each run of changed rows is a copy command, so beyond this many the closest runs are joined.
@@ -18,18 +19,6 @@ pub enum BuildMethod {
     Gpu,
     /// Reshape, flatten and upload the dynamic tree.
     Legacy,
-}
-
-/// A buffer would be larger than the device can bind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the {buffer} needs {needed} bytes, and the device's limit for a buffer is {limit}")]
-pub struct TooLarge {
-    /// Which buffer.
-    pub buffer: &'static str,
-    /// What it would take.
-    pub needed: u64,
-    /// What the device allows.
-    pub limit: u64,
 }
 
 /// The capacity of each device buffer in bytes. None ever shrinks.
@@ -78,6 +67,14 @@ impl FramePlan {
         }
     }
 
+    /// The size of the new tree, unless the last one is kept.
+    pub(super) fn tree_bytes(&self) -> Option<u64> {
+        match self.tree {
+            TreeSource::Gpu(count) => Some(Tlas::bytes_for(count)),
+            _ => self.host_tree().map(stored_bytes),
+        }
+    }
+
     /// All the bytes that go from the host to the device.
     pub fn uploaded_bytes(&self) -> u64 {
         let entries: usize = self.table.iter().map(Range::len).sum();
@@ -90,7 +87,7 @@ impl FramePlan {
 #[derive(Debug)]
 pub struct Planner {
     /// The instances. Edit them, or assign new ones.
-    pub instances: Instances,
+    pub instances: InstanceTable,
     /// How the next tree is built.
     pub method: BuildMethod,
     buffer_limit: u64,
@@ -103,7 +100,7 @@ impl Planner {
     /// A planner with no instances, for a device whose buffers hold at most `buffer_limit` bytes.
     pub fn new(buffer_limit: u64) -> Self {
         Self {
-            instances: Instances::default(),
+            instances: InstanceTable::default(),
             method: BuildMethod::default(),
             buffer_limit,
             sizes: BufferSizes::default(),
@@ -113,7 +110,7 @@ impl Planner {
     }
 
     /// Plans the next frame, and from then on takes it as done. An error loses no edit.
-    pub fn plan(&mut self) -> Result<FramePlan, TooLarge> {
+    pub fn plan(&mut self) -> Result<FramePlan, GpuError> {
         let count = self.instances.live_count();
         let plan = if count > 1 && self.method == BuildMethod::Gpu {
             self.plan_gpu_build(count)?
@@ -128,21 +125,21 @@ impl Planner {
 
     /// Makes the next plan upload everything, because an earlier one was never carried out.
     pub fn forget_uploads(&mut self) {
-        self.instances.changes = Changes::everything(self.instances.table().len());
+        self.instances.changes = Changes::everything(self.instances.entries().len());
     }
 
     /// The list that [`FramePlan::live_rows`] is a part of.
-    pub fn live_rows(&self) -> &[Row] {
+    pub(super) fn live_rows(&self) -> &[Row] {
         &self.live_rows
     }
 
-    fn plan_gpu_build(&mut self, count: u32) -> Result<FramePlan, TooLarge> {
-        let rows = self.instances.table().len();
+    fn plan_gpu_build(&mut self, count: u32) -> Result<FramePlan, GpuError> {
+        let rows = self.instances.entries().len();
         let list_bytes = u64::from(count) * size_of::<Row>() as u64;
         let sizes = BufferSizes {
-            table: self.grown("instance table", self.sizes.table, (rows * Node::BYTES) as u64)?,
-            live_rows: self.grown("list of live rows", self.sizes.live_rows, list_bytes)?,
-            tree: self.grown("tree", self.sizes.tree, Tlas::bytes_for(count))?,
+            table: self.grown("table", self.sizes.table, (rows * Node::BYTES) as u64)?,
+            live_rows: self.grown("live rows", self.sizes.live_rows, list_bytes)?,
+            tree: self.grown("nodes", self.sizes.tree, Tlas::bytes_for(count))?,
         };
         let changes = &mut self.instances.changes;
         if sizes.table != self.sizes.table {
@@ -162,27 +159,26 @@ impl Planner {
     }
 
     /// The builder's inputs are left stale: their changes wait for the next GPU build.
-    fn plan_host_tree(&mut self, count: u32) -> Result<FramePlan, TooLarge> {
+    fn plan_host_tree(&mut self, count: u32) -> Result<FramePlan, GpuError> {
         let tree = if self.host_tree_uploaded && !self.instances.changes.tree {
             TreeSource::Kept
         } else if count > 1 {
             TreeSource::Legacy(self.instances.legacy_build())
         } else {
             let row = self.instances.live_rows_from(Row(0)).next();
-            let nodes = Vec::from_iter(row.map(|row| self.instances.table()[row.get()]));
+            let nodes = Vec::from_iter(row.map(|row| self.instances.entries()[row.get()]));
             TreeSource::Trivial(Tlas { root: row.map(|_| NodeIndex(0)), nodes })
         };
         let mut plan = FramePlan { sizes: self.sizes, table: Vec::new(), live_rows: 0..0, tree };
-        plan.sizes.tree =
-            self.grown("tree", self.sizes.tree, plan.host_tree().map_or(0, stored_bytes))?;
+        plan.sizes.tree = self.grown("nodes", self.sizes.tree, plan.tree_bytes().unwrap_or(0))?;
         Ok(plan)
     }
 
     /// The first size is exact, which suits a scene that is built once. Later ones grow by half.
-    fn grown(&self, buffer: &'static str, size: u64, needed: u64) -> Result<u64, TooLarge> {
+    fn grown(&self, buffer: &'static str, size: u64, needed: u64) -> Result<u64, GpuError> {
         let limit = self.buffer_limit;
         if needed > limit {
-            return Err(TooLarge { buffer, needed, limit });
+            return Err(GpuError::PastLimit { buffer, needed, limit });
         }
         let roomy = (size + size / 2).min(limit) & !(wgpu::COPY_BUFFER_ALIGNMENT - 1);
         Ok(if needed <= size { size } else { needed.max(roomy) })

@@ -7,6 +7,7 @@
 mod builder;
 mod capture;
 mod device;
+mod download;
 mod error;
 mod executor;
 mod job;
@@ -23,6 +24,7 @@ pub mod traversal;
 
 pub use builder::{Instances, LbvhBuilder};
 pub use device::{Gpu, GpuOptions, LimitTier};
+pub use download::Download;
 pub use error::{GpuError, ShaderError};
 pub use job::Job;
 pub use limits::DeviceLimits;

@@ -33,6 +33,9 @@ impl ColourMap {
     /// Plasma, likewise. For cost.
     pub const PLASMA: Self =
         Self(&[0x4b34a0, 0x7e23a8, 0xaa2395, 0xcc4778, 0xe66c5c, 0xf89540, 0xfdc527, 0xf0f921]);
+    /// Blue through pale grey to red, lightest in the middle. For a signed difference.
+    pub const DIVERGING: Self =
+        Self(&[0x2166ac, 0x4393c3, 0x92c5de, 0xe6e6e6, 0xf4a582, 0xd6604d, 0xb2182b]);
 
     /// The colour of a number. Those outside 0 to 1 get the nearer end, and NaN gets the first.
     #[inline]

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::oracle::{Metrics, Survey};
 
-const SIZE: UVec2 = UVec2::new(1920, 1080);
+pub(super) const SIZE: UVec2 = UVec2::new(1920, 1080);
 /// These compile the pipelines and allocate the textures.
-const WARM_UP_FRAMES: usize = 3;
+pub(super) const WARM_UP_FRAMES: usize = 3;
 
 /// One timed frame.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,8 @@
 //! What is uploaded and built, with no device.
 
 use glam::Vec3;
-use tlascope::accel::{BuildMethod, EditError, FramePlan, Instances, Planner, TreeSource};
+use tlascope::accel::{BuildMethod, EditError, FramePlan, InstanceTable, Planner, TreeSource};
+use tlascope::gpu::GpuError;
 use tlascope::scene::Generator;
 use tlascope::tlas::{Aabb, Ray, Row};
 
@@ -10,7 +11,7 @@ use crate::cube;
 /// A planner whose device already holds `count` rows.
 fn settled(count: u32) -> Planner {
     let mut planner = Planner::new(1 << 27);
-    planner.instances = Instances::from(&Generator::Uniform.generate(count, 1));
+    planner.instances = InstanceTable::from(&Generator::Uniform.generate(count, 1));
     planner.plan().unwrap();
     planner
 }
@@ -102,15 +103,15 @@ fn edits_made_on_the_legacy_side_wait_for_the_next_gpu_build() {
 #[test]
 fn a_tree_past_the_limit_is_refused_and_no_edit_is_lost() {
     let mut planner = Planner::new(4 + 32 * 5);
-    planner.instances = Instances::from(&Generator::Grid.generate(4, 0));
-    assert_eq!(planner.plan().unwrap_err().needed, 4 + 32 * 7);
+    planner.instances = InstanceTable::from(&Generator::Grid.generate(4, 0));
+    assert!(matches!(planner.plan(), Err(GpuError::PastLimit { needed: 228, .. })));
     planner.instances.remove(Row(0)).unwrap();
     assert_eq!(planner.plan().unwrap().uploaded_bytes(), 4 * 32 + 3 * 4);
 }
 
 #[test]
 fn bad_edits_say_why() {
-    let mut instances = Instances::default();
+    let mut instances = InstanceTable::default();
     let (row, inverted) = (Row(2), Aabb::new(Vec3::ONE, Vec3::ZERO));
     assert_eq!(instances.update(row, cube(0.0)), Err(EditError::Vacant(row)));
     assert_eq!(instances.remove(row), Err(EditError::Vacant(row)));
@@ -128,7 +129,7 @@ fn queries_follow_later_edits() {
     let sorted = |payloads: &mut dyn Iterator<Item = u32>| {
         payloads.collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>()
     };
-    let mut instances = Instances::default();
+    let mut instances = InstanceTable::default();
     for row in 0..20 {
         instances.add(Row(row), cube(row as f32 * 2.0)).unwrap();
     }

@@ -51,11 +51,14 @@ impl DynamicTree {
         }
     }
 
-    /// One bottom-up pass that gives each treelet its cheapest shape.
-    pub fn reshape_treelets(&mut self) {
+    /// A copy after one bottom-up pass that gives each treelet its cheapest shape. This tree keeps
+    /// its balance, and depends on the edits alone, however often it was uploaded.
+    pub fn reshaped(&self) -> Self {
+        let mut copy = self.clone();
         if let Some(root) = self.root {
-            treelet::reshape_all(&mut self.pool, root);
+            treelet::reshape_all(&mut copy.pool, root);
         }
+        copy
     }
 
     /// The tree as engines read it. Nodes keep their pool index, so free slots are unreachable nodes.

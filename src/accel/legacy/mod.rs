@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub(super) use dynamic_tree::DynamicTree;
 
-use super::Instances;
+use super::InstanceTable;
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
 
@@ -48,17 +48,18 @@ impl LegacyTimes {
 
 /// Builds the tree of the valid instances, inserting them in row order.
 pub fn build(instances: &InstanceSet) -> LegacyBuild {
-    Instances::from(instances).legacy_build()
+    InstanceTable::from(instances).legacy_build()
 }
 
-/// What comes before each upload: the treelet pass and the flatten.
-pub(super) fn finish(tree: &mut DynamicTree, insert: Duration) -> LegacyBuild {
-    let ((), treelets) = timed(|| tree.reshape_treelets());
-    let (tlas, flatten) = timed(|| tree.flatten());
+/// What comes before each upload. `tree` fetches the dynamic tree, or fills it if there is none.
+pub(super) fn build_from<'a>(tree: impl FnOnce() -> &'a DynamicTree) -> LegacyBuild {
+    let (tree, insert) = timed(tree);
+    let (reshaped, treelets) = timed(|| tree.reshaped());
+    let (tlas, flatten) = timed(|| reshaped.flatten());
     LegacyBuild { tlas, times: LegacyTimes { insert, treelets, flatten } }
 }
 
-pub(super) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
     (work(), start.elapsed())
 }

@@ -1,1 +1,18 @@
-//! Views that trace rays through a tree.
+//! Views that trace rays through a tree: a picture with shadows, and heatmaps of what rays cost.
+//!
+//! A compute pass writes one record for each pixel and a second one colours them, so a new scale
+//! traces nothing again. Each draw has a budget of node visits: a fast GPU finishes in one, and a
+//! slow one refines from a coarse picture.
+
+mod frame;
+mod kernels;
+mod legend;
+mod refinement;
+mod timing;
+mod totals;
+mod view;
+
+pub use frame::{PixelValue, RayFrame, RayMode, RayTree};
+pub use legend::Legend;
+pub use timing::time_views;
+pub use view::RayView;

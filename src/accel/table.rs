@@ -53,7 +53,7 @@ impl Changes {
 ///
 /// The first query or legacy build makes a dynamic tree, which every later edit also updates.
 #[derive(Debug)]
-pub struct Instances {
+pub struct InstanceTable {
     table: Vec<Node>,
     slots: Vec<Slot>,
     live_count: u32,
@@ -61,14 +61,14 @@ pub struct Instances {
     pub(super) changes: Changes,
 }
 
-impl Default for Instances {
+impl Default for InstanceTable {
     fn default() -> Self {
         Self::from(&InstanceSet::default())
     }
 }
 
-impl From<&InstanceSet> for Instances {
-    /// Every row of the set, with its payload. See [`Instances::invalid_rows`] for those left out.
+impl From<&InstanceSet> for InstanceTable {
+    /// Every row of the set, with its payload. See [`InstanceTable::invalid_rows`] for those left out.
     fn from(set: &InstanceSet) -> Self {
         let slots: Vec<_> = set.boxes().iter().map(slot_for).collect();
         Self {
@@ -81,7 +81,7 @@ impl From<&InstanceSet> for Instances {
     }
 }
 
-impl Instances {
+impl InstanceTable {
     /// Puts an instance in a vacant row. Its leaf carries the row.
     pub fn add(&mut self, row: Row, bounds: Aabb) -> Result<(), EditError> {
         self.add_with_payload(row, bounds, row.0)
@@ -150,7 +150,7 @@ impl Instances {
         self.mirror().tree.leaves_where(move |bounds| ray.entry(bounds).is_some())
     }
 
-    pub(super) fn table(&self) -> &[Node] {
+    pub(super) fn entries(&self) -> &[Node] {
         &self.table
     }
 
@@ -158,12 +158,8 @@ impl Instances {
         self.rows_from(first, Slot::Live)
     }
 
-    pub(super) fn legacy_build(&mut self) -> LegacyBuild {
-        let (mut mirror, insert) =
-            legacy::timed(|| self.mirror.take().unwrap_or_else(|| self.new_mirror()));
-        let build = legacy::finish(&mut mirror.tree, insert);
-        self.mirror = OnceLock::from(mirror);
-        build
+    pub(super) fn legacy_build(&self) -> LegacyBuild {
+        legacy::build_from(|| &self.mirror().tree)
     }
 
     fn store(&mut self, row: Row, leaf: Node) -> Result<(), EditError> {
@@ -204,15 +200,13 @@ impl Instances {
     }
 
     fn mirror(&self) -> &Mirror {
-        self.mirror.get_or_init(|| self.new_mirror())
-    }
-
-    fn new_mirror(&self) -> Mirror {
-        let mut mirror = Mirror::default();
-        for row in self.live_rows_from(Row(0)) {
-            mirror.place(row, &self.table[row.get()]);
-        }
-        mirror
+        self.mirror.get_or_init(|| {
+            let mut mirror = Mirror::default();
+            for row in self.live_rows_from(Row(0)) {
+                mirror.place(row, &self.table[row.get()]);
+            }
+            mirror
+        })
     }
 }
 

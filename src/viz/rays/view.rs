@@ -1,0 +1,202 @@
+//! One ray view, from draw to draw.
+
+use glam::UVec2;
+
+use super::kernels::{Kernels, View, tiles};
+use super::refinement::{Band, LEVELS, Refinement, grid};
+use super::totals::{Tally, Totals};
+use super::{Legend, RayFrame, RayMode};
+use crate::gpu::traversal::dispatch;
+use crate::gpu::{Gpu, GpuError};
+use crate::oracle::traversal::{MAX_STEPS, RayCost};
+use crate::viz::Colour;
+use crate::viz::pipelines::COLOUR_FORMAT;
+use crate::viz::renderer::buffer;
+
+const COLOUR_MAP_STEPS: usize = 256;
+/// What a ray is taken to cost until some have been traced.
+const USUAL_VISITS: f64 = 60.0;
+
+/// What the picture shows now.
+#[derive(Clone, Copy, PartialEq)]
+struct Painting {
+    level: usize,
+    legend: Option<Legend>,
+    background: Colour,
+}
+
+/// Traces and colours one picture. Two pictures side by side take two views.
+pub struct RayView {
+    gpu: Gpu,
+    kernels: Kernels,
+    view: wgpu::Buffer,
+    colour_map: wgpu::Buffer,
+    /// One word a pixel, for each traced tree.
+    records: [wgpu::Buffer; 2],
+    tally: Tally,
+    pictures: [Option<wgpu::TextureView>; LEVELS],
+    frame: Option<RayFrame>,
+    refinement: Refinement,
+    painting: Option<Painting>,
+}
+
+impl RayView {
+    /// Needs no feature, and no more than WebGPU's default limits.
+    pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
+        Ok(Self {
+            gpu: gpu.clone(),
+            kernels: Kernels::new(&gpu.device),
+            view: buffer(&gpu.device, size_of::<View>(), wgpu::BufferUsages::UNIFORM),
+            colour_map: gpu.upload("colour map", &[Colour::hex(0); COLOUR_MAP_STEPS])?,
+            records: [gpu.storage("pixels", 0)?, gpu.storage("pixels", 0)?],
+            tally: Tally::new(gpu)?,
+            pictures: Default::default(),
+            frame: None,
+            refinement: Refinement::default(),
+            painting: None,
+        })
+    }
+
+    /// Submits one draw's worth of work, without waiting, and returns the picture so far:
+    /// `Rgba8Unorm`, holding sRGB values, and smaller than the lens while it is coarse.
+    pub fn draw(&mut self, frame: &RayFrame) -> Result<wgpu::TextureView, GpuError> {
+        let size = frame.lens.size();
+        if !self.frame.as_ref().is_some_and(|last| last.traces_as(frame)) {
+            self.make_room(frame)?;
+            self.frame = Some(frame.clone());
+            self.restart();
+        }
+        if let Some(band) = self.refinement.advance(size, self.ray_budget(frame)) {
+            self.trace(frame, &band);
+        }
+        self.tally.refresh(&self.gpu)?;
+
+        let level = self.refinement.level().unwrap_or_default();
+        let picture = self.picture(level, grid(size, level));
+        let legend = Legend::fitting(frame, self.tally.latest());
+        let painting = Painting { level, legend, background: frame.background };
+        if self.painting.replace(painting) != Some(painting) {
+            self.paint(frame, painting, &picture);
+        }
+        Ok(picture)
+    }
+
+    /// Draws until the picture is final, waiting for the device.
+    pub fn draw_fully(&mut self, frame: &RayFrame) -> Result<wgpu::TextureView, GpuError> {
+        loop {
+            let picture = self.draw(frame)?;
+            self.gpu.wait()?;
+            if self.is_final() {
+                return Ok(picture);
+            }
+        }
+    }
+
+    /// Makes the next draw trace again: a tree's buffer has new contents.
+    pub fn restart(&mut self) {
+        (self.refinement, self.painting) = Default::default();
+    }
+
+    /// Whether drawing the same frame again would change nothing.
+    pub fn is_final(&self) -> bool {
+        self.is_sharp() && self.tally.is_current()
+    }
+
+    /// Whether every pixel has a ray of its own.
+    pub fn is_sharp(&self) -> bool {
+        self.refinement.level() == Some(0)
+    }
+
+    /// What the picture's colours stand for, unless it is [`RayMode::Picture`].
+    pub fn legend(&self) -> Option<Legend> {
+        self.painting?.legend
+    }
+
+    /// The cost of the pixels' rays in the frame's tree and then, if traced, in the subtracted one.
+    pub fn costs(&self) -> impl Iterator<Item = RayCost> {
+        self.tally.latest().iter().map(Totals::cost)
+    }
+
+    fn make_room(&mut self, frame: &RayFrame) -> Result<(), GpuError> {
+        let bytes = u64::from(frame.lens.size().element_product()) * size_of::<u32>() as u64;
+        for (records, _) in self.records.iter_mut().zip(frame.traced_trees()) {
+            if records.size() < bytes {
+                *records = self.gpu.storage("pixels", bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// As many rays as take some tens of milliseconds on this kind of device.
+    fn ray_budget(&self, frame: &RayFrame) -> u32 {
+        let visits = match self.gpu.device.adapter_info().device_type {
+            wgpu::DeviceType::Cpu => 1.5e6,
+            wgpu::DeviceType::DiscreteGpu => 5e8,
+            _ => 5e7,
+        };
+        let seen = |side: usize| self.tally.latest().get(side).map(Totals::mean_of_entered);
+        let visits_each = frame.traced_trees().enumerate().map(|(side, tree)| match seen(side) {
+            _ if tree.has_broken_links && self.refinement.level().is_none() => MAX_STEPS as f64,
+            // The last view may have shown next to nothing.
+            Some(mean) => mean.max(USUAL_VISITS / 2.0),
+            None => USUAL_VISITS,
+        });
+        let shadows = if frame.mode == RayMode::Picture { 1.5 } else { 1.0 };
+        (visits / (visits_each.sum::<f64>() * shadows)) as u32
+    }
+
+    fn trace(&mut self, frame: &RayFrame, band: &Band) {
+        let Self { gpu, kernels, view, records, tally, .. } = self;
+        gpu.queue.write_buffer(view, 0, bytemuck::bytes_of(&View::new(frame, band, None)));
+        let samples = grid(frame.lens.size(), band.level).with_y(band.rows.len() as u32);
+        gpu.submit(|encoder| {
+            if !band.refining {
+                tally.clear(encoder);
+            }
+            for ((side, records), tree) in (0..).zip(&*records).zip(frame.traced_trees()) {
+                let buffers = [view, &tree.buffer, records].map(wgpu::Buffer::as_entire_binding);
+                let bound = buffers.into_iter().chain([tally.binding_to_write(side)]);
+                dispatch(&gpu.device, encoder, &kernels.trace, bound, tiles(samples));
+            }
+        });
+    }
+
+    fn paint(&self, frame: &RayFrame, painting: Painting, picture: &wgpu::TextureView) {
+        let Self { gpu, kernels, view, records, colour_map, .. } = self;
+        let Painting { level, legend, .. } = painting;
+        let samples = grid(frame.lens.size(), level);
+        let whole = Band { level, rows: 0..samples.y, refining: false };
+        gpu.queue.write_buffer(view, 0, bytemuck::bytes_of(&View::new(frame, &whole, legend)));
+        if let Some(Legend { map, .. }) = legend {
+            let colours: [_; COLOUR_MAP_STEPS] =
+                std::array::from_fn(|step| map.at(step as f32 / (COLOUR_MAP_STEPS - 1) as f32));
+            gpu.queue.write_buffer(colour_map, 0, bytemuck::cast_slice(&colours));
+        }
+        let subtracted = &records[frame.traced_trees().count() - 1];
+        let buffers =
+            [view, &records[0], subtracted, colour_map].map(wgpu::Buffer::as_entire_binding);
+        let bound = buffers.into_iter().chain([wgpu::BindingResource::TextureView(picture)]);
+        gpu.submit(|encoder| dispatch(&gpu.device, encoder, &kernels.paint, bound, tiles(samples)));
+    }
+
+    fn picture(&mut self, level: usize, size: UVec2) -> wgpu::TextureView {
+        let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        let slot = &mut self.pictures[level];
+        slot.take_if(|view| view.texture().size() != size);
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some("rays"),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: COLOUR_FORMAT,
+            usage: wgpu::TextureUsages::STORAGE_BINDING
+                | wgpu::TextureUsages::TEXTURE_BINDING
+                | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        };
+        let create =
+            || self.gpu.device.create_texture(&descriptor).create_view(&Default::default());
+        slot.get_or_insert_with(create).clone()
+    }
+}
