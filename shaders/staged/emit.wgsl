@@ -14,14 +14,14 @@ fn key_at(position: u32) -> u32 {
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let i = workgroup_index(id) * WORKGROUP + thread;
     if i == 0u {
-        nodes[0] = select(0u, NULL, params.count == 0u);
-        parents[0] = NULL;
+        nodes[0] = select(0u, NO_NODE, params.count == 0u);
+        parents[0] = NO_NODE;
     }
     if i >= params.count {
         return;
     }
     let instance = values[i];
-    write_node(leaf_node(i), unpack_box(boxes[instance]), vec2(NULL, payloads[instance]));
+    write_node(leaf_node(i), unpack_box(boxes[instance]), vec2(NO_NODE, payloads[instance]));
 
     if i < params.count - 1u {
         let covered = range(i);

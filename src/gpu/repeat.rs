@@ -6,6 +6,7 @@ use crate::tlas::Tlas;
 
 const WORKGROUP: u32 = 256;
 const MAX_WORKGROUPS: u32 = 2048;
+const OVERRUN_BYTES: u64 = 16 * 1024;
 
 /// Mirrors `Score` in shaders/tools/hunt_state.wgsl.
 type Score = [u32; 4];
@@ -104,8 +105,11 @@ impl Repeater {
         for spec in &job.plan().buffers {
             let is_disposable = spec.owner == Owner::Scratch || spec.name == "nodes";
             let Some(buffer) = job.buffer(spec.name).filter(|_| is_disposable) else { continue };
-            // All of it, since a faulty kernel may read past what the plan uses.
-            let words = (buffer.size().min(job.gpu.limits.binding_bytes) / 4) as u32;
+            // A faulty kernel may read some way past what the plan uses.
+            let bytes = (2 * spec.bytes + OVERRUN_BYTES)
+                .min(buffer.size())
+                .min(job.gpu.limits.binding_bytes);
+            let words = (bytes / 4) as u32;
             plan.declare(Owner::Caller, spec.name, words);
             plan.steps.push(over_words("poison.wgsl", words).binds(
                 "words",

@@ -135,7 +135,7 @@ fn morton_code() {
 fn check_karras(expression: &str, twin: impl Fn(&[u32], SortedPosition) -> u32) {
     let mut keys = salted_keys(3000, 4);
     keys.sort_unstable();
-    let kernel = Kernel::new(&["node.wgsl", "karras.wgsl"]).with("NULL", NULL);
+    let kernel = Kernel::new(&["node.wgsl", "karras.wgsl"]).with("NO_NODE", NULL);
     let key_at = "fn key_at(position: u32) -> u32 { return input[position]; }";
     let actual = map(kernel, key_at, expression, &keys, keys.len() - 1);
     let expected: Vec<_> =

@@ -57,6 +57,7 @@ fn every_kernel_validates_binds_what_its_step_says_and_fits_the_limits() {
                 .bindings
                 .iter()
                 .map(|binding| (binding.variable, binding.access == Access::Write));
+            let planned = planned.filter(|(variable, _)| *variable != "spare");
             assert_eq!(bound, planned.collect(), "{label}");
             assert!(bound.len() <= 8, "{label}");
             assert!(workgroup_bytes <= limits.workgroup_bytes, "{label}: {workgroup_bytes} bytes");
@@ -117,7 +118,7 @@ fn a_compile_error_names_the_file_and_line_that_the_user_sees() {
     let plan = plans::build(Pipeline::Staged, SourceKind::Table, 9, &LARGE);
     let emit = plan.steps.iter().find(|step| step.pass == "emit").unwrap();
     // One that the parser finds, and one that only the validator does.
-    for mistake in ["return unknown_name;", "return vec2(1);"] {
+    for mistake in ["return unknown_name;", "return i32(i) + j;"] {
         let shaders = edited("karras.wgsl", "return -1;", mistake);
         let line = shaders.overrides["karras.wgsl"]
             .lines()

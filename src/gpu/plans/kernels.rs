@@ -21,7 +21,7 @@ pub fn subgroup_kernel(workgroup: u32, limits: &DeviceLimits) -> Kernel {
 
 /// Adds the node layout.
 pub fn with_nodes(kernel: Kernel) -> Kernel {
-    kernel.and(&["box.wgsl", "node.wgsl"]).with("NULL", NULL)
+    kernel.and(&["box.wgsl", "node.wgsl"]).with("NO_NODE", NULL)
 }
 
 /// How a round of the sort divides its keys among workgroups.

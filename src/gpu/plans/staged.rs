@@ -25,13 +25,16 @@ pub(super) fn add_build(plan: &mut Plan, source: SourceKind, count: u32, limits:
     plan.declare(Scratch, "parents", (2 * instances).saturating_sub(1));
     let each_leaf = |pass, kernel| Step::new(pass, kernel, count, count.div_ceil(WORKGROUP).max(1));
     let tree_kernel = || with_nodes(kernel(WORKGROUP)).with("UNVISITED", UNVISITED);
+    // For an edited refit that keeps a word for each node, and an emit that seeds it.
+    let with_spare = |step: Step| step.binds("spare", SPARE[0], Write);
     let emit =
         each_leaf("emit", tree_kernel().and(&["write_node.wgsl", "karras.wgsl", "emit.wgsl"]))
             .reads(&["keys", "values", "boxes", "payloads"])
             .writes(&["nodes", "parents"]);
     if count == 0 {
         // For the root word.
-        plan.steps.push(emit);
+        plan.declare(Scratch, SPARE[0], count);
+        plan.steps.push(with_spare(emit));
         return;
     }
 
@@ -56,7 +59,8 @@ pub(super) fn add_build(plan: &mut Plan, source: SourceKind, count: u32, limits:
     ]);
     add_sort(plan, count, limits);
     let refit = each_leaf("refit", tree_kernel().and(&["refit.wgsl"]));
-    plan.steps.extend([emit, refit.reads(&["parents"]).writes(&["nodes"])]);
+    let refit = refit.reads(&["parents"]).writes(&["nodes"]);
+    plan.steps.extend([emit, refit].map(with_spare));
 }
 
 pub(super) fn add_sort(plan: &mut Plan, count: u32, limits: &DeviceLimits) {

@@ -13,6 +13,8 @@ pub struct KernelSource {
     text: String,
     /// Each file's name, and the byte at which it starts.
     files: Vec<(&'static str, usize)>,
+    /// Where errors without a place go: the top of an edited file, or of the one with `main`.
+    suspect: usize,
 }
 
 impl KernelSource {
@@ -28,7 +30,8 @@ impl KernelSource {
             files.push((*name, text.len()));
             text += shaders.text(name).unwrap_or_default();
         }
-        Self { text, files }
+        let suspect = files.iter().rfind(|(name, _)| shaders.changes(name)).or(files.last());
+        Self { text, suspect: suspect.map_or(0, |(_, start)| *start), files }
     }
 
     /// The text as wgpu takes it.
@@ -49,7 +52,7 @@ impl KernelSource {
     /// Parses and validates it, with no device.
     pub fn validate(&self) -> Result<(naga::Module, ModuleInfo), ShaderError> {
         let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
-            let span = error.labels().next().map(|(span, _)| span);
+            let span = error.labels().map(|(span, _)| span).find(naga::Span::is_defined);
             self.error_at(span, error.message().to_owned())
         })?;
         let capabilities =
@@ -66,10 +69,8 @@ impl KernelSource {
         Ok((module, info))
     }
 
-    /// An error without a place is put at the top of the file that holds `main`.
     pub(super) fn error_at(&self, span: Option<naga::Span>, message: String) -> ShaderError {
-        let main = self.files.last().copied().unwrap_or_default();
-        let at = span.and_then(|span| span.to_range()).map_or(main.1, |range| range.start);
+        let at = span.and_then(|span| span.to_range()).map_or(self.suspect, |range| range.start);
         let Some((file, start)) = self.files.iter().rfind(|(_, start)| *start <= at) else {
             return self.error_at(None, format!("{message} (the plan declares that constant)"));
         };
