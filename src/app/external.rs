@@ -58,7 +58,7 @@ impl ExternalBuilder {
 
         let failure = match Running(child).wait(self.deadline) {
             Ok(Some(status)) if status.success() => match dump::read(&output, layout) {
-                Ok((tlas, _)) => return Ok(tlas),
+                Ok(tlas) => return Ok(tlas),
                 Err(cause) => format!("left no dump at the path of its last argument: {cause:#}"),
             },
             Ok(Some(status)) => format!("ended with {status}"),

@@ -36,7 +36,7 @@ fn a_dump_gives_back_the_instances_whatever_its_spare_capacity() {
     let set = Generator::City.generate(50, 1).with_ids((100..150).collect()).unwrap();
     let bytes = [lbvh::build(&set).to_bytes(), vec![0xFF; 70]].concat();
     let dump = open("a.TLAS", &bytes, &SourceOptions::default());
-    assert_eq!((&dump.instances, dump.trailing_bytes), (&set, 6));
+    assert_eq!(dump.instances, set);
     assert!(is_sound(&dump));
 }
 

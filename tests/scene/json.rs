@@ -50,7 +50,7 @@ fn a_bad_list_is_refused_with_its_place() {
         (r#"[[0, 0, 0, 1, 1, "1,500"]]"#.into(), "has a comma"),
         ("[[1, 2, 3]]".into(), "it has 3 values"),
         (r#"{"a": [], "b": []}"#.into(), "no list called \"instances\""),
-        (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "instance 0"),
+        (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "nested past the limit of 32"),
     ] {
         assert_refused(load("a.json", text), cause);
     }

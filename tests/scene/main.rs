@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod convert;
 mod csv;
 mod dumps;
 #[cfg(unix)]

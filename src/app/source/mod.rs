@@ -12,10 +12,9 @@ use std::sync::Arc;
 use anyhow::bail;
 
 use super::Fixture;
-pub use crate::scene::format::EXTENSIONS;
-pub use crate::scene::format::NodeLayout;
 pub use crate::scene::format::obj::ObjBoxes;
 pub use crate::scene::format::raw::RawLayout;
+pub use crate::scene::format::{EXTENSIONS, NodeLayout};
 use crate::scene::format::{Format, csv, dump, gltf, json, obj, raw, read_text};
 use crate::scene::{GeneratorSpec, InstanceSet};
 use crate::tlas::Tlas;
@@ -54,8 +53,6 @@ pub struct Dump {
     pub instances: InstanceSet,
     /// Where its nodes lie in the file.
     pub layout: NodeLayout,
-    /// The bytes after the last whole node.
-    pub trailing_bytes: u64,
 }
 
 /// A source that could not be read, or a file that could not be written.
@@ -133,7 +130,7 @@ fn read_file(path: &Path, options: &SourceOptions) -> anyhow::Result<Loaded> {
 
 fn read_dump(path: &Path, options: &SourceOptions) -> anyhow::Result<Dump> {
     let layout = options.layout.unwrap_or_default();
-    let (tlas, trailing_bytes) = dump::read(path, &layout)?;
+    let tlas = dump::read(path, &layout)?;
     let instances = match &options.against {
         // Without the layout, raw boxes can be the truth for a raw dump.
         Some(truth) => truth
@@ -141,7 +138,7 @@ fn read_dump(path: &Path, options: &SourceOptions) -> anyhow::Result<Dump> {
             .map_err(|error| anyhow::anyhow!("--against {error}"))?,
         None => dump::instances(&tlas)?,
     };
-    Ok(Dump { tlas, instances, layout, trailing_bytes })
+    Ok(Dump { tlas, instances, layout })
 }
 
 impl Default for Source {

@@ -15,15 +15,14 @@ use crate::tlas::{NULL, Node, NodeIndex, Tlas};
 const MAX_NODES: u32 = 2 * MAX_INSTANCES;
 const NODES_PER_READ: u32 = 2048;
 
-/// Reads every whole node, each keeping its index, and counts the bytes left after the last.
-pub fn read(path: &Path, layout: &NodeLayout) -> Result<(Tlas, u64)> {
+/// Reads every whole node, each keeping its index.
+pub fn read(path: &Path, layout: &NodeLayout) -> Result<Tlas> {
     let (mut file, length) = file::open(path)?;
     let (header, stride) = (u64::from(layout.header), u64::from(layout.stride));
     ensure!(length >= header, "{length} bytes are too few for the header of {header} bytes");
     let count = (length - header) / stride;
     ensure!(count <= MAX_NODES.into(), "{count} nodes are past the limit of {MAX_NODES}");
     let count = count as u32;
-    let trailing_bytes = (length - header) % stride;
 
     let root = match layout.root {
         Root::Word(offset) => {
@@ -47,7 +46,7 @@ pub fn read(path: &Path, layout: &NodeLayout) -> Result<(Tlas, u64)> {
         let stored = bytes.chunks_exact(stride as usize).zip(first..count);
         nodes.extend(stored.map(|(node, index)| layout.decode(node, index, count)));
     }
-    Ok((Tlas { root: root.map(NodeIndex), nodes }, trailing_bytes))
+    Ok(Tlas { root: root.map(NodeIndex), nodes })
 }
 
 /// The nodes that the root reaches, each once, a depth at a time. Broken links are passed over.

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write as _};
 use std::io::Write;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use serde_json::value::RawValue;
 
@@ -21,10 +21,12 @@ use crate::scene::InstanceSet;
 use syntax::{Text, for_each_member, quote_non_finite};
 
 const LIST_KEYS: [&str; 4] = ["instances", "boxes", "aabbs", "objects"];
-/// Fields nested deeper within an instance are ignored.
-const MAX_NESTING: usize = 8;
+/// Within one instance.
+const MAX_NESTING: usize = 32;
 /// An instance with more fields is something else, such as a mesh.
 const MAX_FIELDS: usize = 10_000;
+/// Of a field's joined keys, which are repeated for everything under them.
+const MAX_NAME_BYTES: usize = 1024;
 const RUN_ROWS: usize = 8192;
 
 pub fn read(text: &str) -> Result<InstanceSet> {
@@ -115,16 +117,16 @@ impl<'a> RunReader<'a> {
     fn flatten(&mut self, value: &'a RawValue, path: &mut String, depth: usize) -> Result<()> {
         let text = value.get();
         if text.starts_with(['[', '{']) {
+            ensure!(depth < MAX_NESTING, "it is nested past the limit of {MAX_NESTING} levels");
             let parent = path.len();
             return for_each_member(text, |key, member| {
                 path.truncate(parent);
                 write!(path, "{}{key}", if parent == 0 { "" } else { "." })?;
-                if depth < MAX_NESTING { self.flatten(member, path, depth + 1) } else { Ok(()) }
+                self.flatten(member, path, depth + 1)
             });
         }
-        if self.values.len() == MAX_FIELDS {
-            bail!("it is past the limit of {MAX_FIELDS} fields");
-        }
+        ensure!(self.values.len() < MAX_FIELDS, "it is past the limit of {MAX_FIELDS} fields");
+        ensure!(path.len() <= MAX_NAME_BYTES, "a key is past the limit of {MAX_NAME_BYTES} bytes");
         self.names.extend(path.split('\0').chain(["\0"]));
         self.values.push(match text {
             "null" => "".into(),
