@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::passes::Trace;
+use super::rays::GateRun;
 use super::{Builder, Case, Origin};
 use crate::oracle::{self, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
 use crate::tlas::{NodeIndex, Tlas};
@@ -29,6 +30,8 @@ pub struct Report {
     pub trace: Option<Arc<Trace>>,
     /// How repeated builds fared, where they were asked for.
     pub repeats: Option<Repeats>,
+    /// How rays fared, where they were asked for.
+    pub gate: Option<GateRun>,
     /// The adapter that built the tree, if one did.
     pub adapter: Option<String>,
 }
@@ -96,6 +99,7 @@ impl Report {
             findings: Findings::default(),
             trace: None,
             repeats: None,
+            gate: None,
             adapter: None,
         }
     }

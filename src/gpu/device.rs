@@ -163,10 +163,11 @@ impl Gpu {
     }
 
     /// Submits what `record` encodes, without waiting for it.
-    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+    pub fn submit<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> T {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        record(&mut encoder);
+        let recorded = record(&mut encoder);
         self.queue.submit([encoder.finish()]);
+        recorded
     }
 
     /// Waits for all submitted work, or for the deadline.

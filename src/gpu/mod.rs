@@ -34,4 +34,4 @@ pub use repeat::{RepeatScore, Repeater};
 pub use scan::Scan;
 pub use shader::{Kernel, KernelSource, ShaderFile, Shaders};
 pub use sort::RadixSort;
-pub use timing::Timer;
+pub use timing::{PendingTime, Timer};

@@ -1,13 +1,12 @@
 //! GPU times from timestamp queries.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use super::{Gpu, GpuError, Job};
+use super::{Download, Gpu, GpuError, Job};
 
 const MAX_SPANS: u32 = 32;
 
-/// Times work on the device itself. Each call submits, and waits for the answer.
+/// Times work on the device itself. Each call submits, and all but [`Timer::start`] wait.
 #[derive(Debug)]
 pub struct Timer {
     gpu: Gpu,
@@ -40,6 +39,16 @@ impl Timer {
         let times =
             self.spans(1, |encoder, span| job.record_timed(encoder, Some(self.pass_writes(span))))?;
         Ok(times[0])
+    }
+
+    /// Like [`Timer::whole`], for a thread that must not wait.
+    pub fn start(&self, job: &Job) -> PendingTime {
+        self.submit_spans(1, |encoder, span| {
+            job.record_timed(encoder, Some(self.pass_writes(span)))
+        });
+        let span = self.resolved.slice(..u64::from(2 * wgpu::QUERY_SIZE));
+        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
+        PendingTime { span: Download::start(&self.gpu, span), nanoseconds_a_tick }
     }
 
     /// Runs the job once, and returns a time for each step. Each step is a pass of its own, which
@@ -92,19 +101,38 @@ impl Timer {
     fn spans(
         &self,
         count: u32,
-        mut record: impl FnMut(&mut wgpu::CommandEncoder, u32),
+        record: impl FnMut(&mut wgpu::CommandEncoder, u32),
     ) -> Result<Vec<Duration>, GpuError> {
-        let queries: Range<u32> = 0..2 * count;
+        self.submit_spans(count, record);
+        let spans = self.gpu.read(&self.resolved, count as usize)?;
+        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
+        Ok(spans.into_iter().map(|span| duration(span, nanoseconds_a_tick)).collect())
+    }
+
+    fn submit_spans(&self, count: u32, mut record: impl FnMut(&mut wgpu::CommandEncoder, u32)) {
         self.gpu.submit(|encoder| {
             (0..count).for_each(|span| record(encoder, span));
-            encoder.resolve_query_set(&self.queries, queries, &self.resolved, 0);
+            encoder.resolve_query_set(&self.queries, 0..2 * count, &self.resolved, 0);
         });
-        let nanoseconds_a_tick = f64::from(self.gpu.queue.get_timestamp_period());
-        let spans = self.gpu.read::<[u64; 2]>(&self.resolved, count as usize)?;
-        // WebGPU allows a timestamp counter to be reset between two readings.
-        let ticks = spans.iter().map(|[start, end]| end.saturating_sub(*start));
-        Ok(ticks
-            .map(|ticks| Duration::from_secs_f64(ticks as f64 * nanoseconds_a_tick * 1e-9))
-            .collect())
     }
+}
+
+/// A time that the device has yet to report.
+#[derive(Debug)]
+pub struct PendingTime {
+    span: Download,
+    nanoseconds_a_tick: f32,
+}
+
+impl PendingTime {
+    /// The time, at the first call after it has arrived.
+    pub fn take(&self) -> Result<Option<Duration>, GpuError> {
+        let span = self.span.take()?.map(|bytes| bytemuck::pod_read_unaligned(&bytes));
+        Ok(span.map(|span| duration(span, self.nanoseconds_a_tick)))
+    }
+}
+
+fn duration([start, end]: [u64; 2], nanoseconds_a_tick: f32) -> Duration {
+    // WebGPU allows a timestamp counter to be reset between two readings.
+    Duration::from_secs_f64(end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick) * 1e-9)
 }

@@ -2,7 +2,9 @@
 //!
 //! A row's box is a pure function of the frame, so any frame can be made again without those before.
 
-use glam::DVec3;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
 
 use super::{Draws, InstanceSet};
 use crate::tlas::{Aabb, Row};
@@ -18,13 +20,13 @@ const ROWS_PER_BLINKER: u32 = 16;
 /// Frame 0 is the scene as it was given, less its invalid rows.
 #[derive(Clone, Debug)]
 pub struct Animation {
-    instances: InstanceSet,
+    instances: Arc<InstanceSet>,
     motions: Vec<Option<Motion>>,
 }
 
 impl Animation {
     /// The animation of a scene for a seed.
-    pub fn new(instances: InstanceSet, seed: u64) -> Self {
+    pub fn new(instances: Arc<InstanceSet>, seed: u64) -> Self {
         let scene = instances.bounds();
         let motions = instances.rows().zip(instances.boxes()).map(|(row, bounds)| {
             // Generators draw from the same rows with the same seed.
@@ -44,7 +46,7 @@ impl Animation {
         let motion = self.motions[row.get()].as_ref().filter(|motion| motion.is_present(frame))?;
         let rest = self.instances.boxes()[row.get()];
         let [x, z] = motion.slides.each_ref().map(|slide| slide.offset(frame));
-        let moved = |corner: glam::Vec3| (corner.as_dvec3() + DVec3::new(x, 0.0, z)).as_vec3();
+        let moved = |corner: Vec3| (corner.as_dvec3() + DVec3::new(x, 0.0, z)).as_vec3();
         Some(if frame == 0 { rest } else { Aabb::new(moved(rest.min), moved(rest.max)) })
     }
 

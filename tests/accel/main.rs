@@ -20,10 +20,7 @@ use tlascope::tlas::{Aabb, Tlas};
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&GpuOptions::default()).unwrap());
 
 fn submit_frame(accel: &mut Accel) -> FramePlan {
-    let mut encoder = GPU.device.create_command_encoder(&Default::default());
-    let plan = accel.record(&mut encoder).unwrap();
-    GPU.queue.submit([encoder.finish()]);
-    plan
+    GPU.submit(|encoder| accel.record(encoder)).unwrap()
 }
 
 fn read_tree(accel: &Accel) -> Tlas {

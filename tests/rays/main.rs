@@ -1,7 +1,10 @@
 //! The traversal, the gate, the ray views and moving scenes.
 #![cfg(test)]
 
+mod animation;
+mod check;
 mod gate;
+mod playback;
 mod shader;
 mod twin;
 mod views;

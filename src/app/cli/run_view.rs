@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::app::passes::Verdict;
+use crate::app::rays::GateRun;
 use crate::app::{Fault, Repeats, Report};
 use crate::oracle::{Finding, Kind};
 
@@ -31,6 +32,8 @@ pub(super) struct RunView {
     passes: Vec<PassView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     repeats: Option<Repeats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<GateRun>,
     findings: Vec<Finding>,
     finding_counts: BTreeMap<Kind, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +70,7 @@ impl RunView {
                 .map(|step| PassView { name: step.to_string(), verdict: step.verdict })
                 .collect(),
             repeats: report.repeats,
+            gate: report.gate.clone(),
             findings: findings.listed().to_vec(),
             finding_counts: findings.counts().clone(),
             reproduce: None,
@@ -120,6 +124,7 @@ impl Display for RunView {
         {
             write!(out, "\n  {repeats}")?;
         }
+        self.gate.iter().try_for_each(|gate| write!(out, "\n  {gate}"))?;
         self.write_findings(out)?;
         self.reproduce.iter().try_for_each(|command| write!(out, "\n  reproduce: {command}"))
     }

@@ -58,10 +58,13 @@ impl Runner {
 
         progress.step("judging", 0, 0)?;
         let mut report = Report::of(case, tree);
+        if let Some((recipe, builds)) = case.recipe().zip(case.criteria.repeat) {
+            report = self.repeat(report, recipe, builds, progress)?;
+        }
+        if let Some(rays) = case.criteria.rays {
+            self.add_gate(&mut report, rays, progress)?;
+        }
         if let Some(recipe) = case.recipe() {
-            if let Some(builds) = case.criteria.repeat {
-                report = self.repeat(report, recipe, builds, progress)?;
-            }
             self.blame(&mut report, recipe, trace)?;
         }
         Ok(report)

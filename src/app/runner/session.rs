@@ -1,6 +1,7 @@
 //! The device and its compiled pipelines, as the worker thread holds them.
 
 use crate::app::passes::Primitive;
+use crate::gpu::traversal::Tracer;
 use crate::gpu::{
     Gpu, GpuError, GpuOptions, Job, LbvhBuilder, Pipeline, RadixSort, Repeater, Scan, Shaders,
 };
@@ -22,6 +23,7 @@ pub struct Kernels {
 pub struct Session {
     pub gpu: Gpu,
     pub repeater: Repeater,
+    pub tracer: Tracer,
     /// The most recently used comes last.
     programs: Vec<Program>,
 }
@@ -36,7 +38,12 @@ struct Program {
 impl Session {
     pub fn open(options: &GpuOptions) -> Result<Self, GpuError> {
         let gpu = Gpu::open(options)?;
-        Ok(Self { repeater: Repeater::new(&gpu)?, gpu, programs: Vec::new() })
+        Ok(Self {
+            repeater: Repeater::new(&gpu)?,
+            tracer: Tracer::new(&gpu),
+            gpu,
+            programs: Vec::new(),
+        })
     }
 
     /// A build of the instances, over poisoned memory.

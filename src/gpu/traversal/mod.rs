@@ -7,14 +7,15 @@ pub use tracer::Tracer;
 /// The traversal, for an engine to put beside its own kernel. Its first lines say how.
 pub const WGSL: &str = include_str!("../../../shaders/rays/traversal.wgsl");
 
-/// Compiles built-in files, joined, with these values for their `override`s.
+/// Compiles built-in files, joined, after a line for each constant.
 pub(crate) fn pipeline(
     device: &wgpu::Device,
     label: &str,
     files: &[&str],
-    constants: &[(&str, f64)],
+    constants: &[(&str, u32)],
 ) -> wgpu::ComputePipeline {
-    let source = wgpu::ShaderSource::Wgsl(files.concat().into());
+    let lines = constants.iter().map(|(name, value)| format!("const {name}: u32 = {value};\n"));
+    let source = wgpu::ShaderSource::Wgsl((String::from_iter(lines) + &files.concat()).into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
     // SAFETY: only loop bounding is dropped, and the traversal's one loop counts its rounds.
@@ -24,7 +25,7 @@ pub(crate) fn pipeline(
         layout: None,
         module: &module,
         entry_point: None,
-        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+        compilation_options: Default::default(),
         cache: None,
     })
 }

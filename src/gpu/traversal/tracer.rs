@@ -1,5 +1,7 @@
 //! Rays from the host, traced on the device.
 
+use std::sync::OnceLock;
+
 use glam::UVec2;
 
 use super::{WGSL, dispatch, pipeline};
@@ -14,24 +16,14 @@ const RAYS_PER_DISPATCH: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Tracer {
     gpu: Gpu,
-    nearest: wgpu::ComputePipeline,
-    any: wgpu::ComputePipeline,
+    /// One for each kind of query.
+    pipelines: [OnceLock<wgpu::ComputePipeline>; 2],
 }
 
 impl Tracer {
-    /// Compiles the traversal.
+    /// A tracer that compiles the traversal when it is first needed.
     pub fn new(gpu: &Gpu) -> Self {
-        let files = [WGSL, include_str!("../../../shaders/rays/batch.wgsl")];
-        let [nearest, any] = [Query::Nearest, Query::Any].map(|query| {
-            let constants = [("WORKGROUP_SIZE", WORKGROUP_SIZE), ("QUERY", query as u32)];
-            pipeline(
-                &gpu.device,
-                "rays",
-                &files,
-                &constants.map(|(name, value)| (name, value.into())),
-            )
-        });
-        Self { gpu: gpu.clone(), nearest, any }
+        Self { gpu: gpu.clone(), pipelines: Default::default() }
     }
 
     /// Copies a tree into a buffer that [`Tracer::trace`] can read.
@@ -46,10 +38,11 @@ impl Tracer {
         rays: &[Ray],
         query: Query,
     ) -> Result<Vec<RayResult>, GpuError> {
-        let pipeline = match query {
-            Query::Nearest => &self.nearest,
-            Query::Any => &self.any,
-        };
+        let pipeline = self.pipelines[query as usize].get_or_init(|| {
+            let files = [WGSL, include_str!("../../../shaders/rays/batch.wgsl")];
+            let constants = [("WORKGROUP_SIZE", WORKGROUP_SIZE), ("QUERY", query as u32)];
+            pipeline(&self.gpu.device, "rays", &files, &constants)
+        });
         let mut all = Vec::with_capacity(rays.len());
         for rays in rays.chunks(RAYS_PER_DISPATCH) {
             let bytes = (rays.len() * size_of::<RayResult>()) as u64;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::sample::Sampler;
 use super::{Answer, RayCost, RayKind};
+use crate::oracle::{Finding, Kind};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, RayStatus, Tlas};
 
@@ -41,8 +42,20 @@ impl std::fmt::Display for Disagreement {
     }
 }
 
+impl Disagreement {
+    /// The finding, which names the instance that the ray should hit and carries the ray.
+    pub fn finding(&self, instances: &InstanceSet) -> Finding {
+        let row = match self.expected {
+            Answer::Hit { payload, .. } => instances.row_of(payload),
+            _ => None,
+        };
+        let finding = Finding::new(Kind::RayDisagreement, self.to_string()).at_row(row);
+        Finding { ray: Some(self.ray), ..finding }
+    }
+}
+
 /// What the gate saw.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct GateReport {
     /// Rays sent through both trees: fewer than were asked for if the gate failed early.
     pub rays: u64,
@@ -53,6 +66,7 @@ pub struct GateReport {
     /// The cost of the primary, shadow and random rays in A and in B.
     pub costs: [RayCost; 2],
     /// The first few wrong answers. None means that the gate is passed.
+    #[serde(skip)]
     pub disagreements: Vec<Disagreement>,
 }
 

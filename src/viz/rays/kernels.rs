@@ -25,8 +25,6 @@ impl Kernels {
             ("MODE_DIFFERENCE", RayMode::Difference as u32),
             ("UNFINISHED_COLOUR", bytemuck::cast(Legend::UNFINISHED)),
         ];
-        let constants =
-            constants.map(|(name, value)| format!("const {name}: u32 = {value};\n")).concat();
         let view = include_str!("../../../shaders/rays/view.wgsl");
         let trace = include_str!("../../../shaders/rays/trace.wgsl");
         let paint = include_str!("../../../shaders/rays/paint.wgsl");
@@ -34,10 +32,10 @@ impl Kernels {
             trace: traversal::pipeline(
                 device,
                 "trace",
-                &[&constants, view, traversal::WGSL, trace],
-                &[],
+                &[view, traversal::WGSL, trace],
+                &constants,
             ),
-            paint: traversal::pipeline(device, "paint", &[&constants, view, paint], &[]),
+            paint: traversal::pipeline(device, "paint", &[view, paint], &constants),
         }
     }
 }

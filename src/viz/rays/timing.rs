@@ -14,12 +14,12 @@ const CLOSER: f64 = 0.4;
 
 /// The wall time of 1080p pictures with a ray for every pixel, while the camera goes once round.
 /// Each time includes the call to `next_tree`, and lasts until the device has finished.
-pub fn time_views(
+pub fn time_views<E: From<GpuError>>(
     gpu: &Gpu,
     mode: RayMode,
     frames: usize,
-    mut next_tree: impl FnMut() -> Result<RayTree, GpuError>,
-) -> Result<Vec<Duration>, GpuError> {
+    mut next_tree: impl FnMut() -> Result<RayTree, E>,
+) -> Result<Vec<Duration>, E> {
     let (mut view, mut orbit) = (RayView::new(gpu)?, Camera::default());
     let mut times = Vec::new();
     for _ in 0..WARM_UP_FRAMES + frames {

@@ -1,0 +1,85 @@
+//! `check --rays` and `--stack`, as users run them.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+use tlascope::oracle::lbvh;
+use tlascope::scene::Generator;
+use tlascope::tlas::{Ray, Row, Tlas};
+
+const SOURCE: &str = "gen:uniform,n=200,seed=1";
+
+/// The exit status and the runs.
+fn check<'a>(arguments: impl IntoIterator<Item = &'a str>) -> (i32, Vec<Value>) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tlascope"));
+    let output = command.args(["check", "--json"]).args(arguments).output().unwrap();
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    (output.status.code().unwrap(), summary["runs"].as_array().unwrap().clone())
+}
+
+fn failed_dump(tlas: &Tlas) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("wrong.tlas");
+    std::fs::write(&path, tlas.to_bytes()).unwrap();
+    let (status, mut runs) = check([path.to_str().unwrap(), "--against", SOURCE, "--rays", "2k"]);
+    assert_eq!(status, 1);
+    runs.remove(0)
+}
+
+fn ray_of(run: &Value, kind: &str) -> Ray {
+    let finding =
+        run["findings"].as_array().unwrap().iter().find(|finding| finding["kind"] == kind);
+    serde_json::from_value(finding.unwrap()["ray"].clone()).unwrap()
+}
+
+#[test]
+fn the_gate_passes_on_the_gpu_for_every_generator_and_every_shared_scene() {
+    let mut sources = Generator::ALL.map(|generator| format!("gen:{generator},n=2k")).to_vec();
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/scenes");
+    let folders = ["gltf", "json_only", "obj"].map(|folder| shared.join(folder));
+    sources
+        .extend(folders.iter().filter(|folder| folder.exists()).map(|f| f.display().to_string()));
+
+    let (status, runs) = check(sources.iter().map(String::as_str).chain(["--rays", "2k"]));
+    assert!(status == 0 && runs.len() >= sources.len(), "{runs:#?}");
+    assert!(
+        runs.iter().all(|run| run["gate"]["rays"] == 2_000 && run["gate"]["adapter"].is_string())
+    );
+}
+
+#[test]
+fn with_no_adapter_the_twin_traces() {
+    let (status, runs) =
+        check([SOURCE, "--builder", "legacy", "--adapter", "none such", "--rays", "100"]);
+    assert!(status == 0 && runs[0]["gate"]["rays"] == 100 && runs[0]["gate"]["adapter"].is_null());
+}
+
+#[test]
+fn a_too_small_box_comes_with_a_witness_and_fails_the_gate() {
+    let right = lbvh::build(&Generator::Uniform.generate(200, 1));
+    let mut wrong = right.clone();
+    wrong.nodes[0].bounds.max.x -= 1.0;
+    let run = failed_dump(&wrong);
+    for ray in [ray_of(&run, "box-too-small"), ray_of(&run, "ray-disagreement")] {
+        let mut leaves = right.nodes.iter().filter(|node| node.payload().is_some());
+        let entry = |bounds| ray.entry(bounds).unwrap_or(f64::INFINITY);
+        assert!(leaves.any(|leaf| entry(&leaf.bounds) < entry(&wrong.nodes[0].bounds)));
+    }
+}
+
+#[test]
+fn a_dropped_leaf_fails_the_gate_with_a_ray_that_hits_it() {
+    let instances = Generator::Uniform.generate(200, 1);
+    let kept = Vec::from_iter(instances.rows().filter(|&row| row != Row(77)));
+    let run = failed_dump(&lbvh::build(&instances.subset(&kept)));
+    assert!(ray_of(&run, "ray-disagreement").entry(&instances.boxes()[77]).is_some());
+}
+
+#[test]
+fn a_stack_one_entry_short_of_the_need_fails() {
+    let with_stack =
+        |size: u64| check([SOURCE, "--builder", "oracle", "--stack", &size.to_string()]);
+    let need = with_stack(64).1[0]["stack_need"].as_u64().unwrap();
+    assert_eq!([with_stack(need).0, with_stack(need - 1).0], [0, 1]);
+}
