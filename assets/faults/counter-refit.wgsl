@@ -14,13 +14,13 @@ const ARRIVED = 0x80000000u;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let leaf = workgroup_index(id) * WORKGROUP + thread;
-    var node = NULL;
+    var node = NO_NODE;
     if leaf < params.count {
         node = atomicLoad(&parents[leaf_node(leaf)]);
     }
-    for (var climbed = 0u; climbed < 64u && node != NULL; climbed++) {
+    for (var climbed = 0u; climbed < 64u && node != NO_NODE; climbed++) {
         let link = atomicXor(&parents[node], ARRIVED);
-        // The root's link is NULL, in which the bit starts out set.
+        // The root's link is NO_NODE, in which the bit starts out set.
         let is_first = (link < ARRIVED) != (node == 0u);
         if is_first {
             return;

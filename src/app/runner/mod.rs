@@ -101,10 +101,8 @@ impl Runner {
             (Builder::Oracle, _) => Ok(lbvh::build(instances)),
             (Builder::Legacy, _) => Ok(legacy::build(instances).tlas),
             (Builder::Gpu | Builder::GpuStaged, _) => {
-                self.with_build_job(instances, recipe, |_, job| {
-                    job.submit();
-                    job.read_tree()
-                })
+                let (kernels, shared) = (kernels(recipe)?, Arc::clone(instances));
+                self.on_device(instances.len(), move |session| session.build(&kernels, &shared))
             }
             (Builder::External, Some(program)) => {
                 let builder =

@@ -1,11 +1,13 @@
 //! The device and its compiled pipelines, as the worker thread holds them.
 
+use crate::accel::Accel;
 use crate::app::passes::Primitive;
 use crate::gpu::traversal::Tracer;
 use crate::gpu::{
     Gpu, GpuError, GpuOptions, Job, LbvhBuilder, Pipeline, RadixSort, Repeater, Scan, Shaders,
 };
 use crate::scene::InstanceSet;
+use crate::tlas::Tlas;
 
 /// Both sides of the window, each with the pipeline from before its last edit.
 const CACHED_PROGRAMS: usize = 4;
@@ -30,6 +32,7 @@ pub struct Session {
 
 struct Program {
     kernels: Kernels,
+    accel: Accel,
     builder: LbvhBuilder,
     sort: RadixSort,
     scan: Scan,
@@ -46,13 +49,28 @@ impl Session {
         })
     }
 
-    /// A build of the instances, over poisoned memory.
+    /// Builds as an engine does, through the acceleration structure, over poisoned memory.
+    pub fn build(&mut self, kernels: &Kernels, instances: &InstanceSet) -> Result<Tlas, GpuError> {
+        let accel = &mut program(&mut self.programs, &self.gpu, kernels)?.accel;
+        accel.set_instances(instances);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        accel.record_uploads(&mut encoder)?;
+        self.gpu.queue.submit([encoder.finish()]);
+        if let Some(job) = accel.job() {
+            self.repeater.poison(job, POISON_SEED)?;
+            job.submit();
+        }
+        let parse = |bytes: &[u8]| Tlas::from_bytes(bytes).unwrap_or_default();
+        self.gpu.read_with(accel.tree(), accel.tree_bytes(), parse)
+    }
+
+    /// The same build as a job to capture, repeat or time. It runs the kernels at N = 0 and 1 too.
     pub fn build_job(
         &mut self,
         kernels: &Kernels,
         instances: &InstanceSet,
     ) -> Result<Job, GpuError> {
-        let builder = &mut self.program(kernels)?.builder;
+        let builder = &mut program(&mut self.programs, &self.gpu, kernels)?.builder;
         let job = builder.prepare_from_host(&instances.table(), &instances.live_rows())?;
         self.poisoned(job)
     }
@@ -64,7 +82,7 @@ impl Session {
         primitive: Primitive,
         input: &[u32],
     ) -> Result<Job, GpuError> {
-        let program = self.program(kernels)?;
+        let program = program(&mut self.programs, &self.gpu, kernels)?;
         let job = match primitive {
             Primitive::Sort => {
                 program.sort.prepare_from_host(input, &Vec::from_iter(0..input.len() as u32))
@@ -78,25 +96,32 @@ impl Session {
         self.repeater.poison(&job, POISON_SEED)?;
         Ok(job)
     }
+}
 
-    fn program(&mut self, kernels: &Kernels) -> Result<&mut Program, GpuError> {
-        let program = match self.programs.iter().position(|program| program.kernels == *kernels) {
-            Some(cached) => self.programs.remove(cached),
-            None => Program::new(&self.gpu, kernels)?,
-        };
-        if self.programs.len() == CACHED_PROGRAMS {
-            self.programs.remove(0);
-        }
-        Ok(self.programs.push_mut(program))
+/// The cached program for these kernels, or a new one in place of the stalest.
+fn program<'a>(
+    programs: &'a mut Vec<Program>,
+    gpu: &Gpu,
+    kernels: &Kernels,
+) -> Result<&'a mut Program, GpuError> {
+    let program = match programs.iter().position(|program| program.kernels == *kernels) {
+        Some(cached) => programs.remove(cached),
+        None => Program::new(gpu, kernels)?,
+    };
+    if programs.len() == CACHED_PROGRAMS {
+        programs.remove(0);
     }
+    Ok(programs.push_mut(program))
 }
 
 impl Program {
     fn new(gpu: &Gpu, kernels: &Kernels) -> Result<Self, GpuError> {
         let Kernels { pipeline, shaders } = kernels;
+        let builder = || LbvhBuilder::with_shaders(gpu, *pipeline, shaders.clone());
         Ok(Self {
             kernels: kernels.clone(),
-            builder: LbvhBuilder::with_shaders(gpu, *pipeline, shaders.clone())?,
+            accel: Accel::with_builder(builder()?)?,
+            builder: builder()?,
             sort: RadixSort::with_shaders(gpu, *pipeline, shaders.clone())?,
             scan: Scan::new(gpu, shaders.clone())?,
         })

@@ -1,0 +1,95 @@
+//! What happens to a user's edits.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use tlascope::app::passes::Verdict;
+use tlascope::app::{Progress, RunError, Runner, RunnerOptions, ShaderWatcher};
+use tlascope::oracle::{Kind, Pass};
+
+use crate::{case, check, edited, runner};
+
+#[test]
+fn a_wrong_element_is_named_and_tabled_while_later_passes_are_right_for_their_input() {
+    let recipe =
+        edited("morton.wgsl", "values[i] = i;", "values[i] = select(i, 0u, i % 1000u == 7u);");
+    let report = check(&mut runner(), &case("gen:uniform,n=1500", &recipe));
+    let first = report.findings.first_error().unwrap();
+    assert_eq!(first.message, "morton: element 7 of values is 0, expected 7");
+    assert!(
+        report
+            .findings
+            .listed()
+            .iter()
+            .filter(|f| f.kind.is_defect())
+            .all(|f| f.pass == Some(Pass::Morton))
+    );
+
+    let trace = report.trace.unwrap();
+    assert_eq!(trace.steps.iter().filter(|step| step.verdict != Verdict::Right).count(), 1);
+    let values =
+        trace.first_wrong().unwrap().tables.iter().find(|table| table.name == "values").unwrap();
+    assert_eq!((values.rows(), values.mismatches()), (1500, &[7, 1007][..]));
+    assert_eq!((values.actual(1007), values.expected(1007)), (&[0][..], &[1007][..]));
+    assert_eq!([0, 7, 1007].map(|after| values.next_mismatch(after)), [7, 1007, 7].map(Some));
+}
+
+#[test]
+fn a_shader_that_writes_a_cycle_is_a_finding_and_the_refit_is_not_blamed() {
+    let recipe = edited("emit.wgsl", "children(covered, split(covered))", "vec2(0u, i + 1u)");
+    let report = check(&mut runner(), &case("gen:uniform,n=100", &recipe));
+    assert!(
+        report
+            .findings
+            .listed()
+            .iter()
+            .any(|f| (f.kind, f.pass) == (Kind::Cycle, Some(Pass::Emit)))
+    );
+    assert_eq!(report.trace.unwrap().steps.last().unwrap().verdict, Verdict::BadInput);
+}
+
+#[test]
+fn a_refit_left_unprepared_is_the_fault_of_emit() {
+    let recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
+    let report = check(&mut runner(), &case("gen:uniform,n=100", &recipe));
+    assert_eq!(report.findings.first_error().unwrap().pass, Some(Pass::Emit));
+}
+
+#[test]
+fn two_passes_may_agree_on_another_way_to_prepare() {
+    let mut recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
+    recipe.fault = Some(tlascope::app::Fault::CounterRefit);
+    assert!(check(&mut runner(), &case("gen:uniform,n=4", &recipe)).passed());
+}
+
+#[test]
+fn a_compile_error_has_the_users_file_and_line_and_the_runner_lives_on() {
+    let mut runner = runner();
+    let mut recipe = edited("karras.wgsl", "fn ", "fn ");
+    recipe.shaders.get_mut("karras.wgsl").unwrap().insert_str(0, "\n\nconst = 1;\n");
+    let error = runner.check(&case("gen:uniform,n=9", &recipe), &Progress::default()).unwrap_err();
+    assert!(
+        matches!(&error, RunError::Shader(message) if message.starts_with("karras.wgsl:3:")),
+        "{error}"
+    );
+    recipe.shaders.clear();
+    assert!(check(&mut runner, &case("gen:uniform,n=9", &recipe)).passed());
+}
+
+#[test]
+fn a_missed_deadline_is_a_finding() {
+    let mut runner =
+        Runner::new(RunnerOptions { deadline: Some(Duration::from_nanos(1)), adapter: None });
+    let report = check(&mut runner, &case("gen:uniform,n=9", &Default::default()));
+    assert_eq!(report.findings.first_error().unwrap().kind, Kind::BuildFailed);
+}
+
+#[test]
+fn saving_a_shader_wakes_the_watcher() {
+    let (folder, (changed, changes)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+    let _watcher = ShaderWatcher::new(folder.path(), move || _ = changed.send(())).unwrap();
+    // As editors do it: another name first, then a rename.
+    std::fs::write(folder.path().join("draft"), "").unwrap();
+    std::fs::rename(folder.path().join("draft"), folder.path().join("emit.wgsl")).unwrap();
+    changes.recv_timeout(Duration::from_secs(60)).unwrap();
+}

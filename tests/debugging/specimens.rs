@@ -1,0 +1,116 @@
+//! Each specimen is found by the sweep, blamed on its pass, shrunk, and reproduced from its fixture.
+
+use tlascope::app::source::Source;
+use tlascope::app::sweep::{Cell, Subject, Sweep};
+use tlascope::app::{
+    Builder, Case, CaseOptions, Criteria, Fault, Fixture, Progress, Recipe, Runner, edge_counts,
+    shrink,
+};
+use tlascope::oracle::{Kind, Pass};
+
+use crate::{case, check, runner};
+
+fn planted(fault: Fault) -> Recipe {
+    Recipe { fault: Some(fault), ..Recipe::of(Builder::GpuStaged) }
+}
+
+/// The failing cells of a sweep over a few of its columns.
+fn sweep(runner: &mut Runner, recipe: &Recipe, counts: Vec<u32>) -> Vec<Cell> {
+    let (sweep, mut cells) =
+        (Sweep { counts, ..Sweep::new(recipe.clone(), Criteria::default()) }, Vec::new());
+    sweep.run(runner, &Progress::default(), &mut |cell| cells.push(cell)).unwrap();
+    assert_eq!(cells.len(), sweep.counts.len() * sweep.subjects.len());
+    cells.into_iter().filter(|cell| cell.failure.is_some()).collect()
+}
+
+/// Returns the size of the fixture.
+fn find_shrink_and_reproduce(fault: Fault, pass: Pass) -> usize {
+    let (mut runner, recipe) = (runner(), planted(fault));
+    let failures = sweep(&mut runner, &recipe, vec![3, 65, 2049]);
+    assert!(!failures.is_empty(), "{fault} went unnoticed");
+    for Cell { subject, count, failure } in &failures {
+        assert_eq!(failure.as_ref().unwrap().pass, Some(pass), "{subject} at {count}: {failure:?}");
+    }
+
+    let largest =
+        failures.iter().rev().find(|cell| matches!(cell.subject, Subject::Scene(_))).unwrap();
+    let failing = case(&format!("gen:{},n={}", largest.subject, largest.count), &recipe);
+    let smallest =
+        shrink(&mut runner, &failing, &Progress::default(), &mut |_| ()).unwrap().unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("found.case.json");
+    Fixture::of(&smallest).save(&path).unwrap();
+    let replayed = Case::open(&Source::File(path), &CaseOptions::default()).unwrap();
+    let report = check(&mut runner, &replayed);
+    let first = report.findings.first_error().expect("the fixture reproduces");
+    assert_eq!((first.kind, first.pass), (Kind::PassMismatch, Some(pass)));
+    replayed.instances.len()
+}
+
+#[test]
+fn midpoint_split() {
+    assert!(find_shrink_and_reproduce(Fault::MidpointSplit, Pass::Emit) <= 8);
+}
+
+#[test]
+fn zero_seeded_bounds() {
+    assert_eq!(find_shrink_and_reproduce(Fault::ZeroSeededBounds, Pass::Extract), 1);
+}
+
+#[test]
+fn stale_refit_state() {
+    assert!(find_shrink_and_reproduce(Fault::StaleRefitState, Pass::Refit) <= 8);
+}
+
+#[test]
+fn unstable_rank() {
+    assert!(find_shrink_and_reproduce(Fault::UnstableRank, Pass::Scatter) <= 8);
+}
+
+#[test]
+fn tile_edge() {
+    assert_eq!(find_shrink_and_reproduce(Fault::TileEdge, Pass::Histogram), 2048);
+}
+
+#[test]
+fn assumed_wave32_fails_at_any_other_width() {
+    let mut runner = runner();
+    let [narrowest, widest] = runner.adapter().unwrap().subgroup_widths;
+    if (narrowest, widest) == (32, 32) {
+        assert_eq!(sweep(&mut runner, &planted(Fault::AssumedWave32), vec![2049]), []);
+    } else if !(narrowest..=widest).contains(&32) {
+        find_shrink_and_reproduce(Fault::AssumedWave32, Pass::Scan);
+    }
+}
+
+#[test]
+fn counter_refit_is_right_when_nothing_races() {
+    let report = check(&mut runner(), &case("gen:uniform,n=4", &planted(Fault::CounterRefit)));
+    assert!(report.passed(), "{:?}", report.findings);
+}
+
+#[test]
+fn the_healthy_sweep_raises_no_alarm() {
+    let mut runner = runner();
+    for builder in [Builder::Gpu, Builder::GpuStaged] {
+        let counts = edge_counts(9).into_iter().chain([2049, 4097]).collect();
+        assert_eq!(sweep(&mut runner, &Recipe::of(builder), counts), []);
+    }
+}
+
+#[test]
+fn a_cancelled_shrink_gives_the_best_case_so_far() {
+    let (progress, mut sizes) = (Progress::default(), Vec::new());
+    let failing = case("gen:identical,n=999", &planted(Fault::MidpointSplit));
+    let mut stop_at_the_first_gain = |best: &tlascope::app::Report| {
+        sizes.push(best.case.instances.len());
+        if sizes.len() == 2 {
+            progress.cancel();
+        }
+    };
+    let best =
+        shrink(&mut runner(), &failing, &progress, &mut stop_at_the_first_gain).unwrap().unwrap();
+    assert_eq!(sizes, [999, best.case.instances.len()]);
+    assert!((9..999).contains(&sizes[1]) && !best.passed());
+}
