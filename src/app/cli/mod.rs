@@ -10,7 +10,6 @@ mod progress_bar;
 mod reproduce;
 mod run_view;
 mod shaders;
-mod shot;
 mod shrink;
 mod sweep;
 mod window;
@@ -34,7 +33,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    window: window::Args,
+    window: super::ui::Launch,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -54,7 +53,7 @@ enum Command {
     /// Time builders, whole and pass by pass.
     Bench(bench::Args),
     /// Render the whole window to a PNG file, with no display.
-    Shot(shot::Args),
+    Shot(Box<super::ui::Shot>),
     /// Write the built-in WGSL out for editing.
     Shaders(shaders::Args),
 }
@@ -85,7 +84,7 @@ pub fn main() -> ExitCode {
     let typed = Typed(matches.subcommand().map_or(&matches, |(_, matches)| matches));
     let passed = |()| Exit::Passed;
     let outcome = match cli.command {
-        None => window::run(cli.window).map(passed),
+        None => window::run(&cli.window).map(passed),
         Some(Command::Check(args)) => check::run(&args, &typed),
         Some(Command::Build(args)) => build::run(&args, &typed),
         Some(Command::Convert(args)) => convert::run(&args).map(passed),
@@ -93,7 +92,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(args)) => sweep::run(&args, &typed),
         Some(Command::Shrink(args)) => shrink::run(&args, &typed),
         Some(Command::Bench(args)) => bench::run(&args).map(passed),
-        Some(Command::Shot(args)) => shot::run(&args).map(passed),
+        Some(Command::Shot(args)) => args.take().map(passed),
         Some(Command::Shaders(args)) => shaders::run(&args).map(passed),
     };
     let exit = outcome.unwrap_or_else(|error| {

@@ -1,9 +1,29 @@
 //! The window.
+//!
+//! `work` turns what the user asked for into immutable results, on threads of its own. The `bars`,
+//! the `panes` and the `viewport` read those through one `State` and emit actions, which `respond`
+//! applies between frames.
 
-use super::source::Source;
-use super::{CaseOptions, RunnerOptions};
+mod bars;
+mod command;
+mod dialogs;
+mod files;
+mod format;
+mod native;
+mod pane;
+mod panes;
+mod preferences;
+mod respond;
+mod shot;
+mod side;
+mod state;
+mod theme;
+mod viewport;
+mod widgets;
+mod window;
+mod work;
 
-/// Opens the window, and returns when it is closed.
-pub fn open(_: Option<Source>, _: CaseOptions, _: RunnerOptions) -> anyhow::Result<()> {
-    anyhow::bail!("the window is not built yet")
-}
+pub use native::open;
+pub(super) use shot::Shot;
+pub use window::Window;
+pub use work::Launch;

@@ -1,0 +1,87 @@
+//! The bars above and below the panes.
+
+mod menus;
+mod notices;
+mod scene;
+mod sides;
+mod status;
+
+use egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Ui};
+
+use super::command::{Action, Command};
+use super::pane::Pane;
+use super::preferences::Tab;
+use super::side::Side;
+use super::theme::{self, Palette};
+use super::{format, widgets};
+use crate::oracle::Severity;
+
+/// The menus and the toolbar share a row in a window at least this wide.
+const ONE_ROW: f32 = 1240.0;
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let frame = Frame::NONE.fill(Palette::of(ui).chrome);
+    Panel::top("toolbar").frame(frame.inner_margin(Margin::symmetric(8, 6))).show(ui, |ui| {
+        if ui.available_width() >= ONE_ROW {
+            ui.horizontal(|ui| {
+                menus::show(ui, pane);
+                ui.separator();
+                tools(ui, pane);
+                outcome(ui, pane);
+            });
+        } else {
+            ui.horizontal(|ui| {
+                menus::show(ui, pane);
+                outcome(ui, pane);
+            });
+            ui.horizontal(|ui| tools(ui, pane));
+        }
+    });
+    notices::show(ui, pane);
+    Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(10, 2))).show(ui, |ui| {
+        status::show(ui, pane);
+    });
+}
+
+fn tools(ui: &mut Ui, pane: &mut Pane<'_>) {
+    scene::show(ui, pane);
+    ui.separator();
+    for side in Side::BOTH {
+        sides::show(ui, pane, side);
+    }
+    ui.separator();
+    let views = [
+        (Command::ShowA, "A"),
+        (Command::ShowB, "B"),
+        (Command::Split, "Split"),
+        (Command::Overlay, "Overlay"),
+    ];
+    widgets::joined(ui, views, |ui, (command, label), corners| {
+        pane.button(ui, command, Button::new(label).corner_radius(corners));
+    });
+}
+
+/// The judge's verdict on both sides. It says "valid" only of what has been judged as asked.
+fn outcome(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let (state, palette) = (pane.state, Palette::of(ui));
+    let errors: usize = state.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
+    let judged = Side::BOTH.map(|side| state.session.is_judged(side));
+    let (verdict, colour) = match judged {
+        _ if errors > 0 => {
+            (format!("✗ {}", format::counted(errors, "error", "errors")), palette.error)
+        }
+        [true, true] => ("✓ Valid".into(), palette.good),
+        [true, false] => ("✓ A valid".into(), palette.weak),
+        [false, true] => ("✓ B valid".into(), palette.weak),
+        [false, false] => ("Not judged".into(), palette.weak),
+    };
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let verdict = RichText::new(verdict).font(theme::bold(12.5)).color(colour);
+        let button = Button::new(verdict).fill(colour.gamma_multiply(0.14)).corner_radius(10);
+        let help = "Whether each tree holds every instance once, in boxes that are the exact union \
+            of their children. Click for the findings.";
+        if ui.add(button).on_hover_text(help).clicked() {
+            pane.act(Action::OpenTab(Tab::Findings));
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! The toolbar's choice of scene, N and seed.
+
+use egui::{Button, DragValue, Ui, vec2};
+
+use crate::app::source::{Sample, Source};
+use crate::app::ui::command::{Action, Command};
+use crate::app::ui::pane::Pane;
+use crate::app::ui::{format, widgets};
+use crate::scene::{Generator, GeneratorSpec, parse_count};
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let source = &pane.state.session.request.scene.source;
+    let (name, spec) = match source {
+        Source::Generator(spec) => (format::title(spec.generator.name()), Some(*spec)),
+        Source::Sample(sample) => (format::title(sample.name()), None),
+        Source::File(path) => (format::file_name(path), None),
+    };
+    let generators = Generator::ALL.map(|generator| {
+        let source = Source::Generator(GeneratorSpec { generator, ..spec.unwrap_or_default() });
+        (Action::Open(source), format::title(generator.name()), generator.description())
+    });
+    let samples = Sample::ALL.map(|sample| {
+        (Action::Open(Source::Sample(sample)), format::title(sample.name()), sample.description())
+    });
+    let file = (Command::Open.into(), "Open a file…".into(), Command::Open.spec().help);
+    let choices = generators.into_iter().chain(samples).chain([file]);
+    if let Some(action) = widgets::choice(ui, "Scene", &format::shortened(&name, 20), choices) {
+        pane.act(action);
+    }
+
+    count(ui, pane);
+    if let Some(spec) = spec {
+        widgets::term(ui, "Seed", "The same seed gives the same scene on every machine.");
+        let mut seed = spec.seed;
+        let field = DragValue::new(&mut seed).speed(0.05).update_while_editing(false);
+        if ui.add(field).accessible_name("Seed").changed() && seed != spec.seed {
+            pane.act(Action::Open(Source::Generator(GeneratorSpec { seed, ..spec })));
+        }
+    }
+}
+
+fn count(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let Some((before, most)) = pane.state.session.count() else { return };
+    widgets::term(
+        ui,
+        "N",
+        "The number of instances. Of a file, the first N rows are taken. Type 100k or 1M.",
+    );
+    let parts = [
+        Some((Command::PreviousEdge, "«")),
+        Some((Command::PreviousCount, "−")),
+        None,
+        Some((Command::NextCount, "+")),
+        Some((Command::NextEdge, "»")),
+    ];
+    widgets::joined(ui, parts, |ui, part, corners| {
+        if let Some((command, label)) = part {
+            return pane.button(ui, command, Button::new(label).corner_radius(corners));
+        }
+        let mut count = before;
+        let field = DragValue::new(&mut count)
+            .range(0..=most)
+            .speed((f64::from(before) * 0.01).max(0.1))
+            .min_size(vec2(72.0, 0.0))
+            .update_while_editing(false)
+            .custom_formatter(|count, _| format::count(count as u32))
+            .custom_parser(|text| parse_count(&text.replace([',', ' '], "")).ok().map(f64::from));
+        ui.visuals_mut().widgets.inactive.corner_radius = corners;
+        if ui.add(field).accessible_name("N").changed() {
+            pane.act(Action::Count(count));
+        }
+    });
+}

@@ -1,0 +1,60 @@
+//! Where each side's build spends its time.
+
+use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+
+use crate::app::ui::format;
+use crate::app::ui::side::Side;
+use crate::app::ui::state::State;
+use crate::app::ui::theme::{self, Palette};
+use crate::app::ui::widgets;
+use crate::app::ui::work::{Spread, Timing};
+
+const NAME_WIDTH: f32 = 82.0;
+const VALUE_WIDTH: f32 = 56.0;
+
+pub fn show(ui: &mut Ui, state: &State) {
+    let help = "A bar is the median of repeated builds, and its whisker spans the fastest to the \
+        95th percentile. GPU passes are timed with timestamp queries. Each side has its own scale.";
+    widgets::heading(ui, "Time by pass", help, |_| {});
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for side in Side::BOTH {
+        ui.horizontal(|ui| {
+            widgets::badge(ui, side);
+            ui.add(egui::Label::new(state.session.side_name(side)).truncate());
+        });
+        match state.session.timing(side) {
+            Some(timing) => passes(ui, side, timing),
+            None => _ = ui.weak(state.session.why_untimed(side)),
+        }
+        ui.add_space(4.0);
+    }
+}
+
+fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
+    if timing.loops_bounded {
+        ui.small("With forced loop bounding, which costs time.");
+    }
+    let whole = [("whole build".to_owned(), timing.whole)];
+    let phases = if timing.phases.is_empty() { &whole[..] } else { &timing.phases };
+    let longest = phases.iter().map(|(_, time)| time.p95).fold(f64::MIN_POSITIVE, f64::max);
+    let (palette, painter) = (Palette::of(ui), ui.painter().clone());
+    for (name, Spread { fastest, median, p95 }) in phases {
+        let (row, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
+        let track = (row.left() + NAME_WIDTH)..=(row.right() - VALUE_WIDTH);
+        let x = |micros: &f64| egui::lerp(track.clone(), (micros / longest) as f32);
+        let (middle, value) = (row.center().y, format::micros(*median));
+        let bar =
+            Rect::from_min_max(pos2(x(&0.0), middle - 4.5), pos2(x(median) + 1.0, middle + 4.5));
+        painter.rect_filled(bar, 1.5, palette.side(side));
+        painter.hline(x(fastest)..=x(p95), middle, (1.0, palette.text));
+        painter.vline(x(p95), middle - 2.5..=middle + 2.5, (1.0, palette.text));
+        painter.text(row.left_center(), Align2::LEFT_CENTER, name, theme::SMALL, palette.weak);
+        painter.text(row.right_center(), Align2::RIGHT_CENTER, &value, theme::SMALL, palette.text);
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {value}")));
+        let [fastest, p95] = [*fastest, *p95].map(format::micros);
+        response.on_hover_text(format!(
+            "{name}: median {value}, fastest {fastest}, 95th percentile {p95}"
+        ));
+    }
+}

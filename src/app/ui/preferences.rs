@@ -1,0 +1,85 @@
+//! What the window remembers from one run to the next, beside egui's own layout and theme.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::viz::{Projection, UpAxis};
+
+const RECENT_FILES: usize = 10;
+
+/// How the viewport shows the two trees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Arrangement {
+    /// The side in focus.
+    Single,
+    #[default]
+    Split,
+    Overlay,
+}
+
+/// What a box's colour says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum ColourBy {
+    /// How many links lie between a node and the root.
+    Depth,
+    /// Where a node's leaves lie along the Morton curve.
+    #[default]
+    MortonOrder,
+    /// A node's part of the tree's SAH cost.
+    SahShare,
+    /// How much of a node's area it shares with its sibling; rays there must enter both.
+    SiblingOverlap,
+    /// How a node compares with the other side's tree.
+    Difference,
+    /// The nodes at which the judge found an error.
+    Findings,
+}
+
+/// The panes that share the bottom of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum Tab {
+    /// A and B, node by node.
+    #[default]
+    Topology,
+    /// What the judge has to say.
+    Findings,
+    /// Where the SAH cost comes from.
+    Cost,
+    /// Build time against N.
+    Scaling,
+}
+
+/// How the viewport draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    pub arrangement: Arrangement,
+    pub colour_by: ColourBy,
+    pub projection: Projection,
+    pub up: UpAxis,
+    pub hide_grid: bool,
+    pub morton_curve: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub look: Look,
+    pub tab: Tab,
+    pub hex_bounds: bool,
+    pub differences_only: bool,
+    pub hide_panes: bool,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+}
+
+impl Preferences {
+    pub fn remember(&mut self, file: PathBuf) {
+        let file = std::path::absolute(&file).unwrap_or(file);
+        self.recent.retain(|other| *other != file);
+        self.recent.insert(0, file);
+        self.recent.truncate(RECENT_FILES);
+    }
+}

@@ -1,0 +1,219 @@
+//! What each action and command does.
+
+use egui::{Context, Id, Theme, ViewportCommand};
+
+use super::Window;
+use super::command::{Action, Command};
+use super::files::Purpose;
+use super::panes::GO_TO_FIELD;
+use super::preferences::{Arrangement, ColourBy};
+use super::side::{Side, SideNode};
+use super::state::{Dialog, Notice};
+use super::viewport::Transition;
+use crate::app::{Builder, edge_counts};
+use crate::oracle::{Finding, Severity, Survey};
+use crate::tlas::{Aabb, NodeIndex};
+use crate::viz::{Projection, Show, UpAxis};
+
+/// A selected node fills about one part in this many of the picture, so its neighbours show too.
+const SURROUNDINGS: f64 = 1.7;
+
+impl Window {
+    pub(super) fn apply(&mut self, context: &Context, action: Action) {
+        let state = &mut self.state;
+        match action {
+            Action::Run(command) if state.allows(command) => self.run(context, command),
+            Action::Run(_) => {}
+            Action::Open(source) => {
+                state.notice = None;
+                state.session.open(source);
+            }
+            Action::Read(reading) => {
+                (state.notice, state.dialog) = (None, None);
+                state.session.read_with(*reading);
+            }
+            Action::Count(count) => state.session.set_count(count),
+            Action::Configure(side, request) => state.session.request.sides[side] = request,
+            Action::Rebuild(side) => state.session.rebuild(side),
+            Action::Browse(purpose) => self.files.browse(context, purpose, state),
+            Action::Select(node) => (state.selection, state.focus) = (Some(node), node.side),
+            Action::Reveal(node) => {
+                self.apply(context, Action::Select(node));
+                self.apply(context, Command::FrameSelection.into());
+            }
+            Action::ShowFinding(side, finding) => self.show_finding(context, side, &finding),
+            Action::Show(show) => state.show = show,
+            Action::Depths(depths) => state.depths = Some(depths),
+            Action::ToggleDepth(depth) => {
+                let only = (Show::Range, Some([depth; 2]));
+                let is_shown = (state.show, state.depths) == only;
+                (state.show, state.depths) = if is_shown { Default::default() } else { only };
+            }
+            Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
+            Action::OpenTab(tab) => {
+                (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
+            }
+            Action::Inform(text) => state.notice = Some(Notice::Information(text)),
+            Action::Fail(text) => state.notice = Some(Notice::Error(text)),
+            Action::Dismiss => (state.notice, state.dialog) = (None, None),
+        }
+    }
+
+    fn run(&mut self, context: &Context, command: Command) {
+        let (state, navigation) = (&mut self.state, &mut self.viewport.navigation);
+        let was_on = state.is_on(command) == Some(true);
+        let (count, most) = state.session.count().unwrap_or_default();
+        let look = &mut state.preferences.look;
+        match command {
+            Command::Open => self.files.browse(context, Purpose::Source, state),
+            Command::SaveInstances => self.files.browse(context, Purpose::SaveInstances, state),
+            Command::SaveTree => self.files.browse(context, Purpose::SaveTree, state),
+            Command::Screenshot => self.files.browse(context, Purpose::Screenshot, state),
+            Command::Reload => {
+                state.notice = None;
+                state.session.reload();
+            }
+            Command::ImportOptions => state.dialog = Some(Dialog::ImportOptions),
+            Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
+            Command::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+            Command::Cancel => state.session.cancel(),
+
+            Command::ShowA | Command::ShowB => {
+                look.arrangement = Arrangement::Single;
+                self.focus_on(if command == Command::ShowA { Side::A } else { Side::B });
+            }
+            Command::Split => look.arrangement = Arrangement::Split,
+            Command::Overlay => look.arrangement = Arrangement::Overlay,
+            Command::Flip => {
+                if look.arrangement == Arrangement::Split {
+                    look.arrangement = Arrangement::Single;
+                }
+                self.focus_on(self.state.focus.other());
+            }
+            Command::NextColouring => {
+                let all = <ColourBy as clap::ValueEnum>::value_variants();
+                look.colour_by = all[(look.colour_by as usize + 1) % all.len()];
+            }
+            Command::LeavesOnly => state.show = if was_on { Show::Tree } else { Show::Leaves },
+            Command::Isolate => state.isolated = state.selection.filter(|_| !was_on),
+            Command::MortonCurve => look.morton_curve = !was_on,
+            Command::Grid => look.hide_grid = was_on,
+            Command::HexBounds => state.preferences.hex_bounds = !was_on,
+            Command::DifferencesOnly => state.preferences.differences_only = !was_on,
+            Command::AgainstOracle => {
+                let builder = if was_on { Builder::Legacy } else { Builder::Oracle };
+                state.session.request.sides[Side::B] = builder.into();
+            }
+            Command::Panes => state.preferences.hide_panes = was_on,
+            Command::LightTheme => context.set_theme(Theme::from_dark_mode(was_on)),
+
+            Command::FrameAll => self.frame_all(Transition::Fly),
+            Command::FrameSelection => {
+                if let Some((tree, SideNode { node, .. })) = state.selected() {
+                    navigation.frame(surroundings(tree.drawable().hull(node)), Transition::Fly);
+                }
+            }
+            Command::ViewX => navigation.look_along(0),
+            Command::ViewY => navigation.look_along(1),
+            Command::ViewZ => navigation.look_along(2),
+            Command::Orthographic => {
+                look.projection =
+                    if was_on { Projection::Perspective } else { Projection::Orthographic };
+            }
+            Command::ZUp => look.up = if was_on { UpAxis::Y } else { UpAxis::Z },
+
+            Command::NextCount => state.session.set_count(count + 1),
+            Command::PreviousCount => state.session.set_count(count - 1),
+            Command::NextEdge => {
+                let next = edge_counts(most).into_iter().find(|&edge| edge > count);
+                state.session.set_count(next.unwrap_or(most));
+            }
+            Command::PreviousEdge => {
+                state.session.set_count(edge_counts(count - 1).last().copied().unwrap_or_default());
+            }
+            Command::Parent => self.step(Survey::parent),
+            Command::Child => self.step(|tree, node| tree.children(node).next()),
+            Command::PreviousSibling => {
+                self.step(|tree, node| tree.children(tree.parent(node)?).next())
+            }
+            Command::NextSibling => {
+                self.step(|tree, node| tree.children(tree.parent(node)?).last())
+            }
+            Command::GoTo => {
+                state.preferences.hide_panes = false;
+                context.memory_mut(|memory| memory.request_focus(Id::unique(GO_TO_FIELD)));
+            }
+            Command::Deselect => state.selection = None,
+            Command::NextDifference | Command::PreviousDifference => {
+                let Some(both) = state.session.current_comparison() else { return };
+                let row = match command {
+                    Command::NextDifference => both.difference_after(state.selection),
+                    _ => both.difference_before(state.selection),
+                };
+                if let Some(node) = row.map(|row| both.preferring(row, state.focus)) {
+                    self.apply(context, Action::Reveal(node));
+                }
+            }
+        }
+    }
+
+    /// The selection goes along, if the other tree has its partner.
+    fn focus_on(&mut self, side: Side) {
+        let state = &mut self.state;
+        state.focus = side;
+        state.selection =
+            state.selected_on(side).map(|node| SideNode { side, node }).or(state.selection);
+    }
+
+    /// Moves the selection along a link, or starts it at the root.
+    fn step(&mut self, link: fn(&Survey, NodeIndex) -> Option<NodeIndex>) {
+        let state = &mut self.state;
+        let (side, node) = match state.selected() {
+            Some((tree, SideNode { side, node })) => (side, link(&tree.survey, node)),
+            None => (state.focus, state.tree(state.focus).and_then(|tree| tree.survey.root())),
+        };
+        if let Some(node) = node {
+            (state.selection, state.focus) = (Some(SideNode { side, node }), side);
+        }
+    }
+
+    pub(super) fn frame_all(&mut self, transition: Transition) {
+        let state = &self.state;
+        let isolated = state.isolated.and_then(|SideNode { side, node }| {
+            Some(
+                *state
+                    .tree(side)
+                    .filter(|tree| tree.survey.is_reached(node))?
+                    .drawable()
+                    .hull(node),
+            )
+        });
+        let in_focus = state.tree(state.focus).map(|tree| tree.drawable().extent());
+        let scene = state.session.scene().map(|scene| scene.bounds);
+        if let Some(bounds) = isolated.or(in_focus).filter(Aabb::is_valid).or(scene) {
+            self.viewport.navigation.frame(bounds, transition);
+        }
+    }
+
+    /// Flies to a finding's node, or else to its instance, which may be in no leaf at all.
+    pub(super) fn show_finding(&mut self, context: &Context, side: Side, finding: &Finding) {
+        let Some(tree) = self.state.tree(side).cloned() else { return };
+        if finding.severity == Severity::Error && finding.node.is_some() {
+            self.state.preferences.look.colour_by = ColourBy::Findings;
+        }
+        let node = finding.node.filter(|&node| tree.survey.is_reached(node));
+        if let Some(node) = node.or_else(|| tree.leaf_of(finding.row?)) {
+            self.apply(context, Action::Reveal(SideNode { side, node }));
+        } else if let Some(bounds) =
+            finding.row.and_then(|row| tree.instances().boxes().get(row.get()))
+        {
+            self.viewport.navigation.frame(surroundings(bounds), Transition::Fly);
+        }
+    }
+}
+
+fn surroundings(bounds: &Aabb) -> Aabb {
+    let reach = bounds.extent() * 0.5 * SURROUNDINGS;
+    let larger = Aabb::rounded_outwards(bounds.centre() - reach, bounds.centre() + reach);
+    if larger.is_valid() { larger } else { *bounds }
+}

@@ -1,0 +1,146 @@
+//! The window with no display, set up by options and saved as a picture.
+
+mod offscreen;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use clap::ValueEnum;
+
+use self::offscreen::Offscreen;
+use super::command::{Action, Command};
+use super::preferences::{ColourBy, Preferences, Tab};
+use super::side::{Side, SideNode};
+use super::state::Notice;
+use super::{Launch, Window, files};
+use crate::viz::Show;
+
+/// A picture's side is at most this many pixels, which every device can hold.
+const LARGEST_SIDE: u32 = 8192;
+
+/// The options of `tlascope shot`.
+#[derive(Debug, clap::Args)]
+pub struct Shot {
+    /// The PNG file to write.
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The window's size in points.
+    #[arg(long, value_name = "WxH", default_value = "1600x960", value_parser = size)]
+    size: [u32; 2],
+    /// Pixels to a point.
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=4))]
+    scale: u32,
+    /// Use the light theme.
+    #[arg(long)]
+    light: bool,
+    /// Which trees the viewport shows.
+    #[arg(long, value_enum, default_value_t = View::Split)]
+    view: View,
+    /// What a box's colour says.
+    #[arg(long, value_enum, value_name = "WHAT", visible_alias = "color")]
+    colour: Option<ColourBy>,
+    /// Which nodes are drawn.
+    #[arg(long, value_enum, value_name = "WHAT")]
+    show: Option<Show>,
+    /// The depth range, as 2..5 or 3.
+    #[arg(long, value_name = "RANGE", value_parser = depths)]
+    depth: Option<[u32; 2]>,
+    /// The tab at the bottom [default: topology, or findings if there is an error].
+    #[arg(long, value_enum)]
+    pane: Option<Tab>,
+    /// Select a node, as 12, or the leaf of a row, as row7; on B with --view b.
+    #[arg(long, value_name = "NODE")]
+    select: Option<String>,
+    /// Then run a menu command by name, such as "frame the selection". Repeat it for more.
+    #[arg(long = "do", value_name = "COMMAND", value_parser = Command::named)]
+    commands: Vec<Command>,
+    #[command(flatten)]
+    launch: Launch,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum View {
+    A,
+    B,
+    Split,
+    Overlay,
+}
+
+impl Shot {
+    /// Waits for all builds and timings, and writes the picture.
+    pub fn take(&self) -> anyhow::Result<()> {
+        if !self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
+            bail!("{}: the picture's name must end in .png", self.output.display());
+        }
+        if self.size.iter().any(|side| side * self.scale > LARGEST_SIDE) {
+            bail!("a picture has at most {LARGEST_SIDE} pixels on a side");
+        }
+        let mut screen = Offscreen::new(self.size, self.scale, self.launch.device.adapter.clone())?;
+        let context = screen.context.clone();
+        let mut window = Window::on(&context, &screen.gpu, &self.launch, Preferences::default());
+        context.set_theme(egui::Theme::from_dark_mode(!self.light));
+        let run = |window: &mut Window, actions| {
+            window.respond(&context, actions);
+            while window.state.session.is_busy() {
+                std::thread::sleep(Duration::from_millis(2));
+                window.respond(&context, Vec::new());
+            }
+        };
+
+        run(&mut window, Vec::new());
+        if let Some(Notice::Error(message)) = &window.state.notice {
+            bail!("{message}");
+        }
+        if let Some(problem) =
+            Side::BOTH.into_iter().find_map(|side| window.state.session.problem(side))
+        {
+            bail!("{problem}");
+        }
+        let actions = self.actions(&window)?;
+        run(&mut window, actions);
+        for &command in &self.commands {
+            run(&mut window, vec![command.into()]);
+        }
+        let picture = screen.settle(|ui| {
+            window.show(ui);
+            window.is_settled()
+        })?;
+        Ok(files::save_png(&picture, &self.output)?)
+    }
+
+    fn actions(&self, window: &Window) -> anyhow::Result<Vec<Action>> {
+        let (view, side) = match self.view {
+            View::A => (Command::ShowA, Side::A),
+            View::B => (Command::ShowB, Side::B),
+            View::Split => (Command::Split, Side::A),
+            View::Overlay => (Command::Overlay, Side::A),
+        };
+        let mut actions = vec![view.into()];
+        actions.extend(self.colour.map(Action::ColourBy));
+        actions.extend(self.show.map(Action::Show));
+        actions.extend(self.depth.map(Action::Depths));
+        actions.extend(self.pane.map(Action::OpenTab));
+        if let Some(text) = &self.select {
+            let tree = window.state.tree(side).context("there is no tree to select in")?;
+            actions.push(Action::Select(SideNode {
+                side,
+                node: tree.find(text).context("--select")?,
+            }));
+        }
+        Ok(actions)
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (320..=LARGEST_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or(format!("expected a size such as 1280x720, with sides from 320 to {LARGEST_SIDE}"))
+}
+
+fn depths(text: &str) -> Result<[u32; 2], &'static str> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let range = least.parse().ok().zip(most.parse().ok()).filter(|(least, most)| least <= most);
+    range.map(Into::into).ok_or("expected a depth such as 3, or a range such as 2..5")
+}

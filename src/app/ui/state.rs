@@ -1,0 +1,155 @@
+//! All that panes read: the results, the one selection, and how things are shown.
+
+use std::sync::Arc;
+
+use super::command::Command;
+use super::preferences::{Arrangement, Preferences};
+use super::side::{Side, SideNode};
+use super::work::{Inspected, Session};
+use crate::app::Builder;
+use crate::oracle::Metrics;
+use crate::tlas::NodeIndex;
+use crate::viz::{Filter, Projection, Show, UpAxis};
+
+/// A line that stays at the top of the window until it is dismissed or overtaken.
+pub enum Notice {
+    Information(String),
+    Error(String),
+}
+
+/// A window over the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialog {
+    Shortcuts,
+    ImportOptions,
+}
+
+pub struct State {
+    pub session: Session,
+    pub preferences: Preferences,
+    pub dark: bool,
+    /// The side that the outline, the cost pane and a single picture show.
+    pub focus: Side,
+    pub selection: Option<SideNode>,
+    pub isolated: Option<SideNode>,
+    pub show: Show,
+    /// `None` leaves the range to [`Filter::readable`].
+    pub depths: Option<[u32; 2]>,
+    pub notice: Option<Notice>,
+    pub dialog: Option<Dialog>,
+}
+
+impl State {
+    pub fn new(session: Session, preferences: Preferences) -> Self {
+        Self {
+            session,
+            preferences,
+            dark: true,
+            focus: Side::A,
+            selection: None,
+            isolated: None,
+            show: Show::default(),
+            depths: None,
+            notice: None,
+            dialog: None,
+        }
+    }
+
+    pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
+        self.session.tree(side)
+    }
+
+    /// The sides that have a tree.
+    pub fn trees(&self) -> impl Iterator<Item = (Side, &Arc<Inspected>)> {
+        Side::BOTH.into_iter().filter_map(|side| Some((side, self.tree(side)?)))
+    }
+
+    /// The greatest depth in either tree.
+    pub fn deepest(&self) -> u32 {
+        self.trees().map(|(_, tree)| tree.metrics.max_depth()).fold(0, u32::max)
+    }
+
+    /// The selection and its tree.
+    pub fn selected(&self) -> Option<(&Arc<Inspected>, SideNode)> {
+        let selection = self.selection?;
+        let tree =
+            self.tree(selection.side).filter(|tree| tree.survey.is_reached(selection.node))?;
+        Some((tree, selection))
+    }
+
+    /// The selected node if it is on this side, and otherwise its partner there.
+    pub fn selected_on(&self, side: Side) -> Option<NodeIndex> {
+        self.on_side(self.selection?, side)
+    }
+
+    pub fn on_side(&self, node: SideNode, side: Side) -> Option<NodeIndex> {
+        if node.side == side {
+            return self.tree(side)?.survey.is_reached(node.node).then_some(node.node);
+        }
+        self.session.current_comparison()?.on_side(node, side)
+    }
+
+    /// What the viewport draws of a side. Both sides get the same depths, so that they compare.
+    pub fn filter(&self, side: Side) -> Filter {
+        let readable = |metrics: &Metrics| Filter::readable(metrics).depths;
+        let mut depths =
+            self.trees().map(|(_, tree)| readable(&tree.metrics)).max().unwrap_or_default();
+        if let Some(SideNode { side, node }) = self.isolated
+            && let Some(depth) = self.tree(side).and_then(|tree| tree.survey.depth(node))
+        {
+            depths[1] += depth;
+        }
+        Filter {
+            isolated: self.isolated.and_then(|node| self.on_side(node, side)),
+            depths: self.depths.unwrap_or(depths),
+            show: self.show,
+        }
+    }
+
+    /// Whether a command would do anything now.
+    pub fn allows(&self, command: Command) -> bool {
+        match command {
+            Command::SaveInstances => self.session.scene().is_some(),
+            Command::SaveTree | Command::GoTo | Command::Child => self.tree(self.focus).is_some(),
+            Command::Isolate => self.isolated.is_some() || self.selected().is_some(),
+            Command::FrameSelection | Command::Deselect => self.selected().is_some(),
+            Command::Parent | Command::PreviousSibling | Command::NextSibling => {
+                self.selected().is_some()
+            }
+            Command::NextCount | Command::NextEdge => {
+                self.session.count().is_some_and(|(n, most)| n < most)
+            }
+            Command::PreviousCount | Command::PreviousEdge => {
+                self.session.count().is_some_and(|(n, _)| n > 0)
+            }
+            Command::NextDifference | Command::PreviousDifference => {
+                self.session.current_comparison().is_some_and(|both| !both.differences.is_empty())
+            }
+            Command::Cancel => self.session.is_busy(),
+            _ => true,
+        }
+    }
+
+    /// For a command that is a switch, whether it is on.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        let (preferences, look) = (&self.preferences, &self.preferences.look);
+        Some(match command {
+            Command::ShowA => look.arrangement == Arrangement::Single && self.focus == Side::A,
+            Command::ShowB => look.arrangement == Arrangement::Single && self.focus == Side::B,
+            Command::Split => look.arrangement == Arrangement::Split,
+            Command::Overlay => look.arrangement == Arrangement::Overlay,
+            Command::LeavesOnly => self.show == Show::Leaves,
+            Command::Isolate => self.isolated.is_some(),
+            Command::MortonCurve => look.morton_curve,
+            Command::Grid => !look.hide_grid,
+            Command::HexBounds => preferences.hex_bounds,
+            Command::DifferencesOnly => preferences.differences_only,
+            Command::AgainstOracle => self.session.request.sides[Side::B] == Builder::Oracle.into(),
+            Command::Panes => !preferences.hide_panes,
+            Command::LightTheme => !self.dark,
+            Command::Orthographic => look.projection == Projection::Orthographic,
+            Command::ZUp => look.up == UpAxis::Z,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! Words on a picture: whose tree it shows, what it leaves out, or why it is empty.
+
+use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder};
+
+use super::picture::Picture;
+use super::{MARGIN, marks};
+use crate::app::ui::command::Command;
+use crate::app::ui::pane::Pane;
+use crate::app::ui::side::Side;
+use crate::app::ui::theme::Palette;
+use crate::app::ui::{format, widgets};
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sides: &[Side]) {
+    let state = pane.state;
+    let corner = UiBuilder::new().id_salt(sides[0]).max_rect(rect.shrink(MARGIN));
+    let mut corner = ui.new_child(corner.layout(Layout::top_down(Align::Min)));
+    corner.set_clip_rect(rect);
+    marks::backing(Palette::of(ui)).show(&mut corner, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.spacing_mut().interact_size.y = 16.0;
+        for &side in sides {
+            ui.horizontal(|ui| {
+                widgets::badge(ui, side);
+                ui.label(state.session.side_name(side));
+            });
+        }
+        if let Some(node) = state.filter(sides[0]).isolated
+            && ui.link(format!("Subtree of {node} only")).on_hover_text("Show the whole tree").clicked()
+        {
+            pane.act(Command::Isolate);
+        }
+        if let Some((subtrees, pixels)) = picture.left_out() {
+            let subtrees = format::counted(subtrees, "subtree", "subtrees");
+            let note = RichText::new(format!("{subtrees} under {pixels:.0} px merged"));
+            ui.label(note.small().weak()).on_hover_text(
+                "Subtrees that are small on screen are drawn as one box each. Zoom in to open them.",
+            );
+        }
+    });
+
+    let absence = match state.tree(sides[0]) {
+        None => state.session.absence(sides[0]),
+        Some(tree) if tree.instances().is_empty() && tree.survey.tlas().root.is_none() => {
+            "No instances: the tree is its root word alone."
+        }
+        Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
+        Some(_) => return,
+    };
+    let middle =
+        UiBuilder::new().id_salt(("absence", sides[0])).max_rect(rect.shrink(3.0 * MARGIN));
+    ui.new_child(middle).centered_and_justified(|ui| ui.add(Label::new(absence).wrap()));
+}

@@ -1,0 +1,178 @@
+//! The colour of each node, and the legend that explains it.
+
+use std::ops::Range;
+
+use egui::{Align, Color32, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::marks;
+use crate::app::ui::preferences::{Arrangement, ColourBy};
+use crate::app::ui::side::{Side, SideNode};
+use crate::app::ui::state::State;
+use crate::app::ui::theme::{Palette, to_egui, to_viz};
+use crate::app::ui::work::{Comparison, Inspected, Same};
+use crate::app::ui::{format, widgets};
+use crate::oracle::Relation;
+use crate::tlas::NodeIndex;
+use crate::viz::{Colour, ColourMap};
+
+/// All that one side's colours depend on.
+#[derive(PartialEq)]
+pub struct Colouring {
+    pub side: Side,
+    tree: Same<Inspected>,
+    scale: Scale,
+    comparison: Option<Same<Comparison>>,
+    /// The leaves under a selected internal node. The others are dimmed.
+    spotlight: Option<Range<usize>>,
+}
+
+/// The same for both sides, so that equal colours mean equal values.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Sides,
+    Depth {
+        deepest: u32,
+    },
+    MortonOrder,
+    /// From 1% of an even share to 1, in powers of ten.
+    SahShare {
+        decades: f32,
+    },
+    SiblingOverlap,
+    Difference,
+    Findings,
+}
+
+impl Scale {
+    fn of(state: &State) -> Self {
+        match state.preferences.look.colour_by {
+            _ if state.preferences.look.arrangement == Arrangement::Overlay => Self::Sides,
+            ColourBy::Depth => Self::Depth { deepest: state.deepest() },
+            ColourBy::MortonOrder => Self::MortonOrder,
+            ColourBy::SahShare => {
+                let nodes =
+                    state.trees().map(|(_, tree)| tree.survey.order().len()).fold(1, usize::max);
+                Self::SahShare { decades: (nodes as f32 * 100.0).log10().round() }
+            }
+            ColourBy::SiblingOverlap => Self::SiblingOverlap,
+            ColourBy::Difference => Self::Difference,
+            ColourBy::Findings => Self::Findings,
+        }
+    }
+}
+
+impl Colouring {
+    pub fn new(state: &State, side: Side) -> Option<Self> {
+        let (tree, scale) = (state.tree(side)?, Scale::of(state));
+        let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
+        let selected = state.selected_on(side).map(|node| tree.survey.leaf_range(node));
+        Some(Self {
+            side,
+            tree: Same(tree.clone()),
+            scale,
+            comparison: comparison.cloned().map(Same),
+            spotlight: selected.filter(|leaves| leaves.len() > 1),
+        })
+    }
+
+    pub fn tree(&self) -> &Inspected {
+        &self.tree.0
+    }
+
+    #[inline]
+    pub fn of(&self, node: NodeIndex, palette: &Palette) -> Colour {
+        let colour = self.meaning(node, palette).unwrap_or_else(|| to_viz(palette.neutral));
+        let Some(spotlight) = &self.spotlight else { return colour };
+        let leaves = self.tree().survey.leaf_range(node);
+        if spotlight.start <= leaves.start && leaves.end <= spotlight.end {
+            return colour;
+        }
+        let dim = palette.neutral.lerp_to_gamma(palette.canvas, 0.5);
+        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.85))
+    }
+
+    #[inline]
+    fn meaning(&self, node: NodeIndex, palette: &Palette) -> Option<Colour> {
+        let tree = self.tree();
+        Some(match self.scale {
+            Scale::Sides => {
+                to_viz(tree.survey.node(node).children().map(|_| palette.side(self.side))?)
+            }
+            Scale::Depth { deepest } => {
+                ColourMap::VIRIDIS.at(tree.survey.depth(node)? as f32 / deepest as f32)
+            }
+            Scale::MortonOrder => {
+                let leaves = tree.survey.leaf_range(node);
+                let rank = tree.morton_ranks.get(leaves.start.midpoint(leaves.end))?;
+                ColourMap::VIRIDIS.at((*rank as f32 + 0.5) / tree.morton_ranks.len() as f32)
+            }
+            Scale::SahShare { decades } => {
+                ColourMap::PLASMA.at(1.0 + (tree.sah_share(node)? as f32).log10() / decades)
+            }
+            Scale::SiblingOverlap => ColourMap::PLASMA.at(tree.sibling_overlap(node)? as f32),
+            Scale::Difference => {
+                let result =
+                    self.comparison.as_ref()?.0.result(SideNode { side: self.side, node })?;
+                to_viz(palette.relation(result.relation))
+            }
+            Scale::Findings => to_viz(tree.is_flagged(node).then_some(palette.error)?),
+        })
+    }
+}
+
+/// Draws the legend in the bottom right corner of `area`.
+pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
+    let palette = Palette::of(ui);
+    let corner = UiBuilder::new().id_salt("legend").max_rect(area.with_min_y(area.bottom() - 24.0));
+    let mut ui = ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    marks::backing(palette).show(&mut ui, |ui| {
+        let (viridis, plasma) = (ColourMap::VIRIDIS, ColourMap::PLASMA);
+        match Scale::of(state) {
+            Scale::Depth { deepest } => ramp(ui, viridis, "depth 0", &deepest.to_string()),
+            Scale::MortonOrder => ramp(ui, viridis, "Morton order: first", "last"),
+            Scale::SahShare { decades } => {
+                ramp(ui, plasma, &format!("SAH share 1e−{decades}"), "1");
+            }
+            Scale::SiblingOverlap => ramp(ui, plasma, "overlap 0%", "100%"),
+            Scale::Sides => {
+                keys(ui, Side::BOTH.map(|side| (palette.side(side), format!("{side}'s nodes"))))
+            }
+            Scale::Difference => {
+                let relations =
+                    [Relation::Same, Relation::Resized, Relation::Reshaped, Relation::Unmatched];
+                keys(
+                    ui,
+                    relations.map(|relation| {
+                        (palette.relation(relation), format::relation(relation).into())
+                    }),
+                );
+            }
+            Scale::Findings => {
+                keys(
+                    ui,
+                    [(palette.neutral, "sound".into()), (palette.error, "has an error".into())],
+                );
+            }
+        }
+    });
+}
+
+/// The legend is laid out from the right, so its parts are added in reverse.
+fn keys<const N: usize>(ui: &mut Ui, entries: [(Color32, String); N]) {
+    for (colour, name) in entries.into_iter().rev() {
+        ui.label(name);
+        widgets::swatch(ui, colour);
+    }
+}
+
+fn ramp(ui: &mut Ui, map: ColourMap, low: &str, high: &str) {
+    const STEPS: usize = 48;
+    ui.label(high);
+    let (bar, _) = ui.allocate_exact_size(vec2(2.0 * STEPS as f32, 8.0), Sense::hover());
+    for step in 0..STEPS {
+        let colour = to_egui(map.at(step as f32 / (STEPS - 1) as f32));
+        ui.painter().rect_filled(bar.with_min_x(bar.left() + 2.0 * step as f32), 0.0, colour);
+    }
+    ui.label(low);
+}

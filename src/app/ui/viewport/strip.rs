@@ -1,0 +1,47 @@
+//! The controls under the viewport.
+
+use egui::{RangeSlider, Ui};
+
+use crate::app::ui::command::{Action, Command};
+use crate::app::ui::pane::Pane;
+use crate::app::ui::preferences::Arrangement;
+use crate::app::ui::widgets::{self, quiet_button};
+use crate::viz::Show;
+
+/// Below this width the buttons that the View menu has too are left out.
+const ROOMY: f32 = 820.0;
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let (state, width) = (pane.state, ui.available_width());
+    let (filter, look) = (state.filter(state.focus), state.preferences.look);
+    ui.horizontal_wrapped(|ui| {
+        widgets::term(ui, "Show", "Leaves are drawn solid, and internal nodes as wire.");
+        if let Some(show) = widgets::value_choice(ui, "Show", &filter.show) {
+            pane.act(Action::Show(show));
+        }
+        ui.add_space(6.0);
+        widgets::term(ui, "Depth", "The depths whose nodes are drawn. The root has depth 0.");
+        let deepest = state.deepest().max(1);
+        let shown = filter.depths.map(|depth| depth.min(deepest));
+        let [mut least, mut most] = shown;
+        ui.spacing_mut().slider_width = (width * 0.15).min(200.0);
+        let range = RangeSlider::new(&mut least, &mut most, 0..=deepest).smart_aim(false);
+        ui.add_enabled(filter.show != Show::Leaves, range).accessible_name("Depth range");
+        if [least, most] != shown {
+            pane.act(Action::Depths([least, most]));
+        }
+        ui.add_space(6.0);
+        widgets::term(ui, "Colour", "What a box's colour says. An overlay colours by side.");
+        ui.add_enabled_ui(look.arrangement != Arrangement::Overlay, |ui| {
+            if let Some(colour_by) = widgets::value_choice(ui, "Colour by", &look.colour_by) {
+                pane.act(Action::ColourBy(colour_by));
+            }
+        });
+        ui.add_space(6.0);
+        pane.button(ui, Command::FrameAll, quiet_button("Frame all"));
+        if width >= ROOMY {
+            pane.button(ui, Command::MortonCurve, quiet_button("Curve"));
+            pane.button(ui, Command::Orthographic, quiet_button("Ortho"));
+        }
+    });
+}

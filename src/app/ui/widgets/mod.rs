@@ -1,0 +1,101 @@
+//! The small parts that several panes share.
+
+mod bars;
+mod table;
+
+use egui::{Align, Button, Color32, CornerRadius, Layout, Response, RichText, Sense, Ui, vec2};
+
+pub use bars::depth_bars;
+pub use table::{Cell, Column, Table};
+
+use super::format;
+use super::side::Side;
+use super::theme::{self, Palette};
+
+/// A pane's title with the tooltip that explains it, and controls from the right.
+pub fn heading(ui: &mut Ui, title: &str, explanation: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        let title = RichText::new(title).font(theme::bold(12.5)).color(Palette::of(ui).strong);
+        ui.label(title).on_hover_text(explanation);
+        ui.with_layout(Layout::right_to_left(Align::Center), controls);
+    });
+}
+
+/// What an empty pane says in place of its content.
+pub fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.add_space((ui.available_height() * 0.3).clamp(4.0, 28.0));
+    ui.vertical_centered(|ui| ui.weak(text.into()));
+    ui.add_space(4.0);
+}
+
+/// The name of a quantity, with the tooltip that explains it.
+pub fn term(ui: &mut Ui, name: &str, explanation: &str) {
+    ui.weak(name).on_hover_text(explanation);
+}
+
+/// A side's letter on its colour.
+pub fn badge(ui: &mut Ui, side: Side) -> Response {
+    let palette = Palette::of(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
+    ui.painter().rect_filled(rect, 4.0, palette.side(side));
+    let centre = egui::Align2::CENTER_CENTER;
+    ui.painter().text(rect.center(), centre, side, theme::bold(11.0), palette.canvas);
+    response
+}
+
+/// A sample of a colour, for a legend.
+pub fn swatch(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(8.0, 8.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2.0, colour);
+}
+
+/// Buttons joined into one control. `add` places each button that it is given a shape for.
+pub fn joined<T, const N: usize>(
+    ui: &mut Ui,
+    items: [T; N],
+    mut add: impl FnMut(&mut Ui, T, CornerRadius),
+) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        for (place, item) in items.into_iter().enumerate() {
+            let [left, right] = [0, N - 1].map(|end| if place == end { 4 } else { 0 });
+            add(ui, item, CornerRadius { nw: left, sw: left, ne: right, se: right });
+        }
+    });
+}
+
+/// A button that looks like text until the pointer is on it.
+pub fn quiet_button(text: impl Into<RichText>) -> Button<'static> {
+    Button::new(text.into()).frame_when_inactive(false)
+}
+
+/// A drop-down list of named choices, each with its tooltip. Returns the one that was clicked.
+pub fn choice<T>(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    options: impl IntoIterator<Item = (T, impl AsRef<str>, impl AsRef<str>)>,
+) -> Option<T> {
+    let mut chosen = None;
+    let list = egui::ComboBox::from_id_salt(name).selected_text(current).width(0.0);
+    let shown = list.show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for (option, label, tooltip) in options {
+            let entry = ui.selectable_label(label.as_ref() == current, label.as_ref());
+            if entry.on_hover_text(tooltip.as_ref()).clicked() {
+                chosen = Some(option);
+            }
+        }
+    });
+    shown.response.accessible_name(name);
+    chosen
+}
+
+/// A [`choice`] among all the values that the command line knows.
+pub fn value_choice<T: clap::ValueEnum>(ui: &mut Ui, name: &str, current: &T) -> Option<T> {
+    let options = T::value_variants().iter().map(|value| {
+        let (label, help) = format::described(value);
+        (value.clone(), label, help)
+    });
+    choice(ui, name, &format::described(current).0, options)
+}

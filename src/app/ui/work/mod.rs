@@ -1,0 +1,17 @@
+//! What the window asks for, and the results that worker threads make of it.
+
+mod comparison;
+mod inspected;
+mod lane;
+mod request;
+mod scene;
+mod session;
+mod timing;
+mod wording;
+
+pub use comparison::Comparison;
+pub use inspected::Inspected;
+pub use lane::Same;
+pub use request::{Launch, SideRequest};
+pub use session::{Event, Session};
+pub use timing::{Scaling, Spread, Timing};

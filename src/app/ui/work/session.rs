@@ -1,0 +1,301 @@
+//! Keeps the results in step with the request.
+//!
+//! Each result is a [`Task`] whose key is everything that it depends on, so changing the request is
+//! all that it takes to redo what is stale. Each side has a lane and a device of its own, so the
+//! GPU's tree never waits for the legacy one, and neither waits for a measurement.
+
+use std::sync::Arc;
+
+use super::lane::{Lane, Same, Task};
+use super::request::{Launch, Request};
+use super::scene::{Scene, SceneKey, Stored};
+use super::{Comparison, Inspected, Scaling, SideRequest, Timing};
+use crate::app::source::{Source, SourceOptions};
+use crate::app::ui::side::Side;
+use crate::app::{Adapter, Builder, Recipe, Runner, RunnerOptions};
+use crate::scene::MAX_INSTANCES;
+
+/// Something that has just finished.
+pub enum Event {
+    /// A scene that does not continue the last one.
+    Opened(Source),
+    /// A side has a new tree, in place of this one.
+    Rebuilt(Side, Option<Arc<Inspected>>),
+    /// The source could not be loaded, so the last one stays.
+    Failed(String),
+}
+
+/// One side's results.
+pub(super) struct SideWork {
+    lane: Lane<Runner>,
+    /// Counts the saves in its shader folder.
+    revision: u32,
+    pub tree: Task<(Same<Scene>, SideRequest, u32), Arc<Inspected>>,
+    pub timing: Task<Same<Inspected>, Timing>,
+}
+
+pub struct Session {
+    pub request: Request,
+    loader: Lane<()>,
+    analyst: Lane<()>,
+    meter: Lane<Runner>,
+    pub(super) adapter: Task<(), Adapter>,
+    pub(super) scene: Task<SceneKey, Arc<Scene>>,
+    pub(super) sides: [SideWork; 2],
+    pub(super) comparison: Task<[Same<Inspected>; 2], Arc<Comparison>>,
+    pub(super) scaling: Task<(SceneKey, [Option<Recipe>; 2]), Scaling>,
+}
+
+impl Session {
+    pub fn new(context: &egui::Context, launch: &Launch) -> Self {
+        let runner_lane = |options: RunnerOptions| Lane::new(context, || Runner::new(options));
+        let side = |_| SideWork {
+            lane: runner_lane(launch.device.clone()),
+            revision: 0,
+            tree: Task::default(),
+            timing: Task::default(),
+        };
+        Self {
+            request: launch.into(),
+            loader: Lane::new(context, || ()),
+            analyst: Lane::new(context, || ()),
+            meter: runner_lane(launch.device.clone()),
+            adapter: Task::default(),
+            scene: Task::default(),
+            sides: Side::BOTH.map(side),
+            comparison: Task::default(),
+            scaling: Task::default(),
+        }
+    }
+
+    pub fn scene(&self) -> Option<&Arc<Scene>> {
+        self.scene.value()
+    }
+
+    pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
+        self.sides[side].tree.value()
+    }
+
+    /// The latest comparison, which may for a moment be of the trees before these.
+    pub fn comparison(&self) -> Option<&Arc<Comparison>> {
+        self.comparison.value()
+    }
+
+    /// The comparison of just the trees that [`Session::tree`] gives.
+    pub fn current_comparison(&self) -> Option<&Arc<Comparison>> {
+        let is_shown = |side, tree| self.tree(side).is_some_and(|shown| Arc::ptr_eq(shown, tree));
+        self.comparison()
+            .filter(|both| Side::BOTH.into_iter().all(|side| is_shown(side, &both.trees[side])))
+    }
+
+    pub fn timing(&self, side: Side) -> Option<&Timing> {
+        self.sides[side].timing.value()
+    }
+
+    pub fn scaling(&self) -> Option<&Scaling> {
+        self.scaling.value()
+    }
+
+    /// Whether the side's tree is the one that was asked for.
+    pub fn is_judged(&self, side: Side) -> bool {
+        self.tree(side).is_some()
+            && !self.sides[side].tree.is_overdue()
+            && self.problem(side).is_none()
+    }
+
+    /// False while one side still shows the scene before.
+    pub fn sides_share_a_scene(&self) -> bool {
+        let [Some(a), Some(b)] = Side::BOTH.map(|side| self.tree(side)) else { return false };
+        let is_dump = |tree: &Inspected| matches!(tree.request, SideRequest::Dump(_));
+        Arc::ptr_eq(&a.case.instances, &b.case.instances) || is_dump(a) || is_dump(b)
+    }
+
+    pub fn shows_a_fixture(&self, side: Side) -> bool {
+        let is_fixture = |scene: &Arc<Scene>| matches!(scene.stored, Some(Stored::Fixture(_)));
+        self.request.sides[side] == SideRequest::Stored && self.scene().is_some_and(is_fixture)
+    }
+
+    /// N, and the most that it can be. A stored tree has no other N than its own.
+    pub fn count(&self) -> Option<(u32, u32)> {
+        let wanted = &self.request.scene;
+        if let Source::Generator(spec) = wanted.source {
+            return Some((spec.count, MAX_INSTANCES));
+        }
+        let scene =
+            self.scene().filter(|scene| scene.stored.is_none() && scene.key.continues(wanted))?;
+        let rows = scene.whole.len() as u32;
+        Some((wanted.first_rows.map_or(rows, |first| first.min(rows)), rows))
+    }
+
+    pub fn set_count(&mut self, count: u32) {
+        let Some((_, most)) = self.count() else { return };
+        match &mut self.request.scene.source {
+            Source::Generator(spec) => spec.count = count.min(most),
+            _ => self.request.scene.first_rows = Some(count).filter(|&count| count < most),
+        }
+    }
+
+    /// Opening the open file reads it again.
+    pub fn open(&mut self, source: Source) {
+        (self.request.scene.source, self.request.scene.first_rows) = (source, None);
+        self.reload();
+    }
+
+    pub fn read_with(&mut self, reading: SourceOptions) {
+        self.request.scene.reading = reading;
+    }
+
+    pub fn reload(&mut self) {
+        self.request.scene.revision += 1;
+    }
+
+    pub fn rebuild(&mut self, side: Side) {
+        self.sides[side].revision += 1;
+    }
+
+    /// A load is undone. Other work stays undone until its request changes, or until a reload.
+    pub fn cancel(&mut self) {
+        if self.scene.is_busy() {
+            self.return_to_loaded_scene();
+        }
+        for side in &mut self.sides {
+            side.tree.cancel();
+            side.timing.cancel();
+        }
+        self.comparison.cancel();
+        self.scaling.cancel();
+    }
+
+    /// The import options stay as they are, since they may be meant for the next file.
+    fn return_to_loaded_scene(&mut self) {
+        if let Some(loaded) = self.scene.value() {
+            let reading = self.request.scene.reading.clone();
+            self.request.scene = SceneKey { reading, ..loaded.key.clone() };
+        }
+        self.scene.settle_for(self.request.scene.clone());
+    }
+
+    /// Takes in what has finished and starts what is missing. It never waits.
+    pub fn advance(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.adapter.poll();
+        self.adapter.ask(&self.sides[Side::A].lane, (), |runner, (), _| Ok(runner.adapter()?));
+        events.extend(self.advance_scene());
+        for side in Side::BOTH {
+            events.extend(self.advance_tree(side));
+        }
+        self.advance_comparison();
+        self.advance_timings();
+        events
+    }
+
+    fn advance_scene(&mut self) -> Option<Event> {
+        let last = self.scene().cloned();
+        let reused = last.clone();
+        self.scene.ask(&self.loader, self.request.scene.clone(), move |(), key, _| {
+            Scene::load(key, reused.as_deref()).map(Arc::new)
+        });
+        self.scene.poll().then_some(())?;
+        if let Some(error) = self.scene.error().map(String::from) {
+            self.return_to_loaded_scene();
+            return Some(Event::Failed(error));
+        }
+        let scene = self.scene()?.clone();
+        if last.as_ref().is_some_and(|last| scene.key.continues(&last.key)) {
+            return None;
+        }
+        self.request.suit(&scene, last.as_deref());
+        self.sides.iter_mut().for_each(|side| side.tree.discard_value());
+        Some(Event::Opened(scene.key.source.clone()))
+    }
+
+    fn advance_tree(&mut self, side: Side) -> Option<Event> {
+        let scene = self.scene()?.clone();
+        let request = &mut self.request.sides[side];
+        if *request == Builder::default().into() && self.adapter.error().is_some() {
+            *request = Builder::Oracle.into();
+        }
+        let is_over_scene =
+            |tree: &Arc<Inspected>| Arc::ptr_eq(&tree.case.instances, &scene.instances);
+        let other_is_ahead = self.sides[side.other()].tree.value().is_some_and(is_over_scene);
+        let (work, criteria) = (&mut self.sides[side], self.request.criteria);
+        let key = (Same(scene.clone()), request.clone(), work.revision);
+        work.tree.ask(&work.lane, key, move |runner, (scene, request, _), progress| {
+            scene.0.inspect(request, criteria, runner, progress).map(Arc::new)
+        });
+
+        let old = work.tree.value().cloned();
+        let (ended, failed) = (work.tree.poll(), work.tree.error().is_some());
+        if ended && !failed {
+            return Some(Event::Rebuilt(side, old));
+        }
+        // An old tree may stand in for a moment, or as the last good build of the same request.
+        let misleads = |old: &Arc<Inspected>| {
+            old.request != *request || (!is_over_scene(old) && (failed || other_is_ahead))
+        };
+        if (failed || work.tree.is_overdue()) && old.as_ref().is_some_and(misleads) {
+            work.tree.discard_value();
+        }
+        None
+    }
+
+    /// Both trees, once neither is about to be replaced.
+    fn settled_trees(&self) -> Option<[Option<Arc<Inspected>>; 2]> {
+        let is_building = self.scene.is_busy() || self.sides.iter().any(|side| side.tree.is_busy());
+        (!is_building).then(|| Side::BOTH.map(|side| self.tree(side).cloned()))
+    }
+
+    fn advance_comparison(&mut self) {
+        if let Some([Some(a), Some(b)]) = self.settled_trees() {
+            self.comparison.ask(&self.analyst, [Same(a), Same(b)], |(), trees, _| {
+                Ok(Arc::new(Comparison::new(trees.map(|tree| tree.0))))
+            });
+        }
+        self.comparison.poll();
+        if Side::BOTH.into_iter().any(|side| self.tree(side).is_none()) {
+            self.comparison = Task::default();
+        } else if self.comparison.is_overdue() {
+            self.comparison.discard_value();
+        }
+    }
+
+    /// Measuring waits until the machine is not busy with the trees themselves.
+    fn advance_timings(&mut self) {
+        let trees = self.settled_trees().filter(|_| !self.comparison.is_busy());
+        for side in Side::BOTH {
+            let (work, wanted) = (&mut self.sides[side], trees.as_ref().map(|trees| &trees[side]));
+            if work.tree.value().is_none_or(|tree| tree.timed_recipe().is_none()) {
+                work.timing = Task::default();
+            } else if let Some(Some(tree)) = wanted {
+                work.timing.ask(&self.meter, Same(tree.clone()), |runner, Same(tree), progress| {
+                    let recipe = tree.timed_recipe().cloned().unwrap_or_default();
+                    Timing::measure(runner, &tree.case.instances, &recipe, progress)
+                });
+            }
+            work.timing.poll();
+            if work.timing.is_overdue() || work.timing.error().is_some() {
+                work.timing.discard_value();
+            }
+        }
+
+        if !self.request.wants_scaling && self.scaling.is_busy() {
+            self.scaling = Task::default();
+        }
+        if let Some((trees, scene)) =
+            trees.zip(self.scene().cloned()).filter(|_| self.request.wants_scaling)
+        {
+            let recipes = trees.map(|tree| tree?.timed_recipe().cloned());
+            self.scaling.ask(
+                &self.meter,
+                (scene.key.at_any_count(), recipes),
+                move |runner, (_, recipes), progress| {
+                    Scaling::measure(runner, &scene, recipes, progress)
+                },
+            );
+        }
+        self.scaling.poll();
+        if self.scaling.is_busy() {
+            self.scaling.discard_value();
+        }
+    }
+}

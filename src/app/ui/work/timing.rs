@@ -1,0 +1,154 @@
+//! Build times: of the trees on show, and against N.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+
+use super::scene::Scene;
+use crate::app::source::Source;
+use crate::app::ui::format;
+use crate::app::ui::side::Side;
+use crate::app::{Progress, Recipe, Runner, Timings};
+use crate::scene::{GeneratorSpec, InstanceSet};
+
+/// As many samples are taken as fit in this time.
+const SAMPLING_TIME: Duration = Duration::from_millis(120);
+const MOST_SAMPLES: u32 = 31;
+/// A side's curve ends with the first build that takes longer.
+const LONGEST_SCALING_MICROS: f64 = 100_000.0;
+const SCALING_COUNTS: [u32; 12] =
+    [3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
+
+/// Repeated times of one thing, in microseconds.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub fastest: f64,
+    pub median: f64,
+    pub p95: f64,
+}
+
+impl Spread {
+    fn of(mut samples: Vec<Duration>) -> Self {
+        samples.sort_unstable();
+        let rank = |percent: usize| {
+            samples.get(samples.len() * percent / 100).copied().unwrap_or_default()
+        };
+        let [fastest, median, p95] = [0, 50, 95].map(|percent| rank(percent).as_secs_f64() * 1e6);
+        Self { fastest, median, p95 }
+    }
+}
+
+pub struct Timing {
+    pub whole: Spread,
+    /// The rounds of one pass are added up.
+    pub phases: Vec<(String, Spread)>,
+    pub loops_bounded: bool,
+}
+
+impl Timing {
+    pub fn measure(
+        runner: &mut Runner,
+        instances: &Arc<InstanceSet>,
+        recipe: &Recipe,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        let mut time = |samples| {
+            let timings = runner.time(instances, recipe, samples)?;
+            timings.context("this adapter has no timestamp queries")
+        };
+        let start = Instant::now();
+        let first = time(1)?;
+        let each = if recipe.builder.is_gpu() { 2 * first.whole[0] } else { start.elapsed() };
+        progress.step(progress.status().label, 0, 0)?;
+        let samples = (SAMPLING_TIME.div_duration_f64(each) as u32).min(MOST_SAMPLES);
+        Ok(Self::of(if samples > 1 { time(samples)? } else { first }))
+    }
+
+    fn of(Timings { whole, phases, loops_bounded }: Timings) -> Self {
+        let mut passes: Vec<(String, Vec<Duration>)> = Vec::new();
+        for phase in phases {
+            let name = phase.name.trim_end_matches(char::is_numeric).trim_end();
+            match passes.iter_mut().find(|(pass, _)| pass == name) {
+                Some((_, sums)) => {
+                    sums.iter_mut().zip(phase.samples).for_each(|(sum, time)| *sum += time)
+                }
+                None => passes.push((name.into(), phase.samples)),
+            }
+        }
+        let phases =
+            passes.into_iter().map(|(name, samples)| (name, Spread::of(samples))).collect();
+        Self { whole: Spread::of(whole), phases, loops_bounded }
+    }
+}
+
+/// Each side's median time against N.
+#[derive(Default)]
+pub struct Scaling {
+    /// N and microseconds, ascending.
+    pub points: [Vec<[f64; 2]>; 2],
+}
+
+impl Scaling {
+    /// A generator is run at every N, and a file is cut to its first rows.
+    pub fn measure(
+        runner: &mut Runner,
+        scene: &Scene,
+        mut recipes: [Option<Recipe>; 2],
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        let mut scaling = Self::default();
+        for (done, count) in (0..).zip(SCALING_COUNTS) {
+            let label = format!("timing N = {}", format::count(count));
+            progress.step(label, done, SCALING_COUNTS.len() as u64)?;
+            let instances = Arc::new(match scene.key.source {
+                Source::Generator(spec) => GeneratorSpec { count, ..spec }.generate(),
+                _ => scene.whole.first(count as usize),
+            });
+            for side in Side::BOTH {
+                let Some(recipe) = &recipes[side] else { continue };
+                let micros =
+                    Timing::measure(runner, &instances, recipe, &progress.silent())?.whole.median;
+                if micros > 0.0 && !instances.is_empty() {
+                    scaling.points[side].push([instances.len() as f64, micros]);
+                }
+                recipes[side].take_if(|_| micros > LONGEST_SCALING_MICROS);
+            }
+            if instances.len() < count as usize || recipes == [None, None] {
+                break;
+            }
+        }
+        Ok(scaling)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.points.iter().all(Vec::is_empty)
+    }
+
+    /// The side that is faster at the largest N that both reached, and the N from which it is, if
+    /// it ever was not.
+    pub fn winner(&self) -> Option<(Side, Option<f64>)> {
+        let [a, b] = &self.points;
+        let both = a.iter().filter_map(|a| Some((a, b.iter().find(|b| b[0] == a[0])?)));
+        // On logarithmic axes, with the lead of A over B as y.
+        let leads: Vec<[f64; 2]> = both.map(|(a, b)| [a[0].ln(), (b[1] / a[1]).ln()]).collect();
+        let side = if leads.last()?[1] > 0.0 { Side::A } else { Side::B };
+        let crossing =
+            leads.array_windows().rfind(|[before, after]| (before[1] > 0.0) != (after[1] > 0.0));
+        Some((side, crossing.map(|[[x0, y0], [x1, y1]]| (x0 + (x1 - x0) * y0 / (y0 - y1)).exp())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_winner_overtakes_where_the_curves_cross() {
+        let flat = vec![[10.0, 50.0], [1000.0, 50.0], [1e5, 60.0]];
+        let linear = vec![[10.0, 1.0], [1000.0, 100.0]];
+        let (side, from) = Scaling { points: [flat.clone(), linear] }.winner().unwrap();
+        assert_eq!((side, from.map(f64::round)), (Side::A, Some(500.0)));
+        assert_eq!(Scaling { points: [flat, vec![[10.0, 1.0]]] }.winner(), Some((Side::B, None)));
+    }
+}
