@@ -8,9 +8,6 @@ use super::table::{Changes, InstanceTable};
 use crate::gpu::GpuError;
 use crate::tlas::{Node, NodeIndex, Row, Tlas};
 
-/// Each run of changed rows is a copy command, so beyond this many the closest runs are joined.
-const MOST_RUNS: usize = 64;
-
 /// The A/B switch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BuildMethod {
@@ -148,7 +145,7 @@ impl Planner {
         if sizes.live_rows != self.sizes.live_rows {
             changes.first_member = Some(Row(0));
         }
-        let table = changes.entries.take_runs(MOST_RUNS);
+        let table = changes.entries.take_runs();
         let live_rows = changes.first_member.take().map_or(0..0, |first| {
             let kept = self.live_rows.partition_point(|&row| row < first);
             self.live_rows.truncate(kept);

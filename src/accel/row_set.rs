@@ -5,6 +5,10 @@ use std::ops::Range;
 use crate::tlas::Row;
 
 const WORD_BITS: usize = u64::BITS as usize;
+/// Each run becomes a copy command. Up to this many cost too little to matter.
+const FEW_RUNS: usize = 16;
+/// Uploading this many unchanged rows takes about as long as recording one more command.
+const CHEAP_GAP: usize = 512;
 
 #[derive(Clone, Debug, Default)]
 pub struct RowSet {
@@ -27,17 +31,11 @@ impl RowSet {
         self.words[word] |= 1 << (row.get() % WORD_BITS);
     }
 
-    /// Empties the set into at most `most` ascending runs that cover it. Where it has more runs than
-    /// that, the narrowest gaps between them are closed.
-    pub fn take_runs(&mut self, most: usize) -> Vec<Range<usize>> {
+    /// Empties the set into ascending runs that cover it: exact ones if they are few.
+    pub fn take_runs(&mut self) -> Vec<Range<usize>> {
         let runs = joined(self.runs_within_words(), 0);
         self.words.clear();
-        if runs.len() <= most {
-            return runs;
-        }
-        let mut gaps: Vec<_> = runs.array_windows().map(|[a, b]| b.start - a.end).collect();
-        let (_, &mut widest, _) = gaps.select_nth_unstable(runs.len() - most - 1);
-        joined(runs, widest)
+        if runs.len() <= FEW_RUNS { runs } else { joined(runs, CHEAP_GAP) }
     }
 
     fn runs_within_words(&self) -> impl Iterator<Item = Range<usize>> {

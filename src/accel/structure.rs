@@ -2,7 +2,7 @@
 
 use super::uploader::Uploader;
 use super::{BufferSizes, BuildMethod, FramePlan, InstanceTable, Planner, TreeSource};
-use crate::gpu::{self, Gpu, GpuError, Job, LbvhBuilder};
+use crate::gpu::{self, Gpu, GpuError, Job, LbvhBuilder, SourceKind};
 use crate::scene::InstanceSet;
 use crate::tlas::{NULL, Node, Row, Tlas};
 
@@ -49,9 +49,11 @@ struct Buffers {
 }
 
 impl Accel {
-    /// No instances, and the fastest GPU builder. The device needs subgroups.
+    /// No instances, and the fastest GPU builder, compiled now for every N. It needs subgroups.
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
-        Self::with_builder(LbvhBuilder::new(gpu)?)
+        let mut builder = LbvhBuilder::new(gpu)?;
+        builder.compile(SourceKind::Table)?;
+        Self::with_builder(builder)
     }
 
     /// No instances, and a builder with a pipeline or shaders of the caller's choice.

@@ -58,7 +58,7 @@ fn moves_upload_their_own_entries_and_no_row_list() {
 }
 
 #[test]
-fn scattered_moves_are_joined_across_the_narrowest_gaps() {
+fn many_scattered_moves_are_joined_across_narrow_gaps() {
     let mut planner = settled(10_000);
     for row in (0..1_000).step_by(2).chain([5_000, 9_000]) {
         planner.instances.update(Row(row), cube(0.0)).unwrap();
