@@ -1,12 +1,11 @@
 // Overrides: seed.wgsl
 
-// Clears the scene bounds to 0.0. The tree stays valid, but the Morton grid now spans the origin too.
+// Clears the scene bounds in place of seeding them. Zero is the lowest key, so no minimum ever
+// replaces it. The tree stays valid, but its order no longer follows the scene.
 
 @group(0) @binding(0) var<storage, read_write> bounds: array<u32, 6>;
 
 @compute @workgroup_size(1)
 fn main() {
-    for (var field = 0u; field < 6u; field++) {
-        bounds[field] = to_key(0u);
-    }
+    bounds = array<u32, 6>();
 }

@@ -112,9 +112,4 @@ impl CaseOptions {
     pub fn recipe(&self) -> Result<Recipe, RunError> {
         self.settings.recipe(&self.reading)
     }
-
-    /// Whether an option would go unused if every source were a dump.
-    pub(super) fn needs_a_build(&self) -> bool {
-        self.settings.brings_code() || self.criteria.repeat.is_some()
-    }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub enum Fault {
     /// Runs of equal codes are split in the middle, which gives nodes two parents.
     MidpointSplit,
-    /// The scene bounds start at zero, so they always hold the origin.
+    /// The scene bounds start out cleared, and no minimum is ever lower.
     ZeroSeededBounds,
     /// The refit trusts marks in scratch memory that nothing clears.
     StaleRefitState,

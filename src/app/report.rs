@@ -76,6 +76,7 @@ impl Report {
             oracle::invalid_instances(instances, &mut findings);
         }
         if let Some(layout) = case.foreign_layout() {
+            findings.extend(spare_nodes(&tree).filter(|_| !is_broken));
             for finding in findings.listed_mut().iter_mut().filter(|finding| finding.node.is_some())
             {
                 finding.byte_offset = finding.node.map(|node| layout.byte_offset(node));
@@ -140,6 +141,15 @@ fn mismatch(actual: &Tlas, expected: &Tlas) -> Option<Finding> {
         None => "the root word or the number of nodes differs from the oracle's".into(),
     };
     Some(Finding::new(Kind::OracleMismatch, message).at_node(first))
+}
+
+fn spare_nodes(tree: &Survey) -> Option<Finding> {
+    let stored = tree.tlas().nodes.len();
+    let spare = stored - tree.order().len();
+    let message = format!(
+        "the root does not reach {spare} of {stored} nodes: spare capacity, unless --against shows lost instances"
+    );
+    (spare > 0).then(|| Finding::new(Kind::SpareNodes, message))
 }
 
 fn different_topology(tree: &Survey, oracle: &Survey) -> Option<Finding> {

@@ -68,7 +68,7 @@ pub struct Cell {
 
 impl Sweep {
     /// Past several tiles of every pass, and still a matter of seconds on a software adapter.
-    pub const DEFAULT_MAX_COUNT: u32 = 16_385;
+    pub const DEFAULT_MAX_COUNT: u32 = 32_769;
 
     /// The whole grid. Only GPU builders have the primitives.
     pub fn new(recipe: Recipe, criteria: Criteria) -> Self {

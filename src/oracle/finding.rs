@@ -98,6 +98,8 @@ pub enum Kind {
     StackNeed,
     /// Another builder grouped the instances differently from the oracle.
     DifferentTopology,
+    /// A dump has nodes that its root does not reach.
+    SpareNodes,
 }
 
 impl Kind {

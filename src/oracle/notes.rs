@@ -60,7 +60,7 @@ impl CodeStats {
         let Self { instances, sharing, longest_run, row } = self;
         let percent = 100.0 * sharing as f64 / instances as f64;
         let message = format!(
-            "{sharing} of {instances} instances ({percent:.1}%) share their Morton code with \
+            "{sharing} of {instances} instances ({percent:.2}%) share their Morton code with \
              another; the longest run has {longest_run}, from row {row}"
         );
         Finding::new(Kind::EqualCodes, message).at_row(row)
@@ -103,14 +103,15 @@ impl Outlier {
 
     fn note(self) -> Finding {
         let Self { row, reach, bulk_reach, count } = self;
+        let (reach, bulk_reach) = (reach as f32, bulk_reach as f32);
         let which = if count > 1 {
             format!("the furthest of {count} outliers")
         } else {
             "an outlier".into()
         };
         let message = format!(
-            "row {row} is {which}: it reaches {reach:.3e} from the middle and the bulk only \
-             {bulk_reach:.3e}, which leaves the bulk few Morton cells"
+            "row {row} is {which}: it reaches {reach:?} from the middle and the bulk only \
+             {bulk_reach:?}, which leaves the bulk few Morton cells"
         );
         Finding::new(Kind::Outlier, message).at_row(row)
     }

@@ -86,6 +86,8 @@ impl Survey {
                 }
             }
         }
+        // Two equal child words are one defect.
+        survey.broken_links.dedup();
         survey
     }
 

@@ -81,6 +81,7 @@ fn bad_usage_names_its_cause() {
     desk.refuses("check .", "no scene, dump or fixture");
     desk.refuses("check gen:grid --max-sah nan", "0 or more");
     desk.refuses("check gen:grid --fault tile-edge --builder gpu", "gpu does not use");
+    desk.refuses("check gen:grid --against gen:line", "no source is one");
     desk.refuses("shrink gen:grid -o small.json", ".case.json");
     desk.refuses("sweep --only sort --builder oracle", "no sort");
 }

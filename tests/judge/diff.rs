@@ -29,7 +29,8 @@ fn node_order_matters_by_index_and_not_by_leaf_set() {
     let (a, b) = (Survey::of(mirrored(&tlas)), Survey::of(tlas));
     let all_same = DiffCounts { same: 599, ..DiffCounts::default() };
     assert_eq!(Diff::by_leaf_set(&a, &b, Strictness::Exact).counts, all_same);
-    assert_eq!(Diff::by_index(&a, &b, Strictness::Exact).counts.same, 0);
+    // The node in the middle stays where it was.
+    assert_eq!(Diff::by_index(&a, &b, Strictness::Exact).counts.same, 1);
 }
 
 #[test]

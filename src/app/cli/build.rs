@@ -9,8 +9,8 @@ use super::output::Format;
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
 use super::{Exit, Typed};
+use crate::app::Runner;
 use crate::app::source::{Source, save_tree};
-use crate::app::{Case, Runner};
 use crate::oracle::Kind;
 
 #[derive(Debug, clap::Args)]
@@ -28,9 +28,9 @@ pub(super) struct Args {
 
 /// A wrong tree is written too, since it is what the user wants to look at.
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let case = Case::open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
-    let report =
-        with_bar(|progress| Runner::new(args.options.device.clone()).check(&case, progress))?;
+    let mut runner = Runner::new(args.options.device.clone());
+    let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    let report = with_bar(|progress| runner.check(&case, progress))?;
     let run = RunView::new(&report).reproduced_by(Options::command(typed, &case.source));
     args.format.text(&run)?;
 

@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::output::{Format, complain};
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
+use super::unused::Unused;
 use super::{Exit, Typed};
 use crate::app::source::Source;
-use crate::app::{Case, CaseOptions, Runner, RunnerOptions, visible_files};
+use crate::app::{CaseOptions, Runner, RunnerOptions, visible_files};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -37,17 +38,7 @@ impl Options {
     pub fn command(typed: &Typed, source: &str) -> String {
         typed.command::<Self>(&["check", source])
     }
-
-    /// Fails if shaders or a program were named, and every tree is a dump that they had no part in.
-    pub fn ensure_used<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> anyhow::Result<()> {
-        let is_built = cases.into_iter().any(|case| case.recipe().is_some());
-        ensure!(is_built || !self.case.needs_a_build(), UNUSED);
-        Ok(())
-    }
 }
-
-const UNUSED: &str = "a dump is judged as it is, so --shaders, --fault, --builder-cmd and --repeat \
-                      would not be used";
 
 #[derive(Serialize)]
 struct Summary {
@@ -75,16 +66,18 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
 
     let mut runner = Runner::new(args.options.device.clone());
     let mut summary = Summary { ok: true, runs: Vec::new(), errors: Vec::new() };
-    let (mut exit, mut built_any) = (Exit::Passed, false);
+    let (mut exit, mut unused) = (Exit::Passed, Unused::of(&args.options.case));
     for (index, source) in sources.iter().enumerate() {
-        let checked = Case::open(source, &args.options.case).map_err(Into::into).and_then(|case| {
-            built_any |= case.recipe().is_some();
-            if !built_any && summary.errors.is_empty() && index + 1 == sources.len() {
-                args.options.ensure_used([&case])?;
+        let is_last_chance = index + 1 == sources.len() && summary.errors.is_empty();
+        let mut check = || {
+            let case = runner.open(source, &args.options.case)?;
+            unused.strike(&case);
+            if is_last_chance {
+                unused.ensure_none()?;
             }
             anyhow::Ok(with_bar(|progress| runner.check(&case, progress))?)
-        });
-        match checked {
+        };
+        match check() {
             Ok(report) => {
                 let run = RunView::new(&report)
                     .reproduced_by(Options::command(typed, &report.case.source));

@@ -9,8 +9,9 @@ use super::check::Options;
 use super::output::Format;
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
+use super::unused::Unused;
 use crate::app::source::Source;
-use crate::app::{Builder, Case, CaseOptions, Report, Runner, Settings};
+use crate::app::{Builder, CaseOptions, Report, Runner, Settings};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
 use crate::tlas::NodeIndex;
 
@@ -64,10 +65,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let settings_b = args.builder_b.map_or_else(|| options.settings.clone(), own_settings);
     let options_b = CaseOptions { settings: settings_b, ..options.clone() };
-    let (a, b) = (Case::open(&args.a, options)?, Case::open(&args.b, &options_b)?);
-    args.options.ensure_used([&a].into_iter().chain(args.builder_b.is_none().then_some(&b)))?;
-
     let mut runner = Runner::new(args.options.device.clone());
+    let (a, b) = (runner.open(&args.a, options)?, runner.open(&args.b, &options_b)?);
+    let mut unused = Unused::of(options);
+    unused.strike(&a);
+    if args.builder_b.is_none() || b.recipe().is_none() {
+        unused.strike(&b);
+    }
+    unused.ensure_none()?;
+
     let mut check = |case| with_bar(|progress| runner.check(case, progress));
     let mut comparison = Comparison::new(&check(&a)?, &check(&b)?);
     comparison.ok &= comparison.identical || !args.exact;

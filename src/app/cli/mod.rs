@@ -12,6 +12,7 @@ mod run_view;
 mod shaders;
 mod shrink;
 mod sweep;
+mod unused;
 mod window;
 
 use std::process::ExitCode;

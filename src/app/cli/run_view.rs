@@ -98,21 +98,20 @@ impl RunView {
         write!(out, ", N = {}, SAH {sah}, depth {}", self.instances, self.max_depth)
     }
 
+    /// Once a pass is known to be wrong, one example of each kind of damage is enough.
     fn write_findings(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let mut seen = BTreeMap::<Kind, usize>::new();
-        for finding in &self.findings {
-            let seen = seen.entry(finding.kind).or_default();
-            *seen += 1;
-            if *seen <= SHOWN_PER_KIND {
+        let most =
+            if self.finding_counts.contains_key(&Kind::PassMismatch) { 1 } else { SHOWN_PER_KIND };
+        for (index, finding) in self.findings.iter().enumerate() {
+            if self.findings[..index].iter().filter(|earlier| earlier.kind == finding.kind).count()
+                < most
+            {
                 write!(out, "\n  {}", FindingLine(finding))?;
             }
         }
-        for (kind, count) in
-            self.finding_counts.iter().filter(|(_, count)| **count > SHOWN_PER_KIND)
-        {
-            write!(out, "\n  and {} more of {kind}", count - SHOWN_PER_KIND)?;
-        }
-        Ok(())
+        let capped = self.finding_counts.iter().filter(|(_, count)| **count > most);
+        let rest: Vec<_> = capped.map(|(kind, count)| format!("{} {kind}", count - most)).collect();
+        if rest.is_empty() { Ok(()) } else { write!(out, "\n  not shown: {}", rest.join(", ")) }
     }
 }
 
@@ -130,7 +129,7 @@ impl Display for RunView {
     }
 }
 
-/// One finding, as in `error[loose-box] refit: node 3 is …`.
+/// One finding, as in `error[loose-box] from refit: node 3 is …`.
 pub(super) struct FindingLine<'a>(pub &'a Finding);
 
 impl Display for FindingLine<'_> {

@@ -11,7 +11,7 @@ use super::progress_bar::with_bar;
 use super::run_view::RunView;
 use super::{Exit, Typed};
 use crate::app::source::Source;
-use crate::app::{Case, Fixture, Progress, Runner, RunnerOptions, shrink};
+use crate::app::{Fixture, Progress, Runner, RunnerOptions, shrink};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -35,15 +35,15 @@ struct Unrecorded {
     #[command(flatten)]
     device: RunnerOptions,
     #[arg(long)]
-    builder_cmd: Option<PathBuf>,
+    builder_cmd: Option<String>,
     #[arg(long)]
     layout: Option<String>,
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     Fixture::check_name(&args.output)?;
-    let case = Case::open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
     let mut runner = Runner::new(args.options.device.clone());
+    let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
     let smallest = with_bar(|progress| {
         cancel_on_interrupt(progress)?;
         anyhow::Ok(shrink(&mut runner, &case, progress, &mut |_| ())?)

@@ -13,11 +13,12 @@ use super::criteria::non_negative;
 use super::error::refuse;
 use super::external::ExternalBuilder;
 use super::passes::{self, Capture, Primitive, Trace};
-use super::{Builder, Case, Origin, Recipe, RunError};
+use super::source::Source;
+use super::{Builder, Case, CaseOptions, Origin, Recipe, RunError};
 use crate::accel::legacy;
 use crate::gpu::{GpuError, GpuOptions, Job, Shaders};
 use crate::oracle::{Survey, lbvh};
-use crate::scene::InstanceSet;
+use crate::scene::{GeneratorSpec, InstanceSet};
 use crate::tlas::Tlas;
 use session::Kernels;
 pub(super) use session::Session;
@@ -53,6 +54,8 @@ pub struct Adapter {
     pub subgroup_widths: [u32; 2],
     /// Whether it is a CPU, whose timings say nothing about a GPU.
     pub is_software: bool,
+    /// The most bytes that one buffer may have.
+    pub buffer_limit: u64,
 }
 
 /// Runs cases, one at a time. Every call blocks, so a window keeps it on a thread of its own.
@@ -70,17 +73,36 @@ impl Runner {
         Self { options, worker: Worker::default() }
     }
 
-    /// The adapter, or why the GPU builders cannot run.
+    /// The adapter, or why the GPU builders cannot run. Opening it counts towards no deadline.
     pub fn adapter(&mut self) -> Result<Adapter, RunError> {
-        self.on_device(0, |Session { gpu, .. }| {
-            let subgroup_widths = [gpu.limits.min_width, gpu.limits.max_width];
-            Ok(Adapter { name: gpu.name(), subgroup_widths, is_software: gpu.is_software() })
-        })
+        let options = GpuOptions { adapter: self.options.adapter.clone(), ..GpuOptions::default() };
+        let opened = self.worker.run(BASE_DEADLINE, move |session| match session {
+            Some(session) => Ok(session.adapter()),
+            None => Session::open(&options).map(|opened| session.insert(opened).adapter()),
+        });
+        let opened = opened.map_err(|why| RunError::NoGpu(format!("the device did not open: {why}")))?;
+        opened.map_err(|error| RunError::NoGpu(error.to_string()))
     }
 
     /// How long a build of this many instances may take.
     pub fn deadline(&self, instances: usize) -> Duration {
         self.options.deadline.unwrap_or(BASE_DEADLINE + DEADLINE_AN_INSTANCE * instances as u32)
+    }
+
+    /// As [`Case::open`], but a scene that is too large for the adapter is not generated first.
+    pub fn open(&mut self, source: &Source, options: &CaseOptions) -> Result<Case, RunError> {
+        if let &Source::Generator(GeneratorSpec { count, .. }) = source
+            && options.recipe()?.builder.is_gpu()
+        {
+            let limit = self.adapter()?.buffer_limit;
+            let needed = Tlas::bytes_for(count);
+            if needed > limit {
+                refuse!(
+                    "{source}: its tree takes {needed} bytes, past the adapter's limit of {limit} for one buffer"
+                );
+            }
+        }
+        Case::open(source, options)
     }
 
     /// The case's tree, ready to draw and not yet judged.
@@ -180,7 +202,7 @@ impl Runner {
         size: usize,
         work: impl FnOnce(&mut Session) -> Result<T, GpuError> + Send + 'static,
     ) -> Result<T, RunError> {
-        self.open_device()?;
+        self.adapter()?;
         let outcome = self.worker.run(self.deadline(size), |session| {
             session.as_mut().map_or(Err(GpuError::NoAdapter), work)
         });
@@ -191,23 +213,9 @@ impl Runner {
         }
         Ok(outcome?)
     }
-
-    /// Apart from any build, so that a short deadline is not spent on it.
-    fn open_device(&mut self) -> Result<(), RunError> {
-        let options = GpuOptions { adapter: self.options.adapter.clone(), ..GpuOptions::default() };
-        let opened = self.worker.run(BASE_DEADLINE, move |session| {
-            if session.is_none() {
-                *session = Some(Session::open(&options).map_err(|error| error.to_string())?);
-            }
-            Ok(())
-        });
-        opened
-            .unwrap_or_else(|why| Err(format!("the device did not open: {why}")))
-            .map_err(RunError::NoGpu)
-    }
 }
 
-pub(super) fn kernels(recipe: &Recipe) -> Result<Kernels, RunError> {
+fn kernels(recipe: &Recipe) -> Result<Kernels, RunError> {
     let Some(pipeline) = recipe.builder.pipeline() else {
         refuse!("the builder {} runs no GPU passes", recipe.builder);
     };

@@ -1,5 +1,6 @@
 //! The device and its compiled pipelines, as the worker thread holds them.
 
+use super::Adapter;
 use crate::accel::Accel;
 use crate::app::passes::Primitive;
 use crate::gpu::traversal::Tracer;
@@ -47,6 +48,16 @@ impl Session {
             gpu,
             programs: Vec::new(),
         })
+    }
+
+    pub fn adapter(&self) -> Adapter {
+        let limits = &self.gpu.limits;
+        Adapter {
+            name: self.gpu.name(),
+            subgroup_widths: [limits.min_width, limits.max_width],
+            is_software: self.gpu.is_software(),
+            buffer_limit: limits.binding_bytes,
+        }
     }
 
     /// Builds as an engine does, through the acceleration structure, over poisoned memory.

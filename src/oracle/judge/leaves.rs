@@ -20,7 +20,7 @@ pub(super) fn check(
     let mut held = Vec::with_capacity(tree.leaves().len());
     for_each_payload([rows, leaf_holders(tree)], |rows, leaves| match (rows.first(), leaves) {
         (None, _) => leaves.iter().for_each(|&leaf| report_unknown(leaf, findings)),
-        (Some(row), []) => report_missing(instances, Row(row.index()), findings),
+        (Some(row), []) => report_missing(tree, instances, Row(row.index()), findings),
         (Some(row), [leaf]) => held.push((Row(row.index()), leaf.leaf())),
         (Some(row), _) => {
             let row = Row(row.index());
@@ -56,11 +56,12 @@ fn report_unknown(holder: Holder, findings: &mut Findings) {
     });
 }
 
-fn report_missing(instances: &InstanceSet, row: Row, findings: &mut Findings) {
+fn report_missing(tree: &Survey, instances: &InstanceSet, row: Row, findings: &mut Findings) {
     if instances.boxes()[row.get()].is_valid() {
         findings.push_with(Kind::MissingInstance, None, || {
             let message = format!("row {row} is in no leaf that the root reaches");
-            Finding::new(Kind::MissingInstance, message).at_row(row)
+            let consequence = !tree.broken_links().is_empty() || tree.root() != tree.tlas().root;
+            Finding { consequence, ..Finding::new(Kind::MissingInstance, message).at_row(row) }
         });
     }
 }
