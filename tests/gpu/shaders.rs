@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use tlascope::gpu::{
     Access, DeviceLimits, KernelSource, Pipeline, ShaderFile, Shaders, SourceKind, Step, plans,
+    traversal,
 };
 
 use crate::plans::{LARGE, every_plan, tiers_of_limits};
@@ -22,6 +24,16 @@ fn every_step(limits: &DeviceLimits) -> Vec<Step> {
 fn validated(step: &Step) -> (naga::Module, naga::valid::ModuleInfo) {
     let source = KernelSource::new(&step.kernel, &Shaders::default());
     source.validate().unwrap_or_else(|error| panic!("{}: {error}", step.label()))
+}
+
+/// As an engine includes it, and with no capability.
+fn validated_traversal() -> (naga::Module, naga::valid::ModuleInfo) {
+    let kernel = "@group(0) @binding(0) var<storage, read> tlas: array<u32>;
+        @compute @workgroup_size(1) fn main() { _ = tlas_trace(TlasRay(), TLAS_ANY); }";
+    let module = naga::front::wgsl::parse_str(&[traversal::WGSL, kernel].concat()).unwrap();
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+    let info = validator.validate(&module).unwrap();
+    (module, info)
 }
 
 #[test]
@@ -68,9 +80,9 @@ fn every_kernel_validates_binds_what_its_step_says_and_fits_the_limits() {
 
 #[test]
 fn every_kernel_translates_to_spirv_msl_and_hlsl() {
-    for step in [DeviceLimits::webgpu_default(), LARGE].iter().flat_map(every_step) {
-        let (module, info) = validated(&step);
-        let label = step.label();
+    let steps = [DeviceLimits::webgpu_default(), LARGE].into_iter().flat_map(|l| every_step(&l));
+    let kernels = steps.map(|step| (step.label().to_string(), validated(&step)));
+    for (label, (module, info)) in kernels.chain([("traversal".into(), validated_traversal())]) {
         let options = spv::Options { lang_version: (1, 3), ..Default::default() };
         spv::write_vec(&module, &info, &options, None)
             .unwrap_or_else(|error| panic!("{label}: {error}"));

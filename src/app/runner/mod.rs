@@ -80,7 +80,8 @@ impl Runner {
             Some(session) => Ok(session.adapter()),
             None => Session::open(&options).map(|opened| session.insert(opened).adapter()),
         });
-        let opened = opened.map_err(|why| RunError::NoGpu(format!("the device did not open: {why}")))?;
+        let opened =
+            opened.map_err(|why| RunError::NoGpu(format!("the device did not open: {why}")))?;
         opened.map_err(|error| RunError::NoGpu(error.to_string()))
     }
 
