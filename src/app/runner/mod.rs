@@ -216,7 +216,7 @@ impl Runner {
     }
 }
 
-fn kernels(recipe: &Recipe) -> Result<Kernels, RunError> {
+pub(super) fn kernels(recipe: &Recipe) -> Result<Kernels, RunError> {
     let Some(pipeline) = recipe.builder.pipeline() else {
         refuse!("the builder {} runs no GPU passes", recipe.builder);
     };

@@ -36,7 +36,7 @@ impl Session {
 
     /// The adapter that builds, once it is open.
     pub fn adapter(&self) -> Option<String> {
-        let Adapter { name, subgroup_widths: [narrowest, widest], is_software } =
+        let Adapter { name, subgroup_widths: [narrowest, widest], is_software, .. } =
             self.adapter.value()?;
         let widths = if narrowest == widest {
             widest.to_string()
