@@ -7,8 +7,7 @@ struct View {
     forward: vec3<f32>,
     // In pixels.
     line_width: f32,
-    // The brightness of a face across each axis.
-    shades: vec3<f32>,
+    up: vec3<f32>,
     // The near plane's w.
     near: f32,
     size: vec2<f32>,
@@ -40,6 +39,8 @@ struct Face {
     @location(1) @interpolate(flat) colour: vec3<f32>,
     // 1 on the axis that the face lies across.
     @location(2) @interpolate(flat) normal: vec3<f32>,
+    // 1 at the top of the box and 0 at its foot.
+    @location(3) height: f32,
 }
 
 // Each triangle starts at the corner that only its face has, which supplies the flat values.
@@ -48,23 +49,30 @@ fn solid_vertex(@builtin(vertex_index) corner: u32, shape: Shape) -> Face {
     let sides = corner_sides(corner);
     let position = select(shape.near, shape.far, sides);
     let normal = vec3<f32>(!sides);
-    let lit = shape.colour.rgb * dot(normal, view.shades);
+    let is_top = dot(normal, view.up);
+    let lit = shape.colour.rgb * mix(0.86 - 0.2 * normal.x, 1.0, is_top);
+    // Floors and slabs recede, or they would drown what stands on them.
+    let extent = abs(shape.far - shape.near);
+    let recedes = 0.62 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
+    let is_high = dot(position, view.up) == dot(max(shape.near, shape.far), view.up);
     return Face(
         view.clip_from_eye * vec4(position, 1.0),
         vec3<f32>(sides) * 2.0 - 1.0,
-        mix(lit, view.background.rgb, haze(position)),
+        mix(view.background.rgb, lit, (1.0 - haze(position)) * (1.0 - recedes)),
         normal,
+        f32(is_high),
     );
 }
 
-// Darkens a face's rim, so that neighbours of one colour stay apart. Small faces have none.
+// Darkens a face's rim and a wall's foot, so that neighbours of one colour stay apart.
 @fragment
 fn solid_fragment(face: Face) -> @location(0) vec4<f32> {
     let pixel = fwidth(face.local) + 1e-9;
     let inset = (1.0 - abs(face.local) + face.normal) / pixel;
     let rim = saturate(view.line_width - min(inset.x, min(inset.y, inset.z)));
     let room = saturate(1.0 - 3.0 * max(pixel.x, max(pixel.y, pixel.z)));
-    return vec4(face.colour * (1.0 - 0.42 * rim * room), 1.0);
+    let shade = 0.25 * (1.0 - face.height) * (1.0 - dot(face.normal, view.up));
+    return vec4(face.colour * (1.0 - 0.4 * rim * room) * (1.0 - shade), 1.0);
 }
 
 struct Line {
@@ -115,11 +123,11 @@ fn covered(line: Line, opacity: f32) -> vec4<f32> {
 
 @fragment
 fn line_fragment(line: Line) -> @location(0) vec4<f32> {
-    return covered(line, 1.0);
+    return covered(line, 0.85);
 }
 
 // What shows of a wire through the solids in front of it.
 @fragment
 fn hidden_line_fragment(line: Line) -> @location(0) vec4<f32> {
-    return covered(line, 0.16);
+    return covered(line, 0.1);
 }

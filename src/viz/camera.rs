@@ -119,7 +119,7 @@ impl Camera {
     /// The same direction of view, with the box filling a picture `aspect` times as wide as high.
     #[must_use]
     pub fn framing(&self, bounds: &Aabb, aspect: f64) -> Self {
-        const MARGIN: f64 = 1.14;
+        const MARGIN: f64 = 1.08;
         let [right, up, forward] = self.basis();
         let target = bounds.centre();
         let needed = corners(bounds).map(|corner| {

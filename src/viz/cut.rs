@@ -5,9 +5,10 @@
 //! solid box in the colour of one of its leaves. A fixed pixel threshold would be simpler, but in a
 //! scene that fills a volume nearly every leaf passes it.
 
-use glam::{Mat4, Vec3A, Vec4};
+use glam::Vec3A;
 
 use super::camera::Projection;
+use super::sight::{Frustum, Sightline};
 use super::{Colour, Filter, Lens, Shape, Show, Tree};
 use crate::tlas::{Aabb, NodeIndex};
 
@@ -17,6 +18,8 @@ const MERGE_PIXELS: f32 = 1.5;
 const THINNEST_PIXELS: f32 = 1.4;
 /// A wire box takes as many triangles as this many solids, and is drawn twice.
 const WIRE_COST: usize = 6;
+/// A solid in front of the uncovered node is drawn as wire, until there are this many wires.
+const MOST_GHOSTS: usize = 100;
 /// Sizes are ranked in quarters of an octave, from 1 pixel to 2^16.
 const RANKS: usize = 64;
 
@@ -45,6 +48,7 @@ impl Cut {
             filter,
             lens,
             frustum: Frustum::new(&lens.clip_from_eye()),
+            sightline: filter.uncovered.and_then(|node| Sightline::to(tree.hull(node), lens)),
             colour,
             closed: std::array::from_fn(|_| Vec::new()),
             spent: 0,
@@ -76,6 +80,7 @@ struct Walk<'a, F> {
     filter: &'a Filter,
     lens: &'a Lens,
     frustum: Frustum,
+    sightline: Option<Sightline>,
     colour: F,
     /// By rank of size: a priority queue with no sorting.
     closed: [Vec<Closed>; RANKS],
@@ -134,7 +139,7 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
                 if self.filter.shows_leaf(depth + 1) {
                     let leaves = &self.tree.survey.leaves()[self.tree.survey.leaf_range(node)];
                     let typical = leaves.get(leaves.len() / 2).copied().unwrap_or(node);
-                    self.add_solid(node, typical, self.relative(self.tree.hull(node)));
+                    self.add_solid(node, typical, self.lens.relative(self.tree.hull(node)));
                 }
             }
         }
@@ -142,6 +147,13 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
     }
 
     fn add_solid(&mut self, node: NodeIndex, coloured_as: NodeIndex, [min, max]: [Vec3A; 2]) {
+        let colour = (self.colour)(coloured_as);
+        if self.sightline.as_ref().is_some_and(|sightline| sightline.is_blocked_by([min, max])) {
+            if self.cut.wires.len() < MOST_GHOSTS {
+                self.cut.wires.push(Shape::new([min, max], colour.faded(0.5), node));
+            }
+            return;
+        }
         let thinnest = Vec3A::splat(THINNEST_PIXELS * self.nearest_pixel([min, max]));
         let padding = (thinnest - (max - min)).max(Vec3A::ZERO) * 0.5;
         let (min, max) = (min - padding, max + padding);
@@ -151,18 +163,14 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
         };
         let min_is_near = view.cmpge(Vec3A::ZERO);
         let corners = [Vec3A::select(min_is_near, min, max), Vec3A::select(min_is_near, max, min)];
-        let shape = Shape::new(corners, (self.colour)(coloured_as), node);
+        let shape = Shape::new(corners, colour, node);
         // From inside, a solid would hide everything else.
         let around_eye = min.max_element() < 0.0 && max.min_element() > 0.0;
         if around_eye { &mut self.cut.wires } else { &mut self.cut.solids }.push(shape);
     }
 
-    fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
-        [bounds.min, bounds.max].map(|corner| self.lens.within_reach(corner.as_dvec3()))
-    }
-
     fn in_view(&self, bounds: &Aabb) -> Option<[Vec3A; 2]> {
-        let corners = self.relative(bounds);
+        let corners = self.lens.relative(bounds);
         (bounds.is_valid() && self.frustum.touches(corners)).then_some(corners)
     }
 
@@ -176,23 +184,4 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
 /// Four times the logarithm of a size, read from the float's exponent and top mantissa bits.
 fn rank_of(pixels: f32) -> usize {
     (((pixels.max(1.0).to_bits() - 1f32.to_bits()) >> 21) as usize).min(RANKS - 1)
-}
-
-/// The four sides of the view, one in each lane.
-struct Frustum([Vec4; 4]);
-
-impl Frustum {
-    fn new(clip_from_eye: &Mat4) -> Self {
-        Self([0, 1, 2, 3].map(|axis| {
-            let clip = clip_from_eye.col(axis);
-            Vec4::new(clip.x, -clip.x, clip.y, -clip.y) + clip.w
-        }))
-    }
-
-    fn touches(&self, [min, max]: [Vec3A; 2]) -> bool {
-        let [x, y, z, offset] = self.0;
-        let most = |normal: Vec4, low: f32, high: f32| (normal * low).max(normal * high);
-        let inside = most(x, min.x, max.x) + most(y, min.y, max.y) + most(z, min.z, max.z) + offset;
-        inside.cmpge(Vec4::ZERO).all()
-    }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::oracle::Metrics;
 use crate::tlas::NodeIndex;
 
-const READABLE_WIRES: u32 = 64;
+const READABLE_WIRES: u32 = 32;
 
 /// Which nodes a frame shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -26,6 +26,8 @@ pub enum Show {
 pub struct Filter {
     /// The subtree to draw, or `None` for the whole tree.
     pub isolated: Option<NodeIndex>,
+    /// A node that no solid may hide.
+    pub uncovered: Option<NodeIndex>,
     /// The least and the greatest depth in the range.
     pub depths: [u32; 2],
     /// What the range applies to.
@@ -41,7 +43,7 @@ impl Filter {
             wires <= READABLE_WIRES
         });
         let deepest = fitting.count().saturating_sub(1) as u32;
-        Self { isolated: None, depths: [0, deepest], show: Show::Tree }
+        Self { isolated: None, uncovered: None, depths: [0, deepest], show: Show::Tree }
     }
 
     pub(super) fn in_range(&self, depth: u32) -> bool {

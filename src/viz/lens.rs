@@ -13,7 +13,7 @@ pub(super) const NEAR: f32 = 1e-3;
 /// Boxes are cut off this far from the eye, in eye units.
 const REACH: f64 = 1e5;
 /// An orthographic view holds this much on either side of the target, in eye units.
-const SLAB: f32 = 200.0;
+pub(super) const SLAB: f32 = 200.0;
 
 /// A camera and the size of its picture. Pixels count from the top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +112,12 @@ impl Lens {
     #[inline]
     pub(super) fn within_reach(&self, point: DVec3) -> Vec3A {
         self.to_eye(point).clamp(DVec3::splat(-REACH), DVec3::splat(REACH)).as_vec3().into()
+    }
+
+    /// A box's min and max corners in eye units.
+    #[inline]
+    pub(super) fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
+        [bounds.min, bounds.max].map(|corner| self.within_reach(corner.as_dvec3()))
     }
 
     pub(super) fn forward(&self) -> Vec3A {

@@ -14,6 +14,7 @@ mod pipelines;
 pub mod rays;
 mod renderer;
 mod shape;
+mod sight;
 mod timing;
 mod tree;
 

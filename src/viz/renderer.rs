@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::camera::{Projection, UpAxis};
+use super::camera::Projection;
 use super::lens::NEAR;
 use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT, Meshes, Pipelines};
 use super::{Colour, Cut, Lens, Shape};
@@ -48,7 +48,7 @@ struct View {
     background: Vec4,
     forward: Vec3,
     line_width: f32,
-    shades: Vec3,
+    up: Vec3,
     near: f32,
     size: Vec2,
     padding: Vec2,
@@ -62,10 +62,7 @@ impl View {
             background: Vec4::from(frame.background.0.map(f32::from)) / 255.0,
             forward: frame.lens.forward().into(),
             line_width: frame.line_width,
-            shades: match camera.up {
-                UpAxis::Y => Vec3::new(0.62, 1.0, 0.8),
-                UpAxis::Z => Vec3::new(0.62, 0.8, 1.0),
-            },
+            up: Vec3::AXES[camera.up.index()],
             near: if camera.projection == Projection::Perspective { NEAR } else { 0.0 },
             size: frame.lens.size().as_vec2(),
             padding: Vec2::ZERO,

@@ -23,7 +23,8 @@ pub fn counted(number: usize, one: &str, many: &str) -> String {
 pub fn rounded(value: f64) -> String {
     match value.abs() {
         0.0 => "0".into(),
-        size @ 1e-3..1e6 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        1e3..1e9 => count(value.round()),
+        size @ 1e-3..1e3 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
         _ => format!("{value:.2e}"),
     }
 }
@@ -38,6 +39,7 @@ pub fn percent(fraction: f64) -> String {
     match fraction * 100.0 {
         0.0 => "0%".into(),
         small @ ..0.001 => format!("{small:.1e}%"),
+        small @ 0.1..1.0 => format!("{small:.2}%"),
         small @ ..0.1 => format!("{small:.3}%"),
         large => format!("{large:.1}%"),
     }

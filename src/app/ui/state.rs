@@ -7,7 +7,7 @@ use super::preferences::{Arrangement, Preferences};
 use super::side::{Side, SideNode};
 use super::work::{Inspected, Session};
 use crate::app::Builder;
-use crate::oracle::Metrics;
+use crate::oracle::{Kind, Metrics, Severity};
 use crate::tlas::NodeIndex;
 use crate::viz::{Filter, Projection, Show, UpAxis};
 
@@ -69,6 +69,14 @@ impl State {
         self.trees().map(|(_, tree)| tree.metrics.max_depth()).fold(0, u32::max)
     }
 
+    /// The errors of both sides. An invalid row of their shared scene counts once.
+    pub fn errors(&self) -> usize {
+        let all: usize = self.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
+        let invalid =
+            |side| self.tree(side)?.findings.counts().get(&Kind::InvalidInstance).copied();
+        all - invalid(Side::A).min(invalid(Side::B)).unwrap_or_default()
+    }
+
     /// The selection and its tree.
     pub fn selected(&self) -> Option<(&Arc<Inspected>, SideNode)> {
         let selection = self.selection?;
@@ -101,6 +109,7 @@ impl State {
         }
         Filter {
             isolated: self.isolated.and_then(|node| self.on_side(node, side)),
+            uncovered: self.selected_on(side),
             depths: self.depths.unwrap_or(depths),
             show: self.show,
         }

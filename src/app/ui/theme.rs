@@ -123,7 +123,7 @@ pub fn to_viz(colour: Color32) -> Colour {
 const BOLD: &str = "bold";
 pub const BODY: FontId = FontId::proportional(12.5);
 pub const SMALL: FontId = FontId::proportional(11.0);
-pub const MONO: FontId = FontId::monospace(11.5);
+pub const MONO: FontId = FontId::monospace(12.0);
 
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(BOLD.into()))

@@ -14,7 +14,6 @@ use super::preferences::Tab;
 use super::side::Side;
 use super::theme::{self, Palette};
 use super::{format, widgets};
-use crate::oracle::Severity;
 
 /// The menus and the toolbar share a row in a window at least this wide.
 const ONE_ROW: f32 = 1240.0;
@@ -64,7 +63,7 @@ fn tools(ui: &mut Ui, pane: &mut Pane<'_>) {
 /// The judge's verdict on both sides. It says "valid" only of what has been judged as asked.
 fn outcome(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette) = (pane.state, Palette::of(ui));
-    let errors: usize = state.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
+    let errors = state.errors();
     let judged = Side::BOTH.map(|side| state.session.is_judged(side));
     let (verdict, colour) = match judged {
         _ if errors > 0 => {

@@ -30,6 +30,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 
     count(ui, pane);
     if let Some(spec) = spec {
+        ui.add_space(4.0);
         widgets::term(ui, "Seed", "The same seed gives the same scene on every machine.");
         let mut seed = spec.seed;
         let field = DragValue::new(&mut seed).speed(0.05).update_while_editing(false);
@@ -41,6 +42,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 
 fn count(ui: &mut Ui, pane: &mut Pane<'_>) {
     let Some((before, most)) = pane.state.session.count() else { return };
+    ui.add_space(4.0);
     widgets::term(
         ui,
         "N",

@@ -19,50 +19,49 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
     if current.settings().is_some_and(|settings| settings.fault.is_some()) {
         name = name.color(Palette::of(ui).warning);
     }
-    let list =
-        egui::ComboBox::from_id_salt(side).selected_text(name).width(0.0).show_ui(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            let mut offer = |ui: &mut Ui, request: SideRequest, (name, help): (String, String)| {
-                let why_not = session.why_no_gpu().filter(|_| request.needs_gpu());
-                let entry = ui
-                    .add_enabled(why_not.is_none(), Button::selectable(request == *current, name));
-                if entry
-                    .on_hover_text(help)
-                    .on_disabled_hover_text(why_not.unwrap_or_default())
-                    .clicked()
-                {
-                    pane.act(Action::Configure(side, request));
-                }
-            };
-            for (request, help) in session.scene().iter().flat_map(|scene| scene.own_trees()) {
-                offer(ui, request.clone(), (request.name(), help.into()));
+    let list = widgets::drop_down(side, name).show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let mut offer = |ui: &mut Ui, request: SideRequest, (name, help): (String, String)| {
+            let why_not = session.why_no_gpu().filter(|_| request.needs_gpu());
+            let entry =
+                ui.add_enabled(why_not.is_none(), Button::selectable(request == *current, name));
+            if entry
+                .on_hover_text(help)
+                .on_disabled_hover_text(why_not.unwrap_or_default())
+                .clicked()
+            {
+                pane.act(Action::Configure(side, request));
             }
-            for builder in Builder::ALL {
-                offer(ui, builder.into(), format::described(&builder));
+        };
+        for (request, help) in session.scene().iter().flat_map(|scene| scene.own_trees()) {
+            offer(ui, request.clone(), (request.name(), help.into()));
+        }
+        for builder in Builder::ALL {
+            offer(ui, builder.into(), format::described(&builder));
+        }
+        ui.separator();
+        ui.weak("Fault specimens");
+        for fault in Fault::ALL {
+            let settings = Settings { fault: Some(fault), ..Settings::default() };
+            offer(ui, SideRequest::Build(settings), format::described(&fault));
+        }
+        ui.separator();
+        for (purpose, name, help) in [
+            (
+                Purpose::Shaders(side),
+                "Your shaders…",
+                "A folder that `tlascope shaders DIR` wrote. Saving a file in it rebuilds.",
+            ),
+            (
+                Purpose::Dump(side),
+                "A tree dump…",
+                "A tree that was built elsewhere. File › Import options has its layout.",
+            ),
+        ] {
+            if ui.selectable_label(false, name).on_hover_text(help).clicked() {
+                pane.act(Action::Browse(purpose));
             }
-            ui.separator();
-            ui.weak("Fault specimens");
-            for fault in Fault::ALL {
-                let settings = Settings { fault: Some(fault), ..Settings::default() };
-                offer(ui, SideRequest::Build(settings), format::described(&fault));
-            }
-            ui.separator();
-            for (purpose, name, help) in [
-                (
-                    Purpose::Shaders(side),
-                    "Your shaders…",
-                    "A folder that `tlascope shaders DIR` wrote. Saving a file in it rebuilds.",
-                ),
-                (
-                    Purpose::Dump(side),
-                    "A tree dump…",
-                    "A tree that was built elsewhere. File › Import options has its layout.",
-                ),
-            ] {
-                if ui.selectable_label(false, name).on_hover_text(help).clicked() {
-                    pane.act(Action::Browse(purpose));
-                }
-            }
-        });
+        }
+    });
     list.response.accessible_name(format!("Builder of {side}"));
 }

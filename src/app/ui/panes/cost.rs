@@ -14,6 +14,8 @@ use crate::tlas::NodeIndex;
 
 /// A leaf is a giant where it and the ancestors that it swells make this much of the cost.
 const GIANT_SHARE: f64 = 0.05;
+/// Fewer ties between Morton codes than this do no harm.
+const TIED_SHARE: f64 = 0.1;
 /// In a smaller tree every leaf is a large part of the cost.
 const FEWEST_LEAVES_FOR_A_GIANT: usize = 64;
 
@@ -86,14 +88,18 @@ fn likely_causes(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, side: Side)
         }));
     causes.extend(tree.findings.listed().iter().filter_map(|finding| {
         let name = match finding.kind {
-            Kind::Outlier => "An outlier",
-            Kind::EqualCodes => "Equal Morton codes",
+            Kind::Outlier if tree.is_lbvh() => "An outlier",
+            Kind::EqualCodes if tree.is_lbvh() && tree.tied_share >= TIED_SHARE => {
+                "Equal Morton codes"
+            }
             _ => return None,
         };
         Some((name, finding.message.clone(), Action::ShowFinding(side, Box::new(finding.clone()))))
     }));
     if causes.is_empty() {
-        ui.weak("None found: no giant box, no outlier, and no equal Morton codes.");
+        ui.weak(
+            "None found: no giant box, and no outlier or equal Morton codes that shape this tree.",
+        );
     }
     ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
         for (name, message, action) in causes {

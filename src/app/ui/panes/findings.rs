@@ -6,17 +6,33 @@ use crate::app::ui::command::Action;
 use crate::app::ui::format;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::side::Side;
+use crate::app::ui::state::State;
 use crate::app::ui::theme::Palette;
 use crate::app::ui::widgets::{self, Cell, Column, Table};
-use crate::oracle::{Finding, Findings, Severity};
+use crate::oracle::{Finding, Findings, Kind, Severity};
 
-pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let (state, palette) = (pane.state, Palette::of(ui));
+/// Errors first. What is said of the scene that both sides share is listed once, for the side in focus.
+pub fn rows(state: &State) -> Vec<(Side, &Finding)> {
     let listed = state
         .trees()
         .flat_map(|(side, tree)| tree.findings.listed().iter().map(move |finding| (side, finding)));
-    let mut rows: Vec<(Side, &Finding)> = listed.collect();
+    let mut rows: Vec<_> = listed
+        .filter(|&(side, finding)| side == state.focus || !is_shared(state, finding))
+        .collect();
     rows.sort_by_key(|(_, finding)| finding.severity);
+    rows
+}
+
+fn is_shared(state: &State, finding: &Finding) -> bool {
+    let has_it =
+        |side| state.tree(side).is_some_and(|tree| tree.findings.listed().contains(finding));
+    matches!(finding.kind, Kind::InvalidInstance | Kind::Outlier | Kind::EqualCodes)
+        && Side::BOTH.into_iter().all(has_it)
+}
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let (state, palette) = (pane.state, Palette::of(ui));
+    let rows = rows(state);
     if rows.is_empty() {
         return widgets::hint(
             ui,
@@ -49,7 +65,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         })
     };
     let columns = [
-        Column::text("", 20.0),
+        Column::text("Side", 42.0),
         Column::text("Kind", 150.0),
         Column::text("Pass", 70.0),
         Column::text("Node", 66.0),
@@ -67,7 +83,11 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let sign = if finding.severity == Severity::Error { "✗" } else { "○" };
         let text = if finding.consequence { palette.weak } else { palette.text };
         [
-            Cell::new(side).coloured(palette.side(side)),
+            if is_shared(state, finding) {
+                Cell::new("both").coloured(palette.weak)
+            } else {
+                Cell::new(side).coloured(palette.side(side))
+            },
             Cell::new(format!("{sign} {}", finding.kind))
                 .coloured(palette.severity(finding.severity)),
             Cell::or_none(finding.pass),

@@ -7,6 +7,7 @@ use crate::app::ui::command::Command;
 use crate::app::ui::format;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::side::{Side, SideNode};
+use crate::app::ui::state::State;
 use crate::app::ui::theme::Palette;
 use crate::app::ui::widgets::{self, quiet_button};
 use crate::app::ui::work::Inspected;
@@ -14,11 +15,7 @@ use crate::tlas::{Aabb, NodeIndex};
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let Some((tree, selected)) = pane.state.selected() else {
-        widgets::heading(ui, "Node", "The selected node. Every pane shares the selection.", |_| {});
-        return widgets::hint(
-            ui,
-            "Click a box in the viewport, or a row in any list, to inspect a node.",
-        );
+        return scene(ui, pane.state);
     };
     let (SideNode { side, node }, stored) = (selected, tree.survey.node(selected.node));
     ui.horizontal(|ui| {
@@ -35,10 +32,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         ui.colored_label(Palette::of(ui).severity(finding.severity), &finding.message);
     }
     ui.spacing_mut().interact_size.y = 14.0;
-    let number = if pane.state.preferences.hex_bounds { hex } else { format::exact };
-    bounds(ui, &stored.bounds, number);
+    bounds(ui, pane.state, &stored.bounds);
     ui.separator();
-    Grid::new("facts").num_columns(2).spacing([12.0, 2.0]).show(ui, |ui| {
+    facts_grid(ui, |ui| {
         facts(ui, tree, node);
         links(ui, pane, tree, selected);
     });
@@ -46,11 +42,54 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     split::show(ui, tree, node);
 }
 
+/// With nothing selected, the pane is about the whole scene.
+fn scene(ui: &mut Ui, state: &State) {
+    widgets::heading(ui, "Scene", "The instances that both trees are built over.", |_| {});
+    ui.spacing_mut().interact_size.y = 14.0;
+    if let Some(scene) = state.session.scene() {
+        if scene.bounds.is_valid() {
+            bounds(ui, state, &scene.bounds);
+            ui.separator();
+        }
+        facts_grid(ui, |ui| {
+            fact(
+                ui,
+                "Instances",
+                "The rows of the source, up to N.",
+                Some(format::count(scene.instances.len())),
+            );
+            for (side, tree) in state.trees() {
+                let (reached, stored) = (tree.survey.order().len(), tree.survey.tlas().nodes.len());
+                let mut nodes = format::counted(reached, "node", "nodes");
+                if stored > reached {
+                    nodes += &format!(", {} spare", format::count(stored - reached));
+                }
+                fact(ui, &format!("Tree {side}"), "The nodes that the root reaches.", Some(nodes));
+            }
+        });
+        ui.separator();
+    }
+    widgets::hint(ui, "Click a box in the viewport, or a row in any list, to inspect a node.");
+}
+
+fn facts_grid(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    Grid::new("facts").num_columns(2).spacing([12.0, 2.0]).show(ui, rows);
+}
+
+fn fact(ui: &mut Ui, name: &str, help: &str, value: Option<String>) {
+    if let Some(value) = value {
+        widgets::term(ui, name, help);
+        ui.add(Label::new(value).truncate().selectable(true));
+        ui.end_row();
+    }
+}
+
 fn hex(value: f32) -> String {
     format!("{:#010x}", value.to_bits())
 }
 
-fn bounds(ui: &mut Ui, bounds: &Aabb, number: fn(f32) -> String) {
+fn bounds(ui: &mut Ui, state: &State, bounds: &Aabb) {
+    let number = if state.preferences.hex_bounds { hex } else { format::exact };
     let grid = Grid::new("bounds").min_col_width(0.0).spacing([12.0, 2.0]);
     grid.show(ui, |ui| {
         ui.label("");
@@ -70,29 +109,23 @@ fn bounds(ui: &mut Ui, bounds: &Aabb, number: fn(f32) -> String) {
 }
 
 fn facts(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
-    let mut fact = |name, help, value: Option<String>| {
-        if let Some(value) = value {
-            widgets::term(ui, name, help);
-            ui.add(Label::new(value).truncate().selectable(true));
-            ui.end_row();
-        }
-    };
     let (stored, row) = (tree.survey.node(node), tree.row(node));
     let instance = stored.payload().map(|payload| match row {
         Some(row) if row.0 == payload => format!("row {row}"),
         Some(row) => format!("row {row}, id {payload}"),
         None => tree.contents(node),
     });
-    fact("Instance", "Its row in the source. The leaf holds its id, if it has one.", instance);
+    fact(ui, "Instance", "Its row in the source. The leaf holds its id, if it has one.", instance);
     let name = row.and_then(|row| tree.instances().name(row));
-    fact("Name", "What the file calls the instance.", name.map(Into::into));
+    fact(ui, "Name", "What the file calls the instance.", name.map(Into::into));
     let offset = tree.byte_offset(node);
     fact(
+        ui,
         "Byte offset",
         "Where the node starts in the buffer.",
         Some(format!("{offset}  ({offset:#x})")),
     );
-    fact("Depth", "Links from the root.", tree.survey.depth(node).map(format::count));
+    fact(ui, "Depth", "Links from the root.", tree.survey.depth(node).map(format::count));
     let range = tree.survey.leaf_range(node);
     let leaves = match range.len() {
         0 => "none".into(),
@@ -101,12 +134,12 @@ fn facts(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
     };
     let help =
         "The positions of its leaves, first child first. In an LBVH that is the sorted order.";
-    fact("Leaf range", help, Some(leaves));
-    fact("Area", "The box's surface area.", Some(format::rounded(stored.bounds.area())));
+    fact(ui, "Leaf range", help, Some(leaves));
+    fact(ui, "Area", "The box's surface area.", Some(format::rounded(stored.bounds.area())));
     let help = "This node's own part of the tree's SAH cost.";
-    fact("SAH share", help, tree.sah_share(node).map(format::percent));
+    fact(ui, "SAH share", help, tree.sah_share(node).map(format::percent));
     let help = "How much of its area it shares with its sibling. Rays there enter both.";
-    fact("Overlap", help, tree.sibling_overlap(node).map(format::percent));
+    fact(ui, "Overlap", help, tree.sibling_overlap(node).map(format::percent));
 }
 
 fn links(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, selected: SideNode) {

@@ -19,7 +19,6 @@ use super::pane::Pane;
 use super::preferences::Tab;
 use super::theme::{self, Palette};
 use super::{format, widgets};
-use crate::oracle::Severity;
 
 /// Takes the left, the right and the bottom of `ui`, and leaves the middle.
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -86,8 +85,7 @@ fn show_tabs(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn tab_button(ui: &mut Ui, pane: &mut Pane<'_>, tab: Tab) {
     let (palette, is_open) = (Palette::of(ui), tab == pane.state.preferences.tab);
     let (name, help) = format::described(&tab);
-    let count = |severity| pane.state.trees().map(|(_, tree)| tree.findings.count(severity)).sum();
-    let (errors, notes): (usize, usize) = (count(Severity::Error), count(Severity::Note));
+    let (errors, notes) = (pane.state.errors(), findings::rows(pane.state).len());
     let colour = if is_open { palette.strong } else { palette.weak };
     let (label, colour) = match tab {
         Tab::Findings if errors > 0 => {

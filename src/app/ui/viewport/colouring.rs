@@ -88,7 +88,7 @@ impl Colouring {
             return colour;
         }
         let dim = palette.neutral.lerp_to_gamma(palette.canvas, 0.5);
-        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.85))
+        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.93))
     }
 
     #[inline]
@@ -104,7 +104,11 @@ impl Colouring {
             Scale::MortonOrder => {
                 let leaves = tree.survey.leaf_range(node);
                 let rank = tree.morton_ranks.get(leaves.start.midpoint(leaves.end))?;
-                ColourMap::VIRIDIS.at((*rank as f32 + 0.5) / tree.morton_ranks.len() as f32)
+                let colour =
+                    ColourMap::VIRIDIS.at((*rank as f32 + 0.5) / tree.morton_ranks.len() as f32);
+                // A wire has the colour of the leaves inside it, and has to stand out from them.
+                let contrast = if leaves.len() > 1 { 0.45 } else { 0.0 };
+                to_viz(to_egui(colour).lerp_to_gamma(palette.text, contrast))
             }
             Scale::SahShare { decades } => {
                 ColourMap::PLASMA.at(1.0 + (tree.sah_share(node)? as f32).log10() / decades)

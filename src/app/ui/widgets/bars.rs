@@ -10,7 +10,7 @@ use crate::oracle::Level;
 
 /// A damaged tree can be as deep as it is large. Depths past this are left out.
 const MOST_BARS: usize = 128;
-const AXIS_HEIGHT: f32 = 15.0;
+const AXIS_HEIGHT: f32 = 18.0;
 
 /// Pairs of bars, A's and B's, for each depth. A click shows that depth in the viewport.
 pub fn depth_bars(

@@ -69,6 +69,18 @@ pub fn quiet_button(text: impl Into<RichText>) -> Button<'static> {
     Button::new(text.into()).frame_when_inactive(false)
 }
 
+/// A drop-down as wide as its text, with a chevron.
+pub fn drop_down<'a>(
+    id: impl egui::AsIdSalt,
+    text: impl egui::IntoAtoms<'a>,
+) -> egui::ComboBox<'a> {
+    egui::ComboBox::from_id_salt(id).selected_text(text).width(0.0).icon(|ui, rect, _, _| {
+        let points =
+            [vec2(-3.5, -1.5), vec2(0.0, 2.0), vec2(3.5, -1.5)].map(|point| rect.center() + point);
+        ui.painter().line(points.into(), (1.3, Palette::of(ui).weak));
+    })
+}
+
 /// A drop-down list of named choices, each with its tooltip. Returns the one that was clicked.
 pub fn choice<T>(
     ui: &mut Ui,
@@ -77,7 +89,7 @@ pub fn choice<T>(
     options: impl IntoIterator<Item = (T, impl AsRef<str>, impl AsRef<str>)>,
 ) -> Option<T> {
     let mut chosen = None;
-    let list = egui::ComboBox::from_id_salt(name).selected_text(current).width(0.0);
+    let list = drop_down(name, current);
     let shown = list.show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for (option, label, tooltip) in options {

@@ -25,6 +25,8 @@ pub struct Inspected {
     pub findings: Findings,
     /// The Morton code of each of the survey's leaves.
     pub keys: Vec<u32>,
+    /// The part of those keys that equal the one before.
+    pub tied_share: f64,
     /// Where each of the survey's leaves comes in Morton order.
     pub morton_ranks: Vec<u32>,
     /// Whether leaves follow the internal nodes, in the order of the walk, as in an LBVH.
@@ -59,6 +61,8 @@ impl Inspected {
         };
         let ((keys, morton_ranks), (costliest_internals, costliest_leaves, hulls)) =
             rayon::join(by_morton_code, by_area);
+        let tied_share =
+            keys.array_windows().filter(|[a, b]| a == b).count() as f64 / keys.len() as f64;
         let first_leaf = survey.leaves().len().saturating_sub(1);
         let has_lbvh_layout =
             survey.leaves().iter().zip(first_leaf..).all(|(leaf, at)| leaf.get() == at);
@@ -73,6 +77,7 @@ impl Inspected {
             metrics,
             findings,
             keys,
+            tied_share,
             morton_ranks,
             has_lbvh_layout,
             flagged,

@@ -1,7 +1,7 @@
 //! Build times: of the trees on show, and against N.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
 
@@ -57,11 +57,11 @@ impl Timing {
             let timings = runner.time(instances, recipe, samples)?;
             timings.context("this adapter has no timestamp queries")
         };
-        let start = Instant::now();
+
         let first = time(1)?;
-        let each = if recipe.builder.is_gpu() { 2 * first.whole[0] } else { start.elapsed() };
+
         progress.step(progress.status().label, 0, 0)?;
-        let samples = (SAMPLING_TIME.div_duration_f64(each) as u32).min(MOST_SAMPLES);
+        let samples = (SAMPLING_TIME.div_duration_f64(first.whole[0]) as u32).min(MOST_SAMPLES);
         Ok(Self::of(if samples > 1 { time(samples)? } else { first }))
     }
 

@@ -1,0 +1,75 @@
+//! Opening files, good and bad.
+
+use egui::Key;
+use tlascope::oracle::lbvh;
+use tlascope::scene::Generator;
+
+use crate::driver::Driver;
+
+#[test]
+fn a_dropped_file_opens_and_an_unreadable_one_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, bad) = (folder.path().join("good.csv"), folder.path().join("bad.csv"));
+    let header = "name,min_x,min_y,min_z,max_x,max_y,max_z\n";
+    std::fs::write(
+        &good,
+        format!("{header}crate,0,0,0,1,1,1\nlamp,2,0,0,3,1,1\nrug,4,0,0,5,1,1\n"),
+    )
+    .unwrap();
+    std::fs::write(&bad, format!("{header}crate,0,0,zero,1,1,1\n")).unwrap();
+
+    let mut window = Driver::open(&["gen:grid,n=8"]);
+    window.drop_file(&good);
+    window.click_containing("row 1 · lamp");
+    window.drop_file(&bad);
+    window.expect("bad.csv");
+    window.expect_label("lamp");
+    window.expect("row 2 · rug");
+
+    window.press(Key::Comma);
+    window.expect_label("lamp");
+    assert!(!window.has("rug"), "N takes the first rows");
+    window.click("File");
+    window.click_containing("Open recent");
+    window.expect_label("good.csv");
+}
+
+#[test]
+fn a_damaged_dump_opens_beside_our_build_of_its_leaves() {
+    let mut tlas = lbvh::build(&Generator::Uniform.generate(40, 1));
+    tlas.nodes[5].child_1 = 0;
+    tlas.nodes[9].child_2 = 4_000_000;
+    tlas.nodes[20].bounds.min.x = f32::NAN;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("frame.tlas");
+    std::fs::write(&path, tlas.to_bytes()).unwrap();
+
+    let mut window = Driver::open(&[path.to_str().unwrap()]);
+    window.expect("Stored tree");
+    window.click_containing("✗ child-out-of-range");
+    window.expect_label("Node 9");
+    window.expect_label("4000000");
+    window.click_containing("✗ cycle");
+    window.expect_label("Node 5");
+    for tab in ["Cost tab", "Topology tab"] {
+        window.click(tab);
+    }
+    window.expect("By leaf set");
+}
+
+#[test]
+fn a_shader_that_does_not_compile_leaves_the_last_good_tree_and_no_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let emit = folder.path().join("emit.wgsl");
+    tlascope::app::shaders::export(folder.path()).unwrap();
+    let original = std::fs::read_to_string(&emit).unwrap();
+    let mut window =
+        Driver::open(&["gen:uniform,n=17", "--shaders", folder.path().to_str().unwrap()]);
+    window.expect("✓ Valid");
+
+    std::fs::write(&emit, format!("nonsense\n{original}")).unwrap();
+    window.wait_for("A shows its last good build");
+    window.expect("emit.wgsl:1");
+    window.expect("Viewport A");
+    assert!(!window.has("✓ Valid") && !window.has("There is no tree"));
+}

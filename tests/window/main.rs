@@ -1,0 +1,9 @@
+//! The window, driven through its accessible labels as a user drives it, and its renderer.
+
+#![cfg(all(test, feature = "app"))]
+
+mod driver;
+mod files;
+mod flows;
+mod shot;
+mod viewport;
