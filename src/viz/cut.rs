@@ -48,7 +48,7 @@ impl Cut {
             filter,
             lens,
             frustum: Frustum::new(&lens.clip_from_eye()),
-            sightline: filter.uncovered.and_then(|node| Sightline::to(tree.hull(node), lens)),
+            sightline: filter.uncovered.and_then(|node| Sightline::to(node, tree, lens)),
             colour,
             closed: std::array::from_fn(|_| Vec::new()),
             spent: 0,
@@ -80,7 +80,7 @@ struct Walk<'a, F> {
     filter: &'a Filter,
     lens: &'a Lens,
     frustum: Frustum,
-    sightline: Option<Sightline>,
+    sightline: Option<Sightline<'a>>,
     colour: F,
     /// By rank of size: a priority queue with no sorting.
     closed: [Vec<Closed>; RANKS],
@@ -148,7 +148,11 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
 
     fn add_solid(&mut self, node: NodeIndex, coloured_as: NodeIndex, [min, max]: [Vec3A; 2]) {
         let colour = (self.colour)(coloured_as);
-        if self.sightline.as_ref().is_some_and(|sightline| sightline.is_blocked_by([min, max])) {
+        if self
+            .sightline
+            .as_ref()
+            .is_some_and(|sightline| sightline.is_blocked_by(node, [min, max]))
+        {
             if self.cut.wires.len() < MOST_GHOSTS {
                 self.cut.wires.push(Shape::new([min, max], colour.faded(0.5), node));
             }

@@ -15,6 +15,7 @@ pub(super) struct Pipelines {
     pub solid: wgpu::RenderPipeline,
     pub line: wgpu::RenderPipeline,
     pub hidden_line: wgpu::RenderPipeline,
+    pub line_on_top: wgpu::RenderPipeline,
 }
 
 impl Pipelines {
@@ -61,6 +62,12 @@ impl Pipelines {
             solid: pipeline("solid_vertex", "solid_fragment", in_front, None),
             line: pipeline("line_vertex", "line_fragment", in_front, blend),
             hidden_line: pipeline("line_vertex", "hidden_line_fragment", behind, blend),
+            line_on_top: pipeline(
+                "line_vertex",
+                "line_fragment",
+                wgpu::CompareFunction::Always,
+                blend,
+            ),
         }
     }
 }

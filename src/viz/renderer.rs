@@ -30,7 +30,7 @@ pub struct Frame<'a> {
     pub cuts: &'a [Cut],
     /// Lines that solids hide, such as the ground grid.
     pub ground: &'a [Shape],
-    /// Lines that show faintly through solids, as wires do.
+    /// Lines over everything, such as the Morton curve.
     pub paths: &'a [Shape],
     /// What empty space looks like.
     pub background: Colour,
@@ -160,9 +160,8 @@ impl Renderer {
             (&pipelines.solid, &self.meshes.solid, &solids),
             (&pipelines.line, &self.meshes.line, &ground),
             (&pipelines.hidden_line, &self.meshes.wire, &wires),
-            (&pipelines.hidden_line, &self.meshes.line, &paths),
             (&pipelines.line, &self.meshes.wire, &wires),
-            (&pipelines.line, &self.meshes.line, &paths),
+            (&pipelines.line_on_top, &self.meshes.line, &paths),
         ] {
             if !shapes.is_empty() {
                 let count = (shapes.end - shapes.start) / Shape::LAYOUT.array_stride;

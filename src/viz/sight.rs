@@ -1,10 +1,12 @@
 //! What is in view, and what is in the way. Boxes are min and max corners in eye units.
 
+use std::ops::Range;
+
 use glam::{Mat4, Vec3A, Vec4};
 
-use super::Lens;
 use super::camera::Projection;
-use crate::tlas::Aabb;
+use super::{Lens, Tree};
+use crate::tlas::NodeIndex;
 
 /// The four sides of the view, one in each lane.
 pub(super) struct Frustum([Vec4; 4]);
@@ -26,34 +28,34 @@ impl Frustum {
     }
 }
 
-/// The space that a box sweeps on its way to the eye.
-pub(super) struct Sightline {
-    subject: [Vec3A; 2],
-    /// From the box's centre to the eye.
+/// The space that a node's box sweeps on its way to the eye.
+pub(super) struct Sightline<'a> {
+    tree: Tree<'a>,
+    leaves: Range<usize>,
+    /// A little smaller than the box, so that the floor that it stands on is not in the way.
+    core: [Vec3A; 2],
+    /// From its centre to the eye.
     way: Vec3A,
 }
 
-impl Sightline {
-    pub fn to(subject: &Aabb, lens: &Lens) -> Option<Self> {
-        let [min, max] = lens.relative(subject);
+impl<'a> Sightline<'a> {
+    pub fn to(node: NodeIndex, tree: Tree<'a>, lens: &Lens) -> Option<Self> {
+        let hull =
+            tree.survey.is_reached(node).then(|| tree.hull(node)).filter(|hull| hull.is_valid())?;
+        let [min, max] = lens.relative(hull);
         let way = match lens.camera().projection {
             Projection::Perspective => -min.midpoint(max),
             Projection::Orthographic => -lens.forward() * super::lens::SLAB,
         };
-        subject.is_valid().then_some(Self { subject: [min, max], way })
+        let core = [min.lerp(max, 0.1), min.lerp(max, 0.9)];
+        Some(Self { tree, leaves: tree.survey.leaf_range(node), core, way })
     }
 
-    /// A box that lies within the subject does not block it, nor does one that only cuts into it,
-    /// such as the floor that it stands on.
+    /// The node's own subtree does not block it.
     #[inline]
-    pub fn is_blocked_by(&self, [min, max]: [Vec3A; 2]) -> bool {
-        let [low, high] = self.subject;
-        let centre = low.midpoint(high);
-        if min.cmple(high).all() && max.cmpge(low).all() {
-            let is_within = min.cmpge(low).all() && max.cmple(high).all();
-            return !is_within && min.cmplt(centre).all() && max.cmpgt(centre).all();
-        }
-        let [a, b] = [min - high, max - low].map(|corner| corner / self.way);
+    pub fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
+        let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.way);
         a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
+            && !self.leaves.contains(&self.tree.survey.leaf_range(node).start)
     }
 }

@@ -1,6 +1,6 @@
 //! The window, driven through its accessible labels as a user drives it, and its renderer.
 
-#![cfg(all(test, feature = "app"))]
+#![cfg(test)]
 
 mod driver;
 mod files;

@@ -1,6 +1,8 @@
-//! `tlascope shot`.
+//! The window with no display: `tlascope shot`, and the timed window of `bench`.
 
 use std::process::{Command, Output};
+
+use tlascope::app::ui::{Launch, ResponseTimes};
 
 fn shot(arguments: &[&str]) -> (Output, Option<image::RgbImage>) {
     let folder = tempfile::tempdir().unwrap();
@@ -37,4 +39,13 @@ fn bad_input_is_refused_and_writes_nothing() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
         assert!(picture.is_none());
     }
+}
+
+#[test]
+fn the_timed_window_takes_every_step() {
+    let launch = Launch { source: Some("gen:uniform,n=20".parse().unwrap()), ..Launch::default() };
+    let times = ResponseTimes::measure(&launch, 2).unwrap();
+    assert_eq!((times.steps.len(), times.still_frames.len()), (2, 2));
+    let missing = Launch { source: Some("missing.csv".parse().unwrap()), ..Launch::default() };
+    assert!(ResponseTimes::measure(&missing, 2).unwrap_err().to_string().contains("missing.csv"));
 }

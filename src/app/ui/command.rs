@@ -163,7 +163,7 @@ impl Command {
     /// The commands whose keys were pressed. Plain keys belong to a field or a menu while one is active.
     pub fn pressed(context: &egui::Context) -> Vec<Self> {
         let keys_are_taken = context.egui_wants_keyboard_input()
-            || context.any_popup_open()
+            || egui::Popup::is_any_open(context)
             || context.memory(|memory| memory.top_modal_layer().is_some());
         let mut pressed = Vec::new();
         context.input_mut(|input| {

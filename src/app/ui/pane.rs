@@ -22,8 +22,8 @@ impl Pane<'_> {
     pub fn button(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) {
         let spec = command.spec();
         let button = match self.state.is_on(command) {
-            Some(on) => button.selected(on),
-            None => button,
+            Some(true) => button.selected(true).frame_when_inactive(true),
+            _ => button,
         };
         let response = ui.add_enabled(self.state.allows(command), button);
         let response = response.accessible_name(spec.name).on_hover_ui(|ui| {

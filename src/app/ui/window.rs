@@ -130,6 +130,9 @@ impl Window {
                     .map(|node| SideNode { side, node });
             }
         }
+        if self.viewport.navigation.awaits_a_box() {
+            self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
+        }
         let was_sound = old.is_none_or(|old| old.findings.first_error().is_none());
         if new.findings.first_error().is_some() && was_sound {
             self.state.preferences.tab = Tab::Findings;

@@ -36,19 +36,25 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
     }
     let whole = [("whole build".to_owned(), timing.whole)];
     let phases = if timing.phases.is_empty() { &whole[..] } else { &timing.phases };
-    let longest = phases.iter().map(|(_, time)| time.p95).fold(f64::MIN_POSITIVE, f64::max);
+    // One slow sample must not flatten every bar, so a whisker may run off the end.
+    let longest = phases
+        .iter()
+        .map(|(_, time)| time.p95.min(1.3 * time.median))
+        .fold(f64::MIN_POSITIVE, f64::max);
     let (palette, painter) = (Palette::of(ui), ui.painter().clone());
     for (name, Spread { fastest, median, p95 }) in phases {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
         let track = (row.left() + NAME_WIDTH)..=(row.right() - VALUE_WIDTH);
-        let x = |micros: &f64| egui::lerp(track.clone(), (micros / longest) as f32);
+        let x = |micros: &f64| egui::lerp(track.clone(), (micros / longest).min(1.0) as f32);
         let (middle, value) = (row.center().y, format::micros(*median));
         let bar =
             Rect::from_min_max(pos2(x(&0.0), middle - 4.5), pos2(x(median) + 1.0, middle + 4.5));
         painter.rect_filled(bar, 1.5, palette.side(side));
         painter.hline(x(fastest)..=x(p95), middle, (1.0, palette.text));
-        painter.vline(x(p95), middle - 2.5..=middle + 2.5, (1.0, palette.text));
+        if *p95 <= longest {
+            painter.vline(x(p95), middle - 2.5..=middle + 2.5, (1.0, palette.text));
+        }
         painter.text(row.left_center(), Align2::LEFT_CENTER, name, theme::SMALL, palette.weak);
         painter.text(row.right_center(), Align2::RIGHT_CENTER, &value, theme::SMALL, palette.text);
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {value}")));

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
     marks::backing(Palette::of(ui)).show(&mut corner, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         ui.spacing_mut().interact_size.y = 16.0;
-        for &side in sides {
+        for side in Side::BOTH.into_iter().filter(|side| sides.contains(side)) {
             ui.horizontal(|ui| {
                 widgets::badge(ui, side);
                 ui.label(state.session.side_name(side));

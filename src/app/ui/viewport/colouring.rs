@@ -22,7 +22,7 @@ pub struct Colouring {
     tree: Same<Inspected>,
     scale: Scale,
     comparison: Option<Same<Comparison>>,
-    /// The leaves under a selected internal node. The others are dimmed.
+    /// The leaves that are not dimmed: those under a selected node, or none behind the Morton curve.
     spotlight: Option<Range<usize>>,
 }
 
@@ -65,13 +65,14 @@ impl Colouring {
     pub fn new(state: &State, side: Side) -> Option<Self> {
         let (tree, scale) = (state.tree(side)?, Scale::of(state));
         let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
+        let curve = state.preferences.look.morton_curve;
         let selected = state.selected_on(side).map(|node| tree.survey.leaf_range(node));
         Some(Self {
             side,
             tree: Same(tree.clone()),
             scale,
             comparison: comparison.cloned().map(Same),
-            spotlight: selected.filter(|leaves| leaves.len() > 1),
+            spotlight: selected.filter(|leaves| leaves.len() > 1).or(curve.then_some(0..0)),
         })
     }
 

@@ -74,6 +74,11 @@ impl Navigation {
         self.to_frame = Some((bounds, transition));
     }
 
+    /// Whether the scene was empty when it was framed.
+    pub fn awaits_a_box(&self) -> bool {
+        self.framed.is_some_and(|bounds| !bounds.is_valid())
+    }
+
     /// Looks down a world axis, or back up it if that is the view already.
     pub fn look_along(&mut self, axis: usize) {
         let from = self.flight.as_ref().map_or(self.camera, |flight| flight.to);

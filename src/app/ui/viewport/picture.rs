@@ -138,7 +138,12 @@ impl Picture {
         let ground =
             (!look.hide_grid).then(|| viz::ground_grid(lens, &scene, to_viz(palette.grid)));
         let curve = first.filter(|_| look.morton_curve).and_then(|(filter, tree)| {
-            Some(viz::morton_curve(tree, filter.isolated.or(tree.survey.root())?, lens, budget / 6))
+            Some(viz::morton_curve(
+                tree,
+                filter.isolated.or(tree.survey.root())?,
+                lens,
+                budget / 24,
+            ))
         });
         let frame = Frame {
             lens,

@@ -80,7 +80,7 @@ impl<Key: PartialEq + Clone + Send + 'static, Value: Send + 'static> Task<Key, V
         key: Key,
         work: impl FnOnce(&mut Tools, Key, &Progress) -> anyhow::Result<Value> + Send + 'static,
     ) {
-        if self.key.as_ref() == Some(&key) {
+        if self.was_asked(&key) {
             return;
         }
         (self.key, self.error) = (Some(key.clone()), None);
@@ -98,6 +98,10 @@ impl<Key: PartialEq + Clone + Send + 'static, Value: Send + 'static> Task<Key, V
                 context.request_repaint();
             }
         }));
+    }
+
+    pub fn was_asked(&self, key: &Key) -> bool {
+        self.key.as_ref() == Some(key)
     }
 
     /// Takes in a job that has ended, and says whether one had. After a failure the old value stays.

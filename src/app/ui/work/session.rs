@@ -262,9 +262,14 @@ impl Session {
     /// Measuring waits until the machine is not busy with the trees themselves.
     fn advance_timings(&mut self) {
         let trees = self.settled_trees().filter(|_| !self.comparison.is_busy());
+        let must_wait =
+            self.comparison.is_overdue() || self.sides.iter().any(|side| side.tree.is_overdue());
         for side in Side::BOTH {
             let (work, wanted) = (&mut self.sides[side], trees.as_ref().map(|trees| &trees[side]));
-            if work.tree.value().is_none_or(|tree| tree.timed_recipe().is_none()) {
+            let is_stale =
+                |tree: &Arc<Inspected>| must_wait && !work.timing.was_asked(&Same(tree.clone()));
+            if work.tree.value().is_none_or(|tree| tree.timed_recipe().is_none() || is_stale(tree))
+            {
                 work.timing = Task::default();
             } else if let Some(Some(tree)) = wanted {
                 work.timing.ask(&self.meter, Same(tree.clone()), |runner, Same(tree), progress| {

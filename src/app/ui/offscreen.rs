@@ -1,53 +1,82 @@
-//! Runs egui frames into a texture, and reads the last one back.
+//! Runs the window's frames into a texture, with no display.
 
-use egui::{ColorImage, FullOutput, RawInput, Rect, Ui, ViewportId};
+use std::time::Duration;
+
+use egui::{ColorImage, FullOutput, RawInput, Rect, ViewportId};
 use egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor};
 
+use super::command::Action;
+use super::preferences::Preferences;
+use super::side::Side;
+use super::state::Notice;
+use super::{Launch, Window, native};
 use crate::app::RunError;
-use crate::app::ui::native;
 use crate::gpu::Gpu;
 
 /// Each frame pretends to take this long, so that every animation ends at once.
 const FRAME_SECONDS: f32 = 1.0;
 /// egui lays some things out from the sizes of the frame before.
-const STILL_FRAMES: u32 = 3;
+const STILL_FRAMES: u32 = 2;
 
 pub struct Offscreen {
     pub context: egui::Context,
-    pub gpu: RenderState,
+    gpu: RenderState,
     screen: ScreenDescriptor,
 }
 
 impl Offscreen {
-    pub fn new(points: [u32; 2], scale: u32, adapter: Option<String>) -> Result<Self, RunError> {
-        let configuration = native::device(adapter);
+    /// A screen of this many points, and a window on it that remembers nothing.
+    pub fn open(launch: &Launch, points: [u32; 2], scale: u32) -> Result<(Self, Window), RunError> {
+        let configuration = native::device(launch.device.adapter.clone());
         let gpu = pollster::block_on(async {
             let instance = configuration.wgpu_setup.new_instance().await;
             let options = RendererOptions { dithering: false, ..RendererOptions::default() };
             RenderState::create(&configuration, &instance, None, options).await
         });
-        Ok(Self {
+        let screen = Self {
             context: egui::Context::default(),
             gpu: gpu.map_err(|error| RunError::NoGpu(error.to_string()))?,
             screen: ScreenDescriptor {
                 size_in_pixels: points.map(|side| side * scale),
                 pixels_per_point: scale as f32,
             },
-        })
+        };
+        let window = Window::on(&screen.context, &screen.gpu, launch, Preferences::default());
+        Ok((screen, window))
     }
 
-    /// Runs frames until `show` has said for a few of them that nothing is left to happen.
-    pub fn settle(&mut self, mut show: impl FnMut(&mut Ui) -> bool) -> anyhow::Result<ColorImage> {
-        let mut still = 0;
-        loop {
-            let mut settled = false;
-            let mut output = self.context.run_ui(self.input(), |ui| settled = show(ui));
-            self.update_textures(&mut output);
-            still = if settled { still + 1 } else { 0 };
-            if still == STILL_FRAMES {
-                return self.paint(output);
-            }
+    /// Applies actions, and waits until `is_done` or until no work is left. It draws nothing.
+    pub fn work_until(
+        &self,
+        window: &mut Window,
+        actions: Vec<Action>,
+        is_done: impl Fn(&Window) -> bool,
+    ) -> anyhow::Result<()> {
+        window.respond(&self.context, actions);
+        while window.state.session.is_busy() && !is_done(window) {
+            std::thread::sleep(Duration::from_micros(200));
+            window.respond(&self.context, Vec::new());
         }
+        let problem = match &window.state.notice {
+            Some(Notice::Error(message)) => Some(message.as_str()),
+            _ => Side::BOTH.into_iter().find_map(|side| window.state.session.problem(side)),
+        };
+        problem.map_or(Ok(()), |problem| Err(anyhow::anyhow!("{problem}")))
+    }
+
+    /// Runs frames until nothing has been left to happen for a few of them.
+    pub fn settle(&mut self, window: &mut Window) -> anyhow::Result<()> {
+        let mut still = 0;
+        while still < STILL_FRAMES {
+            self.work_until(window, Vec::new(), |_| false)?;
+            self.lay_out(window);
+            still = if window.is_settled() { still + 1 } else { 0 };
+        }
+        Ok(self.device().wait()?)
+    }
+
+    fn device(&self) -> Gpu {
+        Gpu::new(&self.gpu.device, &self.gpu.queue)
     }
 
     fn input(&self) -> RawInput {
@@ -63,7 +92,8 @@ impl Offscreen {
         input
     }
 
-    fn update_textures(&self, output: &mut FullOutput) {
+    fn lay_out(&self, window: &mut Window) -> FullOutput {
+        let mut output = self.context.run_ui(self.input(), |ui| window.show(ui));
         let RenderState { device, queue, renderer, .. } = &self.gpu;
         for (id, changes) in output.textures_delta.set.drain() {
             changes
@@ -71,9 +101,12 @@ impl Offscreen {
                 .for_each(|change| renderer.write().update_texture(device, queue, id, change));
         }
         output.textures_delta.free.clear();
+        output
     }
 
-    fn paint(&self, output: FullOutput) -> anyhow::Result<ColorImage> {
+    /// Runs one frame, and waits until the device has drawn it.
+    pub fn draw(&mut self, window: &mut Window) -> anyhow::Result<wgpu::Texture> {
+        let output = self.lay_out(window);
         let RenderState { device, queue, renderer, target_format, .. } = &self.gpu;
         let [width, height] = self.screen.size_in_pixels;
         let texture = device.create_texture(&wgpu::TextureDescriptor {
@@ -101,15 +134,22 @@ impl Offscreen {
         });
         renderer.read().render(&mut pass.forget_lifetime(), &meshes, &self.screen);
 
-        let gpu = Gpu::new(device, queue);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.device().wait()?;
+        Ok(texture)
+    }
+
+    pub fn read(&self, texture: &wgpu::Texture) -> anyhow::Result<ColorImage> {
+        let (gpu, [width, height]) = (self.device(), self.screen.size_in_pixels);
         let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let bytes = u64::from(row_bytes) * u64::from(height);
         let buffer = gpu.storage("picture", bytes)?;
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
         let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        gpu.submit(|encoder| {
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size())
+        });
         Ok(gpu.read_with(&buffer, bytes, |padded| {
             let rows = padded.chunks(row_bytes as usize).flat_map(|row| &row[..4 * width as usize]);
             ColorImage::from_rgba_premultiplied(

@@ -1,18 +1,14 @@
 //! The window with no display, set up by options and saved as a picture.
 
-mod offscreen;
-
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 use clap::ValueEnum;
 
-use self::offscreen::Offscreen;
 use super::command::{Action, Command};
-use super::preferences::{ColourBy, Preferences, Tab};
+use super::offscreen::Offscreen;
+use super::preferences::{ColourBy, Tab};
 use super::side::{Side, SideNode};
-use super::state::Notice;
 use super::{Launch, Window, files};
 use crate::viz::Show;
 
@@ -76,37 +72,15 @@ impl Shot {
         if self.size.iter().any(|side| side * self.scale > LARGEST_SIDE) {
             bail!("a picture has at most {LARGEST_SIDE} pixels on a side");
         }
-        let mut screen = Offscreen::new(self.size, self.scale, self.launch.device.adapter.clone())?;
-        let context = screen.context.clone();
-        let mut window = Window::on(&context, &screen.gpu, &self.launch, Preferences::default());
-        context.set_theme(egui::Theme::from_dark_mode(!self.light));
-        let run = |window: &mut Window, actions| {
-            window.respond(&context, actions);
-            while window.state.session.is_busy() {
-                std::thread::sleep(Duration::from_millis(2));
-                window.respond(&context, Vec::new());
-            }
-        };
-
-        run(&mut window, Vec::new());
-        if let Some(Notice::Error(message)) = &window.state.notice {
-            bail!("{message}");
+        let (mut screen, mut window) = Offscreen::open(&self.launch, self.size, self.scale)?;
+        screen.context.set_theme(egui::Theme::from_dark_mode(!self.light));
+        screen.work_until(&mut window, Vec::new(), |_| false)?;
+        for action in self.actions(&window)? {
+            screen.work_until(&mut window, vec![action], |_| false)?;
         }
-        if let Some(problem) =
-            Side::BOTH.into_iter().find_map(|side| window.state.session.problem(side))
-        {
-            bail!("{problem}");
-        }
-        let actions = self.actions(&window)?;
-        run(&mut window, actions);
-        for &command in &self.commands {
-            run(&mut window, vec![command.into()]);
-        }
-        let picture = screen.settle(|ui| {
-            window.show(ui);
-            window.is_settled()
-        })?;
-        Ok(files::save_png(&picture, &self.output)?)
+        screen.settle(&mut window)?;
+        let picture = screen.draw(&mut window)?;
+        Ok(files::save_png(&screen.read(&picture)?, &self.output)?)
     }
 
     fn actions(&self, window: &Window) -> anyhow::Result<Vec<Action>> {
@@ -128,6 +102,7 @@ impl Shot {
                 node: tree.find(text).context("--select")?,
             }));
         }
+        actions.extend(self.commands.iter().copied().map(Action::Run));
         Ok(actions)
     }
 }

@@ -1,0 +1,54 @@
+//! Times the whole window with no display.
+
+use std::time::{Duration, Instant};
+
+use super::command::{Action, Command};
+use super::offscreen::Offscreen;
+use super::side::Side;
+use super::{Launch, Window};
+
+/// How quickly a 1080p window answers. Each time ends when the device has drawn the frame.
+#[derive(Clone, Debug)]
+pub struct ResponseTimes {
+    /// From nothing, devices and pipelines included, to a frame with A's judged tree.
+    pub first_picture: Duration,
+    /// From a step of N to a frame with A's new judged tree.
+    pub steps: Vec<Duration>,
+    /// Frames of all panes in which nothing changes.
+    pub still_frames: Vec<Duration>,
+}
+
+impl ResponseTimes {
+    /// Opens the window as `launch` says, and takes N down by one this many times.
+    pub fn measure(launch: &Launch, samples: usize) -> anyhow::Result<Self> {
+        let start = Instant::now();
+        let (mut screen, mut window) = Offscreen::open(launch, [1920, 1080], 1)?;
+        until_a_is_drawn(&mut screen, &mut window, Vec::new())?;
+        let mut times =
+            Self { first_picture: start.elapsed(), steps: Vec::new(), still_frames: Vec::new() };
+        for _ in 0..samples {
+            screen.settle(&mut window)?;
+            let start = Instant::now();
+            screen.draw(&mut window)?;
+            times.still_frames.push(start.elapsed());
+
+            let start = Instant::now();
+            until_a_is_drawn(&mut screen, &mut window, vec![Command::PreviousCount.into()])?;
+            times.steps.push(start.elapsed());
+        }
+        Ok(times)
+    }
+}
+
+fn until_a_is_drawn(
+    screen: &mut Offscreen,
+    window: &mut Window,
+    actions: Vec<Action>,
+) -> anyhow::Result<()> {
+    let old = window.state.tree(Side::A).cloned();
+    screen.work_until(window, actions, |window| {
+        window.state.tree(Side::A).map(std::sync::Arc::as_ptr)
+            != old.as_ref().map(std::sync::Arc::as_ptr)
+    })?;
+    screen.draw(window).map(drop)
+}
