@@ -30,9 +30,10 @@ fn validated(step: &Step) -> (naga::Module, naga::valid::ModuleInfo) {
 fn validated_traversal() -> (naga::Module, naga::valid::ModuleInfo) {
     let kernel = "@group(0) @binding(0) var<storage, read> tlas: array<u32>;
         @compute @workgroup_size(1) fn main() { _ = tlas_trace(TlasRay(), TLAS_ANY); }";
-    let module = naga::front::wgsl::parse_str(&[traversal::WGSL, kernel].concat()).unwrap();
+    let module =
+        naga::front::wgsl::parse_str(&[traversal::WGSL, kernel].concat()).expect("it parses");
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
-    let info = validator.validate(&module).unwrap();
+    let info = validator.validate(&module).expect("it validates");
     (module, info)
 }
 
