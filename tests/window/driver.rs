@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use tlascope::app::ui::{Launch, Window};
 
 /// Only a hang takes this long.
@@ -90,20 +90,26 @@ impl Driver {
         self.settle();
     }
 
+    fn words(&self) -> String {
+        let nodes = self.0.query_all_by_label_contains("");
+        let words = nodes.filter_map(|node| node.accesskit_node().label().or(node.value()));
+        words.collect::<Vec<_>>().join(" | ")
+    }
+
     pub fn has(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
     #[track_caller]
     pub fn expect(&self, text: &str) {
-        assert!(self.has(text), "the window does not say {text:?}:\n{:#?}", self.0.root());
+        assert!(self.has(text), "the window does not say {text:?}:\n{}", self.words());
     }
 
     /// The whole label, so that `Node 1` is not met by `Node 12`.
     #[track_caller]
     pub fn expect_label(&self, label: &str) {
         let found = self.0.query_all_by_label(label).next().is_some();
-        assert!(found, "nothing is labelled {label:?}:\n{:#?}", self.0.root());
+        assert!(found, "nothing is labelled {label:?}:\n{}", self.words());
     }
 }
 

@@ -1,6 +1,6 @@
 //! The controls under the viewport.
 
-use egui::{RangeSlider, Ui};
+use egui::{DragValue, RangeSlider, Ui};
 
 use crate::app::ui::command::{Action, Command};
 use crate::app::ui::pane::Pane;
@@ -25,8 +25,19 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let shown = filter.depths.map(|depth| depth.min(deepest));
         let [mut least, mut most] = shown;
         ui.spacing_mut().slider_width = (width * 0.15).min(200.0);
-        let range = RangeSlider::new(&mut least, &mut most, 0..=deepest).smart_aim(false);
-        ui.add_enabled(filter.show != Show::Leaves, range).accessible_name("Depth range");
+
+        ui.add_enabled_ui(filter.show != Show::Leaves, |ui| {
+            ui.add(DragValue::new(&mut least).range(0..=most).speed(0.1))
+                .accessible_name("Least depth");
+            ui.add(
+                RangeSlider::new(&mut least, &mut most, 0..=deepest)
+                    .smart_aim(false)
+                    .show_value(false),
+            )
+            .accessible_name("Depth range");
+            ui.add(DragValue::new(&mut most).range(least..=deepest).speed(0.1))
+                .accessible_name("Greatest depth");
+        });
         if [least, most] != shown {
             pane.act(Action::Depths([least, most]));
         }
