@@ -1,7 +1,7 @@
 //! A user's own program as a builder: it is run as `PROGRAM INPUT.csv OUTPUT.tlas`.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -88,7 +88,12 @@ impl ExternalBuilder {
             .stderr(log);
         #[cfg(unix)]
         unix::isolate(&mut command);
-        Ok(command.spawn()?)
+        command.spawn().map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound if Path::new(program).is_file() && !program.contains('/') => {
+                anyhow::anyhow!("it is not on the PATH; write ./{program}")
+            }
+            _ => cause.into(),
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::scene::format::table::{Columns, is_number};
 const SEPARATORS: [u8; 5] = *b"\t;|, ";
 /// How many lines of titles and notes may stand above the table.
 const MAX_TITLE_LINES: usize = 100;
-const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 16;
 
 pub struct Head {
     pub separator: u8,
@@ -32,7 +32,7 @@ impl Head {
         let mut top = Vec::new();
         for (offset, line) in lines(text).take(MAX_TITLE_LINES + 1) {
             if line.len() > MAX_LINE_BYTES {
-                bail!("line {} is past the limit of 1 MiB", line_at(text, offset));
+                bail!("line {} is past the limit of 64 KiB", line_at(text, offset));
             }
             let line = Line::split(offset, line);
             if let Ok(columns) = Columns::from_names(&line.cells) {

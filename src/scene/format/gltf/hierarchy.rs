@@ -25,15 +25,16 @@ pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<Pla
 
     let mut placed = Vec::new();
     let mut reached = vec![false; document.nodes.len()];
-    let mut pending: Vec<_> = roots.iter().rev().map(|root| (*root, DAffine3::IDENTITY)).collect();
-    while let Some((index, parent)) = pending.pop() {
+    let mut pending = vec![(&roots[..], DAffine3::IDENTITY)];
+    while let Some((siblings, parent)) = pending.pop() {
+        let [index, ref later @ ..] = *siblings else { continue };
         let node = element(&document.nodes, index, "node")?;
         if std::mem::replace(&mut reached[index.get()], true) {
             bail!("node {index} is in the scene twice");
         }
         let transform = parent * local_transform(node);
         placed.extend(node.mesh.map(|mesh| Placed { node: index.get(), mesh, transform }));
-        pending.extend(node.children.iter().rev().map(|child| (*child, transform)));
+        pending.extend([(later, parent), (&node.children, transform)]);
     }
     Ok(placed)
 }
@@ -55,7 +56,7 @@ pub fn compose(
 fn local_transform(node: &Node) -> DAffine3 {
     match &node.matrix {
         Some(matrix) => DAffine3::from_mat4(**matrix),
-        None => compose(node.translation, node.rotation, node.scale),
+        None => compose(node.translation, node.rotation.as_deref().copied(), node.scale),
     }
 }
 

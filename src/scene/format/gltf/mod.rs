@@ -28,30 +28,35 @@ pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
     let (file, length) = file::open(path)?;
     ensure!(length > 0, "the file is empty");
     let (json, binary_chunk) = glb::split(file, length)?;
-    read_document(&file::decode(&json), &Origin { path: path.into(), binary_chunk }, scene)
+    let document = parse(&file::decode(&json))?;
+    drop(json);
+    read_scene(&document, &Origin { path: path.into(), binary_chunk }, scene)
 }
 
 /// Reads the default scene of a document that refers to no other file.
 pub fn read_embedded(json: &str) -> Result<InstanceSet> {
-    read_document(json, &Origin::default(), None)
+    read_scene(&parse(json)?, &Origin::default(), None)
 }
 
-fn read_document(json: &str, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
+fn parse(json: &str) -> Result<Document> {
     let AnyVersion { asset } = serde_json::from_str(json).context("this is not valid glTF")?;
     ensure!(asset.version.starts_with('2'), "this is glTF {}, not 2", quoted(&asset.version));
-    let document: Document = serde_json::from_str(json)?;
-    let placed = place_meshes(&document, scene)?;
+    Ok(serde_json::from_str(json)?)
+}
+
+fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
+    let placed = place_meshes(document, scene)?;
 
     let in_node = |one: &Placed| format!("node {}", one.node);
     let mut count = 0_u64;
     for one in &placed {
-        let copies = count_copies(&document, &document.nodes[one.node]);
+        let copies = count_copies(document, &document.nodes[one.node]);
         count = count.saturating_add(copies.with_context(|| in_node(one))?);
     }
     check_instance_count(count)?;
 
     let mut reader = Reader {
-        views: Views::new(&document, origin),
+        views: Views::new(document, origin),
         mesh_corners: HashMap::new(),
         boxes: Vec::new(),
     };
@@ -89,7 +94,7 @@ impl Reader<'_> {
         let Some(corners) = self.corners(placed.mesh)? else { return Ok(()) };
         let document = self.views.document;
         let node = &document.nodes[placed.node];
-        let instancing = node.extensions.instancing.as_ref();
+        let instancing = node.extensions.instancing.as_deref();
         let translations = self.attribute::<3>(instancing, "TRANSLATION")?;
         let rotations = self.attribute::<4>(instancing, "ROTATION")?;
         let scales = self.attribute::<3>(instancing, "SCALE")?;

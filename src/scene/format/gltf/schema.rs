@@ -81,7 +81,7 @@ pub struct Node {
     pub mesh: Option<Whole>,
     pub matrix: Option<Box<DMat4>>,
     pub translation: Option<DVec3>,
-    pub rotation: Option<DVec4>,
+    pub rotation: Option<Box<DVec4>>,
     pub scale: Option<DVec3>,
     pub extensions: NodeExtensions,
 }
@@ -89,7 +89,7 @@ pub struct Node {
 #[derive(Default, Deserialize)]
 pub struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
-    pub instancing: Option<Instancing>,
+    pub instancing: Option<Box<Instancing>>,
 }
 
 #[derive(Deserialize)]

@@ -7,6 +7,7 @@
 mod syntax;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt::{self, Write as _};
 use std::io::Write;
 
@@ -85,8 +86,8 @@ struct RunReader<'a> {
     /// The fields' names, each ended by a NUL.
     names: String,
     values: Vec<Cow<'a, str>>,
-    /// The names that the last instance had, and what they meant. The next usually has the same.
-    known: Option<(String, Columns)>,
+    /// What each set of names means. Most files have only one or two.
+    known: HashMap<String, Columns>,
 }
 
 impl<'a> RunReader<'a> {
@@ -95,22 +96,24 @@ impl<'a> RunReader<'a> {
         self.values.clear();
         self.flatten(instance, &mut String::new(), 0)?;
         let names = || self.names.split_terminator('\0');
-        let known = match self.known.take() {
-            Some(known) if known.0 == self.names => known,
-            _ if !instance.get().starts_with('[') => {
-                (self.names.clone(), Columns::from_names(&names().collect::<Vec<_>>())?)
-            }
-            _ if self.values.len() == 6 => (self.names.clone(), Columns::corners(0, None)),
-            _ => bail!("it has {} values, where a box without names has 6", self.values.len()),
-        };
-        if let Some(column) = known.1.numeric().find(|at| self.values[*at].contains(',')) {
+        if !self.known.contains_key(&self.names) {
+            let columns = match self.values.len() {
+                _ if !instance.get().starts_with('[') => {
+                    Columns::from_names(&names().collect::<Vec<_>>())?
+                }
+                6 => Columns::corners(0, None),
+                count => bail!("it has {count} values, where a box without names has 6"),
+            };
+            self.known.insert(self.names.clone(), columns);
+        }
+        let columns = &self.known[&self.names];
+        if let Some(column) = columns.numeric().find(|at| self.values[*at].contains(',')) {
             bail!("{} has a comma; write a JSON number", quoted(&self.values[column]));
         }
-        let read = known.1.read(|column| &self.values[column]).map_err(|bad| {
+        let read = columns.read(|column| &self.values[column]).map_err(|bad| {
             anyhow!("{}: {}", quoted(names().nth(bad.column).unwrap_or("")), bad.problem)
         });
         self.rows.push(&read?);
-        self.known = Some(known);
         Ok(())
     }
 
