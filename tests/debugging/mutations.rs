@@ -1,6 +1,8 @@
 //! Mechanical mutations of the staged shaders: each that matters is caught, and blamed rightly.
 
-use tlascope::app::{Builder, Progress, Recipe, RunError};
+use std::io::Write;
+
+use tlascope::app::{Builder, Progress, Recipe, RunError, Runner, RunnerOptions};
 use tlascope::gpu::{DeviceLimits, Pipeline, Plan, ShaderFile, SourceKind, plans};
 use tlascope::oracle::{Pass, lbvh};
 
@@ -26,6 +28,20 @@ struct Mutation {
     line: usize,
     swap: (&'static str, &'static str),
     text: String,
+}
+
+/// A mutation can make a shader endless, which would hang a real GPU. A machine that has only such
+/// a GPU is told so past the test harness's capture; one with no adapter at all fails.
+fn lavapipe() -> Option<Runner> {
+    let mut software =
+        Runner::new(RunnerOptions { adapter: Some("llvmpipe".into()), deadline: None });
+    if software.adapter().is_ok() {
+        return Some(software);
+    }
+    let name = runner().adapter().unwrap().name;
+    writeln!(std::io::stderr(), "NOT RUN: shader mutations need lavapipe, and could hang {name}")
+        .unwrap();
+    None
 }
 
 fn plan() -> Plan {
@@ -56,9 +72,7 @@ fn all_mutations() -> Vec<Mutation> {
 }
 
 /// Tries this many mutations, evenly spread, and returns how many changed the tree.
-fn try_mutations(count: usize) -> usize {
-    let mut runner = runner();
-    assert!(runner.adapter().unwrap().is_software, "an endless shader would hang a real GPU");
+fn try_mutations(mut runner: Runner, count: usize) -> usize {
     let mutations = all_mutations();
     let stride = (mutations.len() / count).max(1);
     let mut changed = 0;
@@ -87,11 +101,11 @@ fn try_mutations(count: usize) -> usize {
 
 #[test]
 fn a_sample_of_mutations() {
-    assert!(try_mutations(48) >= 30);
+    assert!(lavapipe().is_none_or(|runner| try_mutations(runner, 48) >= 30));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_mutation() {
-    assert!(try_mutations(usize::MAX) >= 30);
+    assert!(lavapipe().is_none_or(|runner| try_mutations(runner, usize::MAX) >= 30));
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use tlascope::app::passes::Verdict;
-use tlascope::app::{Progress, RunError, Runner, RunnerOptions, ShaderWatcher};
+use tlascope::app::{Builder, Progress, Recipe, RunError, Runner, RunnerOptions, ShaderWatcher};
 use tlascope::oracle::{Kind, Pass};
 
 use crate::{case, check, edited, runner};
@@ -60,6 +60,26 @@ fn two_passes_may_agree_on_another_way_to_prepare() {
     let mut recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
     recipe.fault = Some(tlascope::app::Fault::CounterRefit);
     assert!(check(&mut runner(), &case("gen:uniform,n=4", &recipe)).passed());
+}
+
+#[test]
+fn a_fused_build_is_checked_at_the_end_of_its_sort_and_at_its_nodes() {
+    let mut runner = runner();
+    let mut first_wrong = |file, old, new, count| {
+        let recipe = Recipe { builder: Builder::Gpu, ..edited(file, old, new) };
+        let report = check(&mut runner, &case(&format!("gen:uniform,n={count}"), &recipe));
+        report.findings.first_error().map(|first| (first.kind, first.pass.unwrap()))
+    };
+    for count in [0, 1, 100, 5000, 70_000] {
+        assert_eq!(first_wrong("box.wgsl", "//", "// ", count), None, "N = {count}");
+    }
+    for count in [100, 5000] {
+        let (kind, pass) = first_wrong("morton_code.wgsl", "1023u", "511u", count).unwrap();
+        assert!(kind == Kind::PassMismatch && pass <= Pass::Scatter);
+        let in_the_tree =
+            first_wrong("node.wgsl", "count - 1u + position", "count + position", count);
+        assert_eq!(in_the_tree, Some((Kind::PassMismatch, Pass::Emit)));
+    }
 }
 
 #[test]

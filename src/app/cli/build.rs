@@ -8,6 +8,7 @@ use super::check::Options;
 use super::output::Format;
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
+use super::unused::Unused;
 use super::{Exit, Typed};
 use crate::app::Runner;
 use crate::app::source::{Source, save_tree};
@@ -30,6 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let mut runner = Runner::new(args.options.device.clone());
     let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
     let report = with_bar(|progress| runner.check(&case, progress))?;
     let run = RunView::new(&report).reproduced_by(Options::command(typed, &case.source));
     args.format.text(&run)?;

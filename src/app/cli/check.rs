@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         let is_last_chance = index + 1 == sources.len() && summary.errors.is_empty();
         let mut check = || {
             let case = runner.open(source, &args.options.case)?;
-            unused.strike(&case);
+            unused.strike(&case, &mut runner)?;
             if is_last_chance {
                 unused.ensure_none()?;
             }

@@ -68,9 +68,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut runner = Runner::new(args.options.device.clone());
     let (a, b) = (runner.open(&args.a, options)?, runner.open(&args.b, &options_b)?);
     let mut unused = Unused::of(options);
-    unused.strike(&a);
+    unused.strike(&a, &mut runner)?;
     if args.builder_b.is_none() || b.recipe().is_none() {
-        unused.strike(&b);
+        unused.strike(&b, &mut runner)?;
     }
     unused.ensure_none()?;
 

@@ -9,6 +9,7 @@ use super::check::Options;
 use super::output::Format;
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
+use super::unused::Unused;
 use super::{Exit, Typed};
 use crate::app::source::Source;
 use crate::app::{Fixture, Progress, Runner, RunnerOptions, shrink};
@@ -44,6 +45,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     Fixture::check_name(&args.output)?;
     let mut runner = Runner::new(args.options.device.clone());
     let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
     let smallest = with_bar(|progress| {
         cancel_on_interrupt(progress)?;
         anyhow::Ok(shrink(&mut runner, &case, progress, &mut |_| ())?)

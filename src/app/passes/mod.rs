@@ -1,7 +1,9 @@
 //! The first wrong pass: each step's output beside the oracle's for that step's real input.
 
-mod contracts;
+mod check;
+mod fused;
 mod primitive;
+mod staged;
 mod table;
 
 use std::fmt;
@@ -9,10 +11,10 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::gpu::{self, Access, GpuError, Job};
+use crate::oracle::lbvh::Pairs;
 use crate::oracle::{Finding, Kind, Pass};
 use crate::scene::InstanceSet;
-use crate::tlas::NodeIndex;
-use contracts::{Buffers, Checked};
+use check::{Buffers, Check, Checked, Mismatch};
 pub use primitive::Primitive;
 pub use table::{Column, Scalar, Table};
 
@@ -50,7 +52,7 @@ pub enum Verdict {
     Wrong,
     /// Its input breaks its contract, so no output is expected of it.
     BadInput,
-    /// The oracle has no twin for it.
+    /// The oracle has no twin for it. A fault here shows in the next step that has one.
     Unchecked,
 }
 
@@ -78,33 +80,66 @@ pub(super) fn capture(
 impl Trace {
     /// Judges the captures of a build.
     pub(super) fn of_build(captures: Vec<Capture>, instances: &InstanceSet) -> Self {
-        Self::judge(captures, Buffers::new(), instances)
+        Self::judge(captures, Buffers::new(), instances, || fused::codes_and_rows(instances))
     }
 
-    fn judge(captures: Vec<Capture>, mut buffers: Buffers, instances: &InstanceSet) -> Self {
-        let mut steps: Vec<TracedStep> = Vec::new();
-        let mut odd_preparation = None;
-        for Capture { step, written } in captures {
-            let Checked { tables, verdict, mismatch, preparation } =
-                contracts::check(&step, &buffers, &written, instances);
-            buffers.extend(written);
-            let (pass, kernel) = (Pass::named(step.pass), step.kernel.name());
-            let mut traced =
-                TracedStep { pass, kernel, round: step.round, verdict, finding: None, tables };
-            traced.finding = mismatch.map(|mismatch| traced.word(mismatch));
+    /// `buffers` are as the run found them, and `unsorted` gives what its sort as a whole is fed.
+    fn judge(
+        captures: Vec<Capture>,
+        mut buffers: Buffers,
+        instances: &InstanceSet,
+        unsorted: impl Fn() -> Pairs,
+    ) -> Self {
+        let last_to_write =
+            |name| captures.iter().rposition(|capture| capture.written.contains_key(name));
+        let (sort_end, build_end) = (last_to_write("keys"), last_to_write("nodes"));
 
-            // How one step prepares the next is between those two, and counts only if the next fails.
-            if let Some((finding, before)) = odd_preparation.zip(steps.last_mut())
-                && traced.verdict == Verdict::Wrong
-            {
-                before.verdict = Verdict::Wrong;
-                before.finding.get_or_insert(finding);
-                (traced.verdict, traced.finding) = (Verdict::BadInput, None);
+        let (mut trace, mut odd_preparation) = (Self::default(), None);
+        for (index, Capture { step, written }) in captures.into_iter().enumerate() {
+            let mut check = Check::new(&step, &buffers, &written);
+            if !check.staged(instances) {
+                let (ends_sort, ends_build) = (Some(index) == sort_end, Some(index) == build_end);
+                if ends_sort {
+                    check.ends_sort(unsorted());
+                }
+                if ends_build {
+                    check.ends_build(instances);
+                } else if !ends_sort {
+                    check.unchecked();
+                }
             }
-            odd_preparation = preparation.map(|mismatch| traced.word(mismatch));
-            steps.push(traced);
+            odd_preparation = trace.push(&step, check.checked, odd_preparation);
+            buffers.extend(written);
         }
-        Self { steps }
+        trace
+    }
+
+    /// How one step prepares the next is between those two, and counts only if the next one fails.
+    /// So this takes what was odd about the last step's preparation, and returns the same of this one.
+    fn push(
+        &mut self,
+        step: &gpu::Step,
+        checked: Checked,
+        odd_preparation: Option<Finding>,
+    ) -> Option<Finding> {
+        let Checked { tables, verdict, mismatch, preparation } = checked;
+        let (pass, kernel) = (Pass::named(step.pass), step.kernel.name());
+        let mut traced =
+            TracedStep { pass, kernel, round: step.round, verdict, finding: None, tables };
+        traced.finding = mismatch.map(|mismatch| traced.word(mismatch));
+
+        if let Some((finding, before)) = traced.finding.as_mut().zip(self.steps.last_mut()) {
+            if let Some(cause) = odd_preparation {
+                before.verdict = Verdict::Wrong;
+                before.finding.get_or_insert(cause);
+                finding.consequence = true;
+            } else if before.verdict == Verdict::Unchecked {
+                finding.message += "; the fault may lie in the unchecked steps before it";
+            }
+        }
+        let odd_preparation = preparation.map(|mismatch| traced.word(mismatch));
+        self.steps.push(traced);
+        odd_preparation
     }
 
     /// The step to look at first.
@@ -116,12 +151,6 @@ impl Trace {
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
         self.steps.iter().filter_map(|step| step.finding.clone())
     }
-}
-
-/// The element of a table that says most about what went wrong.
-struct Mismatch {
-    message: String,
-    node: Option<NodeIndex>,
 }
 
 impl TracedStep {

@@ -3,9 +3,10 @@
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::contracts::Buffers;
+use super::check::Buffers;
 use super::{Capture, Trace};
 use crate::gpu::Scan;
+use crate::oracle::lbvh::Pairs;
 use crate::scene::InstanceSet;
 
 /// A public primitive under the builders.
@@ -49,11 +50,13 @@ impl Primitive {
     pub(in crate::app) fn trace(self, input: Vec<u32>, captures: Vec<Capture>) -> Trace {
         let count = input.len() as u32;
         let buffers = match self {
-            Self::Sort => Buffers::from([("values", (0..count).collect()), ("keys", input)]),
+            Self::Sort => {
+                Buffers::from([("values", (0..count).collect()), ("keys", input.clone())])
+            }
             Self::Scan => {
                 Buffers::from([("counts", [&[count; Scan::HEADER_WORDS], &*input].concat())])
             }
         };
-        Trace::judge(captures, buffers, &InstanceSet::default())
+        Trace::judge(captures, buffers, &InstanceSet::default(), || Pairs::indexed(input.clone()))
     }
 }

@@ -47,9 +47,11 @@ impl Runner {
         progress: &Progress,
     ) -> Result<Report, RunError> {
         progress.step("building", 0, 0)?;
-        // A staged pass can be wrong without harm to this tree, so its passes are always checked.
+        // A pass can be wrong without harm to this tree, so those being debugged are always checked.
+        let is_debugged =
+            |recipe: &&Recipe| recipe.builder == Builder::GpuStaged || recipe.has_overrides();
         let mut trace = None;
-        if let Some(recipe) = case.recipe().filter(|recipe| recipe.builder == Builder::GpuStaged) {
+        if let Some(recipe) = case.recipe().filter(is_debugged) {
             let (tlas, steps) = self.trace(&case.instances, recipe)?;
             tree.get_or_insert_with(|| Arc::new(Survey::of(tlas)));
             trace = Some(steps);

@@ -16,7 +16,7 @@ use super::passes::{self, Capture, Primitive, Trace};
 use super::source::Source;
 use super::{Builder, Case, CaseOptions, Origin, Recipe, RunError};
 use crate::accel::legacy;
-use crate::gpu::{GpuError, GpuOptions, Job, Shaders};
+use crate::gpu::{DeviceLimits, GpuError, GpuOptions, Job, Shaders};
 use crate::oracle::{Survey, lbvh};
 use crate::scene::{GeneratorSpec, InstanceSet};
 use crate::tlas::Tlas;
@@ -54,8 +54,8 @@ pub struct Adapter {
     pub subgroup_widths: [u32; 2],
     /// Whether it is a CPU, whose timings say nothing about a GPU.
     pub is_software: bool,
-    /// The most bytes that one buffer may have.
-    pub buffer_limit: u64,
+    /// What builds may use of it.
+    pub limits: DeviceLimits,
 }
 
 /// Runs cases, one at a time. Every call blocks, so a window keeps it on a thread of its own.
@@ -95,7 +95,7 @@ impl Runner {
         if let &Source::Generator(GeneratorSpec { count, .. }) = source
             && options.recipe()?.builder.is_gpu()
         {
-            let limit = self.adapter()?.buffer_limit;
+            let limit = self.adapter()?.limits.binding_bytes;
             let needed = Tlas::bytes_for(count);
             if needed > limit {
                 refuse!(

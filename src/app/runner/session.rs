@@ -56,7 +56,7 @@ impl Session {
             name: self.gpu.name(),
             subgroup_widths: [limits.min_width, limits.max_width],
             is_software: self.gpu.is_software(),
-            buffer_limit: limits.binding_bytes,
+            limits: *limits,
         }
     }
 
