@@ -1,6 +1,6 @@
 //! `tlascope shrink`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -42,7 +42,11 @@ struct Unrecorded {
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    // Before the search, which would otherwise be lost.
     Fixture::check_name(&args.output)?;
+    let has_folder = std::path::absolute(&args.output)?.parent().is_some_and(Path::is_dir);
+    anyhow::ensure!(has_folder, "cannot write {}: there is no such folder", args.output.display());
+
     let mut runner = Runner::new(args.options.device.clone());
     let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
     Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;

@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use super::Runner;
 use crate::app::{Case, Progress, Recipe, Repeats, Report, RunError};
-use crate::oracle::{Finding, Kind, Survey, lbvh};
+use crate::oracle::{Finding, Kind, Survey, judge, lbvh};
 use crate::tlas::Tlas;
 
 /// Batches grow until one takes this long, which keeps progress moving and cancelling prompt.
 const BATCH_TIME: Duration = Duration::from_millis(100);
+
+/// The score, and the first wrong tree.
+type Hunt = (Repeats, Option<Tlas>);
 
 impl Runner {
     /// Builds again until there are `builds` in all, and reports on the first wrong tree.
@@ -57,7 +60,7 @@ impl Runner {
         recipe: &Recipe,
         builds: u32,
         progress: &Progress,
-    ) -> Result<(Repeats, Option<Tlas>), RunError> {
+    ) -> Result<Hunt, RunError> {
         let (expected, size) = (lbvh::build(&case.instances), case.instances.len());
         let job = self.with_build_job(&case.instances, recipe, move |session, job| {
             session.repeater.expect(&job, &expected)?;
@@ -87,16 +90,13 @@ impl Runner {
         recipe: &Recipe,
         builds: u32,
         progress: &Progress,
-    ) -> Result<(Repeats, Option<Tlas>), RunError> {
+    ) -> Result<Hunt, RunError> {
         let (mut repeats, mut wrong_tree) = (Repeats::default(), None);
         while repeats.builds < builds {
             post(progress, repeats, builds)?;
             let tree = Survey::of(self.build_tlas(&case.instances, recipe)?);
             repeats.builds += 1;
-            if crate::oracle::judge(&tree, &case.instances, case.strictness())
-                .first_error()
-                .is_some()
-            {
+            if judge(&tree, &case.instances, case.strictness()).first_error().is_some() {
                 repeats.failures += 1;
                 repeats.first_failure.get_or_insert(repeats.builds);
                 wrong_tree.get_or_insert_with(|| Tlas::clone(tree.tlas()));

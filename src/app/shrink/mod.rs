@@ -47,6 +47,10 @@ pub fn shrink(
     let best = first_failure(runner, case, progress)?;
     let Some(symptom) = Symptom::of(&best) else { return Ok(None) };
     on_best(&best);
+    // Every candidate that still hung the GPU would leave another device behind.
+    if symptom.kind == Kind::BuildFailed && best.adapter.is_some() {
+        return Ok(Some(best));
+    }
 
     let mut search =
         Search { runner, progress, on_best, symptom, case: case.clone(), best, tries: 0 };
