@@ -53,7 +53,7 @@ fn solid_vertex(@builtin(vertex_index) corner: u32, shape: Shape) -> Face {
     let lit = shape.colour.rgb * mix(0.86 - 0.2 * normal.x, 1.0, is_top);
     // Floors and slabs recede, or they would drown what stands on them.
     let extent = abs(shape.far - shape.near);
-    let recedes = 0.62 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
+    let recedes = 0.7 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
     let is_high = dot(position, view.up) == dot(max(shape.near, shape.far), view.up);
     return Face(
         view.clip_from_eye * vec4(position, 1.0),

@@ -9,7 +9,7 @@ use glam::Vec3A;
 
 use super::camera::Projection;
 use super::sight::{Frustum, Sightline};
-use super::{Colour, Filter, Lens, Shape, Show, Tree};
+use super::{Colour, Filter, Lens, Shape, Show, Tree, fill};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// A subtree no more than this many pixels across is never opened.
@@ -18,6 +18,8 @@ const MERGE_PIXELS: f32 = 1.5;
 const THINNEST_PIXELS: f32 = 1.4;
 /// A wire box takes as many triangles as this many solids, and is drawn twice.
 const WIRE_COST: usize = 6;
+/// The pixels that a wire box fills for each pixel of its diagonal.
+const WIRE_FILL: f32 = 30.0;
 /// A solid in front of the uncovered node is drawn as wire, until there are this many wires.
 const MOST_GHOSTS: usize = 100;
 /// Sizes are ranked in quarters of an octave, from 1 pixel to 2^16.
@@ -32,6 +34,8 @@ pub struct Cut {
     pub merged: usize,
     /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
+    /// How many large solids were left out because too many others lie in front of them.
+    pub buried: usize,
 }
 
 impl Cut {
@@ -60,7 +64,10 @@ impl Cut {
             walk.visit(root, depth, RANKS - 1);
         }
         walk.open_largest(budget);
-        walk.merge_the_rest()
+        let mut cut = walk.merge_the_rest();
+        cut.buried = fill::limit_overdraw(&mut cut.solids, lens, budget);
+        fill::enlarge_specks(&mut cut.solids, lens);
+        cut
     }
 
     /// How many boxes it holds.
@@ -119,11 +126,12 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
             && self.filter.in_range(depth)
             && let Some([min, max]) = self.in_view(&stored.bounds)
         {
-            self.spent += WIRE_COST;
+            let across = self.pixels_across([min, max]).min(self.lens.size().x as f32);
+            self.spent += WIRE_COST + (across * WIRE_FILL / fill::PIXELS_A_BOX) as usize;
             self.cut.wires.push(Shape::new([min, max], (self.colour)(node), node));
         }
         if self.filter.shows_below(depth) {
-            let pixels = (hull[1] - hull[0]).length() / self.nearest_pixel(hull);
+            let pixels = self.pixels_across(hull);
             self.spent += 1;
             self.closed[rank_of(pixels).min(parent_rank)].push(Closed { node, depth });
         }
@@ -176,6 +184,10 @@ impl<F: Fn(NodeIndex) -> Colour> Walk<'_, F> {
     fn in_view(&self, bounds: &Aabb) -> Option<[Vec3A; 2]> {
         let corners = self.lens.relative(bounds);
         (bounds.is_valid() && self.frustum.touches(corners)).then_some(corners)
+    }
+
+    fn pixels_across(&self, corners: [Vec3A; 2]) -> f32 {
+        corners[0].distance(corners[1]) / self.nearest_pixel(corners)
     }
 
     /// The size of a pixel at the box's nearest corner.

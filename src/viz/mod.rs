@@ -6,6 +6,7 @@
 mod camera;
 mod colour;
 mod cut;
+mod fill;
 mod filter;
 mod guides;
 mod lens;

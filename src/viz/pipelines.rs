@@ -56,7 +56,7 @@ impl Pipelines {
             })
         };
         // Depth is reversed: greater is nearer.
-        let (in_front, behind) = (wgpu::CompareFunction::GreaterEqual, wgpu::CompareFunction::Less);
+        let (in_front, behind) = (wgpu::CompareFunction::Greater, wgpu::CompareFunction::LessEqual);
         let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
         Self {
             solid: pipeline("solid_vertex", "solid_fragment", in_front, None),

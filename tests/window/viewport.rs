@@ -54,7 +54,7 @@ fn a_cut_keeps_to_its_budget_and_says_what_it_merged() {
         let drawable = Drawable::of(lbvh::build(&generator.generate(50_000, 1)));
         let lens = framing(&drawable.tree().extent(), Camera::default());
         let cut = drawable.cut(&drawable.leaves(), &lens, 2_000);
-        assert!((1_900..=2_001).contains(&cut.boxes()), "{}", cut.boxes());
+        assert!((1_900..=2_001).contains(&(cut.boxes() + cut.buried)), "{}", cut.boxes());
         assert!(cut.merged > 0 && cut.merged_pixels > 2.0);
     }
     let drawable = Drawable::of(lbvh::build(&Generator::Uniform.generate(5_000, 1)));
@@ -64,6 +64,18 @@ fn a_cut_keeps_to_its_budget_and_says_what_it_merged() {
         6_000,
     );
     assert_eq!((cut.boxes(), cut.merged), (5_000, 0));
+}
+
+#[test]
+fn of_boxes_on_top_of_each_other_only_a_few_are_drawn() {
+    let drawable = Drawable::of(lbvh::build(&Generator::Identical.generate(5_000, 1)));
+    let cut = drawable.cut(
+        &drawable.leaves(),
+        &framing(&drawable.tree().extent(), Camera::default()),
+        6_000,
+    );
+    assert!((1..100).contains(&cut.boxes()), "{}", cut.boxes());
+    assert_eq!(cut.boxes() + cut.buried, 5_000);
 }
 
 #[test]

@@ -153,6 +153,7 @@ impl Command {
                 Key::ArrowRight => "→".into(),
                 Key::ArrowUp => "↑".into(),
                 Key::ArrowDown => "↓".into(),
+                Key::Period | Key::Comma => logical_key.name().into(),
                 key => key.symbol_or_name().into(),
             },
             Some(shortcut) => context.format_shortcut(&shortcut),

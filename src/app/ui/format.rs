@@ -61,8 +61,8 @@ pub fn change(value: f64, base: f64) -> String {
     match value / base {
         _ if value == base => "same".into(),
         ratio if !ratio.is_normal() => NONE.into(),
-        ratio @ 3.0.. => format!("× {ratio:.*}", usize::from(ratio < 10.0)),
-        ratio @ ..0.334 => format!("÷ {:.*}", usize::from(ratio > 0.1), ratio.recip()),
+        ratio @ 3.0.. => format!("{ratio:.*}× more", usize::from(ratio < 10.0)),
+        ratio @ ..0.334 => format!("{:.*}× less", usize::from(ratio > 0.1), ratio.recip()),
         ratio => format!("{:+.1}%", (ratio - 1.0) * 100.0).replace('-', "−"),
     }
 }
@@ -118,7 +118,7 @@ mod tests {
     fn quantities_keep_their_leading_digits() {
         assert_eq!([count(999), count(1_048_577)], ["999", "1,048,577"]);
         assert_eq!([micros(6.4), micros(999.7), micros(2.5e7)], ["6.40 µs", "1.00 ms", "25.0 s"]);
-        assert_eq!([change(9.0, 10.0), change(1.0, 250.0)], ["−10.0%", "÷ 250"]);
+        assert_eq!([change(9.0, 10.0), change(1.0, 250.0)], ["−10.0%", "250× less"]);
         assert_eq!([rounded(41.537), rounded(1e-7)], ["41.54", "1.00e-7"]);
     }
 }

@@ -15,8 +15,12 @@ pub fn open(launch: &Launch) -> anyhow::Result<()> {
         .with_icon(icon)
         .with_inner_size([1600.0, 960.0])
         .with_min_inner_size([1024.0, 600.0]);
-    let options =
-        eframe::NativeOptions { viewport, wgpu_options: device(None), ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        wgpu_options: device(None),
+        dithering: false,
+        ..Default::default()
+    };
     let start =
         |creation: &eframe::CreationContext<'_>| Ok(Box::new(Window::new(creation, launch)?) as _);
     eframe::run_native("tlascope", options, Box::new(start))

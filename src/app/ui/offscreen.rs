@@ -123,12 +123,17 @@ impl Offscreen {
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads =
             renderer.write().update_buffers(device, queue, &mut encoder, &meshes, &self.screen);
+        let [r, g, b, a] =
+            eframe::App::clear_color(window, &self.context.global_style().visuals).map(f64::from);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &texture.create_view(&Default::default()),
                 resolve_target: None,
                 depth_slice: None,
-                ops: Default::default(),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    ..Default::default()
+                },
             })],
             ..Default::default()
         });

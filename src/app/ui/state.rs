@@ -101,7 +101,7 @@ impl State {
     pub fn filter(&self, side: Side) -> Filter {
         let readable = |metrics: &Metrics| Filter::readable(metrics).depths;
         let mut depths =
-            self.trees().map(|(_, tree)| readable(&tree.metrics)).max().unwrap_or_default();
+            self.trees().map(|(_, tree)| readable(&tree.metrics)).min().unwrap_or_default();
         if let Some(SideNode { side, node }) = self.isolated
             && let Some(depth) = self.tree(side).and_then(|tree| tree.survey.depth(node))
         {

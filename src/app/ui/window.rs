@@ -67,6 +67,7 @@ impl Window {
         self.state.dark = ui.visuals().dark_mode;
 
         let mut pane = Pane { state: &self.state, actions: Vec::new() };
+
         bars::show(ui, &mut pane);
         if !self.state.preferences.hide_panes {
             panes::show(ui, &mut pane);
@@ -169,6 +170,11 @@ impl Window {
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    /// The panes have no fill of their own, which spares a software adapter a layer of pixels.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -96,12 +96,10 @@ fn likely_causes(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, side: Side)
         };
         Some((name, finding.message.clone(), Action::ShowFinding(side, Box::new(finding.clone()))))
     }));
-    if causes.is_empty() {
-        ui.weak(
-            "None found: no giant box, and no outlier or equal Morton codes that shape this tree.",
-        );
-    }
     ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+    if causes.is_empty() {
+        ui.weak("None found: no giant box, and no outlier or equal Morton codes that shape this tree.");
+    }
         for (name, message, action) in causes {
             if ui.link(egui::RichText::new(name).color(Palette::of(ui).warning)).clicked() {
                 pane.act(action);

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison, side: Sid
 
     // Both diagrams use the deeper tree's rows, so that depths line up.
     let deepest = comparison.trees.iter().map(|tree| tree.metrics.max_depth()).fold(1, u32::max);
-    let area = Rect::from_min_max(frame.min + vec2(8.0, 16.0), frame.max - vec2(8.0, 24.0));
+    let area = Rect::from_min_max(frame.min + vec2(8.0, 16.0), frame.max - vec2(8.0, 26.0));
     let step = area.size() / vec2(tree.survey.leaves().len().max(1) as f32, deepest as f32);
     let radius = (step.min_elem() * 0.36).clamp(2.0, 9.0);
     let mut places = std::collections::HashMap::<NodeIndex, Pos2>::new();
@@ -65,7 +65,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison, side: Sid
                 let (row, font) =
                     (tree.row(node).map_or(payload, |row| row.0), egui::FontId::proportional(10.0));
                 painter.text(
-                    mark.center_bottom() + vec2(0.0, 1.0),
+                    mark.center_bottom() + vec2(0.0, 3.0),
                     Align2::CENTER_TOP,
                     row,
                     font,

@@ -22,7 +22,7 @@ use super::{format, widgets};
 
 /// Takes the left, the right and the bottom of `ui`, and leaves the middle.
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let frame = Frame::NONE.fill(Palette::of(ui).panel);
+    let frame = Frame::NONE;
     let padded = frame.inner_margin(Margin::symmetric(10, 6));
     let size = ui.available_size();
     let width = |share: f32| (size.x * share).clamp(286.0, 380.0);

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let leaves = format::counted(level.leaves as usize, "leaf", "leaves");
         format!("{leaves}, {} internal", format::count(level.internals))
     };
-    let height = (room * 0.4 - 110.0).clamp(64.0, 190.0);
+    let height = (room - 410.0).clamp(64.0, 200.0);
     widgets::depth_bars(ui, pane, "Leaves at depth", height, |level| level.leaves.into(), words);
 }
 
@@ -82,13 +82,14 @@ fn figure(
 }
 
 fn row(ui: &mut Ui, name: RichText, help: &str, cells: [RichText; 3]) {
-    let cell = vec2((ui.available_width() - 82.0) / 3.0, 16.0);
+    let cell = vec2((ui.available_width() - 76.0) / 3.0, 15.0);
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), cell.y),
         Layout::right_to_left(Align::Center),
         |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            for text in cells.into_iter().rev() {
+            for (text, share) in cells.into_iter().zip([0.92, 0.92, 1.16]).rev() {
+                let cell = cell * vec2(share, 1.0);
                 ui.allocate_ui_with_layout(cell, Layout::right_to_left(Align::Center), |ui| {
                     ui.set_min_width(cell.x);
                     ui.add(egui::Label::new(text).truncate());

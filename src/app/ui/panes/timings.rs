@@ -16,7 +16,8 @@ pub fn show(ui: &mut Ui, state: &State) {
     let help = "A bar is the median of repeated builds, and its whisker spans the fastest to the \
         95th percentile. GPU passes are timed with timestamp queries. Each side has its own scale.";
     widgets::heading(ui, "Time by pass", help, |_| {});
-    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().interact_size.y = 19.0;
     for side in Side::BOTH {
         ui.horizontal(|ui| {
             widgets::badge(ui, side);
@@ -44,7 +45,7 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
     let (palette, painter) = (Palette::of(ui), ui.painter().clone());
     for (name, Spread { fastest, median, p95 }) in phases {
         let (row, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
+            ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
         let track = (row.left() + NAME_WIDTH)..=(row.right() - VALUE_WIDTH);
         let x = |micros: &f64| egui::lerp(track.clone(), (micros / longest).min(1.0) as f32);
         let (middle, value) = (row.center().y, format::micros(*median));

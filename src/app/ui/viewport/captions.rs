@@ -9,6 +9,7 @@ use crate::app::ui::pane::Pane;
 use crate::app::ui::side::Side;
 use crate::app::ui::theme::Palette;
 use crate::app::ui::{format, widgets};
+use crate::viz::Cut;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sides: &[Side]) {
     let state = pane.state;
@@ -25,17 +26,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
-            && ui.link(format!("Subtree of {node} only")).on_hover_text("Show the whole tree").clicked()
+            && ui
+                .link(format!("Subtree of {node} only"))
+                .on_hover_text("Show the whole tree")
+                .clicked()
         {
             pane.act(Command::Isolate);
         }
-        if let Some((subtrees, pixels)) = picture.left_out() {
-            let subtrees = format::counted(subtrees, "subtree", "subtrees");
-            let note = RichText::new(format!("{subtrees} under {pixels:.0} px merged"));
-            ui.label(note.small().weak()).on_hover_text(
-                "Subtrees that are small on screen are drawn as one box each. Zoom in to open them.",
-            );
-        }
+        left_out(ui, picture.cuts());
     });
 
     let absence = match state.tree(sides[0]) {
@@ -49,4 +47,24 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
     let middle =
         UiBuilder::new().id_salt(("absence", sides[0])).max_rect(rect.shrink(3.0 * MARGIN));
     ui.new_child(middle).centered_and_justified(|ui| ui.add(Label::new(absence).wrap()));
+}
+
+fn left_out(ui: &mut Ui, cuts: &[Cut]) {
+    let mut note =
+        |text: String, help: &str| ui.label(RichText::new(text).small().weak()).on_hover_text(help);
+    let (merged, buried) =
+        cuts.iter().fold((0, 0), |sum, cut| (sum.0 + cut.merged, sum.1 + cut.buried));
+    if merged > 0 {
+        let pixels = cuts.iter().map(|cut| cut.merged_pixels.ceil()).fold(0.0, f32::max);
+        let help = "The subtrees that are smallest on screen are drawn as one box each. Zoom in to open them.";
+        note(
+            format!("{} under {pixels} px merged", format::counted(merged, "subtree", "subtrees")),
+            help,
+        );
+    }
+    if buried > 0 {
+        let help =
+            "Large boxes are drawn front to back, until they have covered the picture many times.";
+        note(format!("{} left out at the back", format::counted(buried, "box", "boxes")), help);
+    }
 }

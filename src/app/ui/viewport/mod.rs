@@ -8,6 +8,7 @@ mod navigation;
 mod picture;
 mod strip;
 
+use egui::emath::GuiRounding;
 use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo};
 use egui_wgpu::RenderState;
 use glam::{DVec2, UVec2};
@@ -68,15 +69,15 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, pane: &mut Pane<'_>) {
-        let strip =
-            egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(8, 5));
+        let strip = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 5));
         egui::Panel::bottom("viewport strip").frame(strip).show(ui, |ui| strip::show(ui, pane));
 
-        let area = ui.available_rect_before_wrap();
+        let area = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         if !area.is_positive() {
             return;
         }
-        let (left, right) = area.split_left_right_at_x(area.center().x.round());
+        let (left, right) =
+            area.split_left_right_at_x(area.center().x.round_to_pixels(ui.pixels_per_point()));
         let focus = pane.state.focus;
         let parts: Vec<(Rect, Vec<Side>)> = match pane.state.preferences.look.arrangement {
             Arrangement::Single => vec![(area, vec![focus])],

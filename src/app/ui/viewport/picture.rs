@@ -71,12 +71,8 @@ impl Picture {
         picks.min_by(|(_, a), (_, b)| depth(a).total_cmp(&depth(b)))
     }
 
-    /// How many subtrees were merged, and how many pixels the largest covers.
-    pub fn left_out(&self) -> Option<(usize, f32)> {
-        let merged = self.drawn.as_ref()?.cuts.iter().filter(|cut| cut.merged > 0);
-        merged
-            .map(|cut| (cut.merged, cut.merged_pixels.ceil()))
-            .reduce(|a, b| (a.0 + b.0, a.1.max(b.1)))
+    pub fn cuts(&self) -> &[Cut] {
+        self.drawn.as_ref().map_or(&[], |drawn| &drawn.cuts)
     }
 
     pub fn show(

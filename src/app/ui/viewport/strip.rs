@@ -8,19 +8,30 @@ use crate::app::ui::preferences::Arrangement;
 use crate::app::ui::widgets::{self, quiet_button};
 use crate::viz::Show;
 
-/// Below this width the buttons that the View menu has too are left out.
-const ROOMY: f32 = 820.0;
+/// The buttons that the menus have too, and the width that each needs.
+const EXTRAS: [(Command, &str, f32); 3] = [
+    (Command::FrameAll, "Frame all", 620.0),
+    (Command::MortonCurve, "Curve", 700.0),
+    (Command::Orthographic, "Ortho", 770.0),
+];
+/// Below this width the controls go without their names.
+const NAMED: f32 = 530.0;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, width) = (pane.state, ui.available_width());
     let (filter, look) = (state.filter(state.focus), state.preferences.look);
-    ui.horizontal_wrapped(|ui| {
-        widgets::term(ui, "Show", "Leaves are drawn solid, and internal nodes as wire.");
+    let term = |ui: &mut Ui, name, help| {
+        if width >= NAMED {
+            widgets::term(ui, name, help);
+        }
+    };
+    ui.horizontal(|ui| {
+        term(ui, "Show", "Leaves are drawn solid, and internal nodes as wire.");
         if let Some(show) = widgets::value_choice(ui, "Show", &filter.show) {
             pane.act(Action::Show(show));
         }
         ui.add_space(6.0);
-        widgets::term(ui, "Depth", "The depths whose nodes are drawn. The root has depth 0.");
+        term(ui, "Depth", "The depths whose nodes are drawn. The root has depth 0.");
         let deepest = state.deepest().max(1);
         let shown = filter.depths.map(|depth| depth.min(deepest));
         let [mut least, mut most] = shown;
@@ -42,17 +53,15 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             pane.act(Action::Depths([least, most]));
         }
         ui.add_space(6.0);
-        widgets::term(ui, "Colour", "What a box's colour says. An overlay colours by side.");
+        term(ui, "Colour", "What a box's colour says. An overlay colours by side.");
         ui.add_enabled_ui(look.arrangement != Arrangement::Overlay, |ui| {
             if let Some(colour_by) = widgets::value_choice(ui, "Colour by", &look.colour_by) {
                 pane.act(Action::ColourBy(colour_by));
             }
         });
         ui.add_space(6.0);
-        pane.button(ui, Command::FrameAll, quiet_button("Frame all"));
-        if width >= ROOMY {
-            pane.button(ui, Command::MortonCurve, quiet_button("Curve"));
-            pane.button(ui, Command::Orthographic, quiet_button("Ortho"));
+        for (command, label, _) in EXTRAS.into_iter().filter(|(.., needs)| width >= *needs) {
+            pane.button(ui, command, quiet_button(label));
         }
     });
 }
