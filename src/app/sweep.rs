@@ -8,8 +8,15 @@ use std::time::Instant;
 use super::error::refuse;
 use super::passes::Primitive;
 use super::{Case, Criteria, Origin, Progress, Recipe, RunError, Runner, edge_counts};
+use crate::gpu::{DeviceLimits, Pipeline, plans};
 use crate::oracle::{Finding, Kind};
 use crate::scene::{Generator, GeneratorSpec, SpecError};
+
+/// Past several tiles of every pass, and still a matter of seconds on a software adapter.
+const EVERY_EDGE_UP_TO: u32 = 32_769;
+
+/// Up to here, each further path of the fused builder gets its first N too.
+const EVERY_PATH_UP_TO: u32 = 300_000;
 
 /// A row of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,16 +74,13 @@ pub struct Cell {
 }
 
 impl Sweep {
-    /// Past several tiles of every pass, and still a matter of seconds on a software adapter.
-    pub const DEFAULT_MAX_COUNT: u32 = 32_769;
-
     /// The whole grid. Only GPU builders have the primitives.
     pub fn new(recipe: Recipe, criteria: Criteria) -> Self {
         let primitives = Primitive::ALL.into_iter().filter(|_| recipe.builder.is_gpu());
         let subjects = Generator::ALL.map(Subject::Scene).into_iter();
         Self {
             subjects: subjects.chain(primitives.map(Subject::Primitive)).collect(),
-            counts: edge_counts(Self::DEFAULT_MAX_COUNT),
+            counts: default_counts(),
             seed: GeneratorSpec::default().seed,
             recipe,
             criteria,
@@ -146,4 +150,11 @@ impl Sweep {
             }
         }
     }
+}
+
+fn default_counts() -> Vec<u32> {
+    let limits = plans::path_limits(Pipeline::Fused, &DeviceLimits::webgpu_default());
+    let further =
+        limits.into_iter().filter(|limit| (EVERY_EDGE_UP_TO..EVERY_PATH_UP_TO).contains(limit));
+    edge_counts(EVERY_EDGE_UP_TO).into_iter().chain(further.map(|limit| limit + 1)).collect()
 }

@@ -8,6 +8,7 @@ use super::check::Options;
 use super::output::Format;
 use super::progress_bar::with_bar;
 use super::run_view::FindingLine;
+use super::unused::Unused;
 use super::{Exit, Typed};
 use crate::app::sweep::{Cell, Subject, Sweep};
 use crate::app::{Builder, Runner, edge_counts};
@@ -19,9 +20,9 @@ pub(super) struct Args {
     /// Only these generators, or `sort`, or `scan`.
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<Subject>,
-    /// The largest N.
-    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Sweep::DEFAULT_MAX_COUNT)]
-    max_n: u32,
+    /// Every edge case up to this N [default: to 32769, and one N on each larger path of `gpu`].
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    max_n: Option<u32>,
     /// These N in place of the edge cases.
     #[arg(long, value_name = "N,...", value_parser = parse_count, value_delimiter = ',', conflicts_with = "max_n")]
     n: Vec<u32>,
@@ -60,12 +61,21 @@ struct CellView {
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let mut sweep = Sweep::new(args.options.case.recipe()?, args.options.case.criteria);
     sweep.seed = args.seed;
-    sweep.counts = if args.n.is_empty() { edge_counts(args.max_n) } else { args.n.clone() };
+    if let Some(max) = args.max_n {
+        sweep.counts = edge_counts(max);
+    } else if !args.n.is_empty() {
+        sweep.counts.clone_from(&args.n);
+    }
     if !args.only.is_empty() {
         sweep.subjects.clone_from(&args.only);
     }
 
     let (mut runner, mut cells) = (Runner::new(args.options.device.clone()), Vec::new());
+    let mut unused = Unused::of(&args.options.case);
+    for &count in &sweep.counts {
+        unused.strike_build(&sweep.recipe, count, &mut runner)?;
+    }
+    unused.ensure_none()?;
     with_bar(|progress| sweep.run(&mut runner, progress, &mut |cell| cells.push(cell)))?;
 
     let failures = cells.iter().filter(|cell| cell.failure.is_some()).count();

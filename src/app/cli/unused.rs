@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 
-use crate::app::{Case, CaseOptions, RunError, Runner};
+use crate::app::{Case, CaseOptions, Recipe, RunError, Runner};
 use crate::gpu::{Pipeline, SourceKind, plans};
 
 /// What the options still wait for.
@@ -38,11 +38,19 @@ impl Unused {
             self.dump = false;
             return Ok(());
         };
+        self.strike_build(recipe, case.instances.live_rows().len() as u32, runner)
+    }
+
+    pub fn strike_build(
+        &mut self,
+        recipe: &Recipe,
+        count: u32,
+        runner: &mut Runner,
+    ) -> Result<(), RunError> {
         self.build = false;
         let left_out = self.shaders.get_or_insert_with(|| recipe.shaders.keys().cloned().collect());
         // Only the fused builder chooses its kernels by N.
         if recipe.builder.pipeline() == Some(Pipeline::Fused) && !left_out.is_empty() {
-            let count = case.instances.live_rows().len() as u32;
             let plan =
                 plans::build(Pipeline::Fused, SourceKind::Table, count, &runner.adapter()?.limits);
             left_out.retain(|file| !plan.shader_files().contains(file.as_str()));
