@@ -43,11 +43,12 @@ impl Driver {
         }
     }
 
-    /// For what starts outside the window, such as a saved file.
+    /// For what starts outside the window, or shows before the work has ended.
     pub fn wait_for(&mut self, text: &str) {
         let start = Instant::now();
         while !self.has(text) && start.elapsed() < PATIENCE {
-            self.settle();
+            self.0.step();
+            std::thread::sleep(Duration::from_millis(10));
         }
         self.expect(text);
     }

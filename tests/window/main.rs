@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod debugging;
 mod driver;
 mod files;
 mod flows;

@@ -7,6 +7,7 @@ use super::files::Purpose;
 use super::preferences::{ColourBy, Tab};
 use super::side::{Side, SideNode};
 use super::work::SideRequest;
+use crate::app::passes::Primitive;
 use crate::app::source::{Source, SourceOptions};
 use crate::oracle::Finding;
 use crate::viz::Show;
@@ -29,6 +30,8 @@ pub enum Action {
     Show(Show),
     Depths([u32; 2]),
     ToggleDepth(u32),
+    TracePrimitive(Option<(Primitive, u32)>),
+    RaceBuilds(u32),
     ColourBy(ColourBy),
     OpenTab(Tab),
     Inform(String),
@@ -139,6 +142,17 @@ commands! {
     } {
         Cancel "Cancel work" [CTRL Period] "Gives up the loading, building and timing that is under way.";
     }
+    "Debug" {
+        Sweep "Sweep" [KEY F6] "Checks the builder in focus on every generator at every edge N.";
+        HuntRace "Hunt for a race" [KEY F7] "Builds the tree in focus many times over poisoned memory, and keeps the first wrong one.";
+        Shrink "Shrink" [KEY F8] "Cuts the failing case in focus down, and opens the result. Cancel keeps the best so far.";
+    } {
+        SaveFixture "Save fixture…" "Writes the case in focus, with its findings, as a self-contained .case.json file.";
+        SaveExpected "Save the expected tree…" "Writes the oracle's bytes for these instances, for another test suite.";
+    } {
+        ExportShaders "Edit the shaders…" "Writes the built-in WGSL into a folder, and builds the side in focus from it on every save.";
+        UnboundedLoops "Unbounded loops" "Compiles your shaders without forced loop bounding, which costs time and can hide a race.";
+    }
     "Help" {
         Shortcuts "Shortcuts" [KEY F1] "Lists every key and gesture.";
     }
@@ -193,7 +207,14 @@ impl Command {
         let needs_a_user = |command: &Self| {
             matches!(
                 command,
-                Self::Open | Self::SaveInstances | Self::SaveTree | Self::Screenshot | Self::Quit
+                Self::Open
+                    | Self::SaveInstances
+                    | Self::SaveTree
+                    | Self::SaveFixture
+                    | Self::SaveExpected
+                    | Self::ExportShaders
+                    | Self::Screenshot
+                    | Self::Quit
             )
         };
         let usable = || Self::all().filter(|command| !needs_a_user(command));

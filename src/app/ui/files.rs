@@ -11,8 +11,9 @@ use super::command::Action;
 use super::side::Side;
 use super::state::State;
 use super::work::SideRequest;
-use crate::app::Settings;
 use crate::app::source::{self, EXTENSIONS, Source, SourceError};
+use crate::app::{Fixture, Settings, shaders};
+use crate::oracle::lbvh;
 
 /// What a path is wanted for.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,9 @@ pub enum Purpose {
     Shaders(Side),
     SaveInstances,
     SaveTree,
+    SaveExpected,
+    SaveFixture,
+    ExportShaders(Side),
     Screenshot,
 }
 
@@ -87,8 +91,7 @@ impl Files {
             }
             Purpose::Shaders(side) => {
                 then(dialog.set_title("Shader folder").pick_folder(), reply, move |path| {
-                    let settings = Settings { shaders: Some(path), ..Settings::default() };
-                    Some(Action::Configure(side, SideRequest::Build(settings)))
+                    Some(use_shaders(side, path))
                 })
             }
             Purpose::SaveInstances => {
@@ -111,6 +114,30 @@ impl Files {
                     save("tree.tlas", &[("Tree bytes", "tlas"), ("OBJ lines", "obj")]),
                     reply,
                     move |path| Some(saved(&path, source::save_tree(&tlas, &path))),
+                );
+            }
+            Purpose::ExportShaders(side) => then(
+                dialog.set_title("An empty folder for the shaders").pick_folder(),
+                reply,
+                move |path| {
+                    Some(shaders::export(&path).map_or_else(
+                        |error| Action::Fail(error.to_string()),
+                        |_| use_shaders(side, path),
+                    ))
+                },
+            ),
+            Purpose::SaveExpected => {
+                let Some(scene) = state.session.scene().cloned() else { return };
+                then(save("expected.tlas", &[("Tree bytes", "tlas")]), reply, move |path| {
+                    Some(saved(&path, source::save_tree(&lbvh::build(&scene.instances), &path)))
+                });
+            }
+            Purpose::SaveFixture => {
+                let Some(tree) = state.tree(state.focus).cloned() else { return };
+                then(
+                    save(&format!("failure{}", Fixture::SUFFIX), &[("Fixture", "json")]),
+                    reply,
+                    move |path| Some(saved(&path, Fixture::of(&tree).save(&path))),
                 );
             }
             Purpose::Screenshot => {
@@ -140,7 +167,14 @@ fn then(
     });
 }
 
-fn saved(path: &Path, result: Result<(), SourceError>) -> Action {
+fn use_shaders(side: Side, folder: PathBuf) -> Action {
+    Action::Configure(
+        side,
+        SideRequest::Build(Settings { shaders: Some(folder), ..Settings::default() }),
+    )
+}
+
+fn saved(path: &Path, result: Result<(), impl ToString>) -> Action {
     match result {
         Ok(()) => Action::Inform(format!("Saved {}", path.display())),
         Err(error) => Action::Fail(error.to_string()),

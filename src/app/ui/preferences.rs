@@ -45,6 +45,10 @@ pub enum Tab {
     Topology,
     /// What the judge has to say.
     Findings,
+    /// A verdict on each GPU pass, and its buffers.
+    Passes,
+    /// Every generator at every edge N.
+    Sweep,
     /// Where the SAH cost comes from.
     Cost,
     /// Build time against N.

@@ -6,10 +6,11 @@ use super::Window;
 use super::command::{Action, Command};
 use super::files::Purpose;
 use super::panes::GO_TO_FIELD;
-use super::preferences::{Arrangement, ColourBy};
+use super::preferences::{Arrangement, ColourBy, Tab};
 use super::side::{Side, SideNode};
 use super::state::{Dialog, Notice};
 use super::viewport::Transition;
+use super::work::SideRequest;
 use crate::app::{Builder, edge_counts};
 use crate::oracle::{Finding, Severity, Survey};
 use crate::tlas::{Aabb, NodeIndex};
@@ -49,6 +50,8 @@ impl Window {
                 let is_shown = (state.show, state.depths) == only;
                 (state.show, state.depths) = if is_shown { Default::default() } else { only };
             }
+            Action::TracePrimitive(primitive) => state.session.lab.primitive = primitive,
+            Action::RaceBuilds(builds) => state.race_builds = builds,
             Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
             Action::OpenTab(tab) => {
                 (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
@@ -77,6 +80,28 @@ impl Window {
             Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
             Command::Quit => context.send_viewport_cmd(ViewportCommand::Close),
             Command::Cancel => state.session.cancel(),
+
+            Command::SaveFixture => self.files.browse(context, Purpose::SaveFixture, state),
+            Command::SaveExpected => self.files.browse(context, Purpose::SaveExpected, state),
+            Command::ExportShaders => {
+                self.files.browse(context, Purpose::ExportShaders(state.focus), state)
+            }
+            Command::UnboundedLoops => {
+                if let SideRequest::Build(settings) | SideRequest::Replay(settings) =
+                    &mut state.session.request.sides[state.focus]
+                {
+                    settings.unbounded_loops = !was_on;
+                }
+            }
+            Command::HuntRace => state.session.hunt_race(state.focus, state.race_builds),
+            Command::Sweep | Command::Shrink => {
+                let Some(tree) = state.tree(state.focus).cloned() else { return };
+                if command == Command::Shrink {
+                    return state.session.lab.start_shrink(tree);
+                }
+                state.session.lab.start_sweep(state.focus, &tree);
+                self.apply(context, Action::OpenTab(Tab::Sweep));
+            }
 
             Command::ShowA | Command::ShowB => {
                 look.arrangement = Arrangement::Single;

@@ -94,7 +94,6 @@ impl Shot {
         actions.extend(self.colour.map(Action::ColourBy));
         actions.extend(self.show.map(Action::Show));
         actions.extend(self.depth.map(Action::Depths));
-        actions.extend(self.pane.map(Action::OpenTab));
         if let Some(text) = &self.select {
             let tree = window.state.tree(side).context("there is no tree to select in")?;
             actions.push(Action::Select(SideNode {
@@ -103,6 +102,7 @@ impl Shot {
             }));
         }
         actions.extend(self.commands.iter().copied().map(Action::Run));
+        actions.extend(self.pane.map(Action::OpenTab));
         Ok(actions)
     }
 }

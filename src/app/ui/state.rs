@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::command::Command;
 use super::preferences::{Arrangement, Preferences};
 use super::side::{Side, SideNode};
-use super::work::{Inspected, Session};
-use crate::app::Builder;
+use super::work::{Inspected, Session, SideRequest};
+use crate::app::{Builder, Settings};
 use crate::oracle::{Kind, Metrics, Severity};
 use crate::tlas::NodeIndex;
 use crate::viz::{Filter, Projection, Show, UpAxis};
@@ -35,6 +35,8 @@ pub struct State {
     pub show: Show,
     /// `None` leaves the range to [`Filter::readable`].
     pub depths: Option<[u32; 2]>,
+    /// How many builds a race hunt makes.
+    pub race_builds: u32,
     pub notice: Option<Notice>,
     pub dialog: Option<Dialog>,
 }
@@ -50,6 +52,7 @@ impl State {
             isolated: None,
             show: Show::default(),
             depths: None,
+            race_builds: 1000,
             notice: None,
             dialog: None,
         }
@@ -115,11 +118,26 @@ impl State {
         }
     }
 
+    pub fn settings_in_focus(&self) -> Option<&Settings> {
+        self.session.request.sides[self.focus].settings()
+    }
+
     /// Whether a command would do anything now.
     pub fn allows(&self, command: Command) -> bool {
+        let in_focus = self.tree(self.focus);
+        let built_here = in_focus.filter(|tree| tree.request.settings().is_some());
         match command {
-            Command::SaveInstances => self.session.scene().is_some(),
-            Command::SaveTree | Command::GoTo | Command::Child => self.tree(self.focus).is_some(),
+            Command::SaveFixture => in_focus.is_some(),
+            Command::Sweep => {
+                in_focus.is_some_and(|tree| matches!(tree.request, SideRequest::Build(_)))
+            }
+            Command::HuntRace => built_here.is_some(),
+            Command::Shrink => built_here.is_some_and(|tree| !tree.passed()),
+            Command::UnboundedLoops => {
+                self.settings_in_focus().is_some_and(|settings| settings.shaders.is_some())
+            }
+            Command::SaveInstances | Command::SaveExpected => self.session.scene().is_some(),
+            Command::SaveTree | Command::GoTo | Command::Child => in_focus.is_some(),
             Command::Isolate => self.isolated.is_some() || self.selected().is_some(),
             Command::FrameSelection | Command::Deselect => self.selected().is_some(),
             Command::Parent | Command::PreviousSibling | Command::NextSibling => {
@@ -157,6 +175,9 @@ impl State {
             Command::Panes => !preferences.hide_panes,
             Command::LightTheme => !self.dark,
             Command::Orthographic => look.projection == Projection::Orthographic,
+            Command::UnboundedLoops => {
+                self.settings_in_focus().is_some_and(|settings| settings.unbounded_loops)
+            }
             Command::ZUp => look.up == UpAxis::Z,
             _ => return None,
         })

@@ -11,7 +11,7 @@ use super::side::{Side, SideNode};
 use super::state::{Notice, State};
 use super::viewport::{Transition, Viewport};
 use super::work::{Event, Inspected, Launch, Session};
-use super::{bars, dialogs, panes, theme};
+use super::{bars, dialogs, format, panes, theme};
 use crate::app::ShaderWatcher;
 use crate::app::source::Source;
 
@@ -87,12 +87,19 @@ impl Window {
             context.request_repaint();
         }
         let preferences = &self.state.preferences;
-        self.state.session.request.wants_scaling =
-            preferences.tab == Tab::Scaling && !preferences.hide_panes;
+        self.state.session.request.watched =
+            (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
         for event in self.state.session.advance() {
             match event {
                 Event::Opened(source) => self.greet(source),
                 Event::Rebuilt(side, old) => self.carry_over(context, side, old.as_deref()),
+                Event::Shrunk(path, instances) => {
+                    let instances = format::counted(instances, "instance", "instances");
+                    let news = Action::Inform(format!(
+                        "Shrunk to {instances}. Debug › Save fixture keeps it."
+                    ));
+                    self.respond(context, vec![Action::Open(Source::File(path)), news]);
+                }
                 Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
             }
         }
@@ -112,13 +119,15 @@ impl Window {
         if let Some(scene) = state.session.scene() {
             self.viewport.navigation.frame(scene.bounds, Transition::Cut);
         }
-        if let Source::File(path) = source {
+        if let Source::File(path) = source
+            && !state.session.lab.owns(&path)
+        {
             state.preferences.remember(path);
         }
     }
 
     /// After a rebuild a selected leaf follows its row, and an internal node keeps its index.
-    /// A stored failure opens at its defect.
+    /// A stored failure or a caught race opens at its defect.
     fn carry_over(&mut self, context: &Context, side: Side, old: Option<&Inspected>) {
         let Some(new) = self.state.tree(side).cloned() else { return };
         for kept in [&mut self.state.selection, &mut self.state.isolated] {
@@ -134,11 +143,17 @@ impl Window {
         if self.viewport.navigation.awaits_a_box() {
             self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
         }
-        let was_sound = old.is_none_or(|old| old.findings.first_error().is_none());
-        if new.findings.first_error().is_some() && was_sound {
-            self.state.preferences.tab = Tab::Findings;
+        let was_sound = old.is_none_or(|old| old.passed());
+        let tab = &mut self.state.preferences.tab;
+        if !new.passed() && was_sound && !matches!(tab, Tab::Passes | Tab::Sweep) {
+            *tab = Tab::Findings;
         }
-        if self.state.session.shows_a_fixture(side)
+        if let Some(repeats) = new.repeats {
+            let news = if repeats.failures > 0 { Notice::Error } else { Notice::Information };
+            self.state.notice = Some(news(format!("{side}: {repeats}")));
+        }
+        if (self.state.session.shows_a_fixture(side)
+            || new.repeats.is_some_and(|repeats| repeats.failures > 0))
             && let Some(defect) =
                 new.findings.listed().iter().find(|finding| finding.node.is_some())
         {

@@ -1,8 +1,8 @@
 //! What the judge has to say about both trees.
 
-use egui::Ui;
+use egui::{Button, Ui};
 
-use crate::app::ui::command::Action;
+use crate::app::ui::command::{Action, Command};
 use crate::app::ui::format;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::side::Side;
@@ -28,6 +28,12 @@ fn is_shared(state: &State, finding: &Finding) -> bool {
         |side| state.tree(side).is_some_and(|tree| tree.findings.listed().contains(finding));
     matches!(finding.kind, Kind::InvalidInstance | Kind::Outlier | Kind::EqualCodes)
         && Side::BOTH.into_iter().all(has_it)
+}
+
+/// What goes at the right of the tab bar, from the right.
+pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
+    pane.button(ui, Command::SaveFixture, Button::new("Save fixture…"));
+    pane.button(ui, Command::Shrink, Button::new(format!("Shrink {}", pane.state.focus)));
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -64,7 +70,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             selected.side == side && finding.node.map_or_else(by_row, |node| node == selected.node)
         })
     };
-    let columns = [
+    let columns = &[
         Column::text("Side", 42.0),
         Column::text("Kind", 150.0),
         Column::text("Pass", 70.0),

@@ -5,9 +5,11 @@ mod diagram;
 mod findings;
 mod inspector;
 mod outline;
+mod passes;
 mod scaling;
 mod split;
 mod summary;
+mod sweep;
 mod timings;
 mod topology;
 
@@ -67,16 +69,20 @@ fn show_tabs(ui: &mut Ui, pane: &mut Pane<'_>) {
         for &tab in <Tab as clap::ValueEnum>::value_variants() {
             tab_button(ui, pane, tab);
         }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if current == Tab::Topology {
-                topology::controls(ui, pane);
-            }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match current {
+            Tab::Topology => topology::controls(ui, pane),
+            Tab::Findings => findings::controls(ui, pane),
+            Tab::Passes => passes::controls(ui, pane),
+            Tab::Sweep => sweep::controls(ui, pane),
+            Tab::Cost | Tab::Scaling => {}
         });
     });
     ui.add_space(2.0);
     match current {
         Tab::Topology => topology::show(ui, pane),
         Tab::Findings => findings::show(ui, pane),
+        Tab::Passes => passes::show(ui, pane),
+        Tab::Sweep => sweep::show(ui, pane),
         Tab::Cost => cost::show(ui, pane),
         Tab::Scaling => scaling::show(ui, pane.state),
     }

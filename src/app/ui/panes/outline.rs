@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 
     let table = Table {
         id: "outline",
-        columns: [Column::rest("")],
+        columns: &[Column::rest("")],
         rows: rows.len(),
         selected: rows.iter().position(|&(node, _)| Some(node) == folds.selected),
     };

@@ -19,7 +19,9 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
         pane.button(ui, command, Button::new(label));
     }
     pane.button(ui, Command::DifferencesOnly, quiet_button("Differences only"));
-    pane.button(ui, Command::AgainstOracle, quiet_button("Against the oracle"));
+    if ui.available_width() > 130.0 {
+        pane.button(ui, Command::AgainstOracle, quiet_button("Against the oracle"));
+    }
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -85,7 +87,7 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison) {
     let [depth, holds] = [Column::text("Depth", 50.0), Column::rest("Holds")];
     let table = Table {
         id: "topology",
-        columns: [Column::text("Relation", 84.0), a, depth, holds, b, depth, holds],
+        columns: &[Column::text("Relation", 84.0), a, depth, holds, b, depth, holds],
         rows: rows.len(),
         selected: state
             .selection

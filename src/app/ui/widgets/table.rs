@@ -75,10 +75,10 @@ impl Cell {
 }
 
 /// Fills the space that is left in its `Ui`.
-pub struct Table<'a, const COLUMNS: usize> {
+pub struct Table<'a> {
     pub id: &'a str,
     /// With no titles there is no header.
-    pub columns: [Column<'a>; COLUMNS],
+    pub columns: &'a [Column<'a>],
     pub rows: usize,
     /// It is marked, and scrolled to whenever it changes.
     pub selected: Option<usize>,
@@ -90,18 +90,22 @@ struct Scroll {
     selected: Option<usize>,
 }
 
-impl<const COLUMNS: usize> Table<'_, COLUMNS> {
+impl Table<'_> {
     /// Returns the row under the pointer, for its clicks.
-    pub fn show(
+    pub fn show<Cells: AsRef<[Cell]>>(
         &self,
         ui: &mut Ui,
-        mut cells: impl FnMut(usize) -> [Cell; COLUMNS],
+        mut cells: impl FnMut(usize) -> Cells,
     ) -> Option<(usize, Response)> {
         let palette = Palette::of(ui);
         let (mut body, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let row_size = vec2(body.width() - SCROLLBAR_WIDTH, ROW_HEIGHT);
         if self.columns.iter().any(|column| !column.title.is_empty()) {
-            let titles = self.columns.map(|column| Cell::new(column.title).coloured(palette.weak));
+            let titles: Vec<_> = self
+                .columns
+                .iter()
+                .map(|column| Cell::new(column.title).coloured(palette.weak))
+                .collect();
             self.paint_row(ui, body, Rect::from_min_size(body.min, row_size), &titles);
             body.min.y += ROW_HEIGHT;
             ui.painter().hline(body.x_range(), body.top() - 0.5, (1.0, palette.rule));
@@ -120,10 +124,16 @@ impl<const COLUMNS: usize> Table<'_, COLUMNS> {
                 let fill = if selected { palette.selected } else { palette.raised };
                 ui.painter_at(body).rect_filled(rect, 3.0, fill);
             }
-            let words =
-                || cells.each_ref().map(|cell| format!("{}{}", cell.text, cell.aside)).join("  ");
+            let words = || {
+                cells
+                    .as_ref()
+                    .iter()
+                    .map(|cell| format!("{}{}", cell.text, cell.aside))
+                    .collect::<Vec<_>>()
+                    .join("  ")
+            };
             response.widget_info(|| WidgetInfo::selected(Role::Row, true, selected, words()));
-            if self.paint_row(ui, body, rect, &cells) {
+            if self.paint_row(ui, body, rect, cells.as_ref()) {
                 response = response.on_hover_text(words());
             }
             if response.hovered() || response.clicked() {
@@ -134,7 +144,7 @@ impl<const COLUMNS: usize> Table<'_, COLUMNS> {
     }
 
     /// Returns whether any text had to be cut short.
-    fn paint_row(&self, ui: &Ui, clip: Rect, row: Rect, cells: &[Cell; COLUMNS]) -> bool {
+    fn paint_row(&self, ui: &Ui, clip: Rect, row: Rect, cells: &[Cell]) -> bool {
         let fixed: f32 = self.columns.iter().filter_map(|column| column.width).sum();
         let sharing = self.columns.iter().filter(|column| column.width.is_none()).count();
         let share = ((row.width() - fixed) / sharing as f32).max(0.0);

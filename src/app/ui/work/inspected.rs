@@ -6,9 +6,9 @@ use anyhow::{Context, ensure};
 
 use super::SideRequest;
 use crate::app::ui::format;
-use crate::app::{Case, Recipe, Report};
+use crate::app::{Recipe, Report};
 use crate::oracle::lbvh::{self, Pairs};
-use crate::oracle::{Findings, Kind, Metrics, Survey};
+use crate::oracle::{Kind, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row, Tlas};
 use crate::viz::{Hulls, Tree};
@@ -19,10 +19,9 @@ const COSTLIEST: usize = 50;
 pub struct Inspected {
     /// What was asked for.
     pub request: SideRequest,
-    pub case: Case,
+    report: Report,
+    /// The report's tree.
     pub survey: Arc<Survey>,
-    pub metrics: Metrics,
-    pub findings: Findings,
     /// The Morton code of each of the survey's leaves.
     pub keys: Vec<u32>,
     /// The part of those keys that equal the one before.
@@ -40,9 +39,17 @@ pub struct Inspected {
     hulls: Hulls,
 }
 
+impl std::ops::Deref for Inspected {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.report
+    }
+}
+
 impl Inspected {
     pub fn new(request: SideRequest, report: Report) -> Self {
-        let Report { case, tree: survey, metrics, findings, .. } = report;
+        let (case, survey, findings) = (&report.case, report.tree.clone(), &report.findings);
         let by_morton_code = || {
             let scene = case.instances.bounds();
             let code = |&leaf| {
@@ -72,10 +79,8 @@ impl Inspected {
         flagged.dedup();
         Self {
             request,
-            case,
+            report,
             survey,
-            metrics,
-            findings,
             keys,
             tied_share,
             morton_ranks,

@@ -91,10 +91,12 @@ impl<Key: PartialEq + Clone + Send + 'static, Value: Send + 'static> Task<Key, V
         let Some((jobs, _)) = &lane.thread else { return };
         // A send fails only where nobody waits for it any more; `poll` reports a dead lane.
         _ = jobs.send(Box::new(move |tools| {
-            if progress.step("", 0, 0).is_ok() {
-                let result = catch_unwind(AssertUnwindSafe(|| work(tools, key, &progress)));
-                drop(ticket);
-                _ = sender.send(result.unwrap_or_else(|_| Err(crashed())));
+            let result = catch_unwind(AssertUnwindSafe(|| {
+                progress.step("", 0, 0)?;
+                work(tools, key, &progress)
+            }));
+            drop(ticket);
+            if sender.send(result.unwrap_or_else(|_| Err(crashed()))).is_ok() {
                 context.request_repaint();
             }
         }));
@@ -152,6 +154,16 @@ impl<Key: PartialEq + Clone + Send + 'static, Value: Send + 'static> Task<Key, V
     /// Gives up the job in hand, and takes `key` as answered by the value that is there.
     pub fn settle_for(&mut self, key: Key) {
         (self.running, self.key) = (None, Some(key));
+    }
+
+    /// Makes the next key count as new, whatever it is.
+    pub fn forget_key(&mut self) {
+        self.key = None;
+    }
+
+    /// Asks the job in hand to end, and still takes its answer.
+    pub fn hurry(&self) {
+        self.running.iter().for_each(|running| running.progress.cancel());
     }
 
     /// Gives up the job in hand and the value that it would have replaced.

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod inspected;
+mod lab;
 mod lane;
 mod request;
 mod scene;
@@ -11,6 +12,7 @@ mod wording;
 
 pub use comparison::Comparison;
 pub use inspected::Inspected;
+pub use lab::SweepRun;
 pub use lane::Same;
 pub use request::{Launch, SideRequest};
 pub use session::{Event, Session};

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::scene::{Scene, SceneKey, Stored};
 use crate::app::source::Source;
 use crate::app::ui::format;
+use crate::app::ui::preferences::Tab;
+use crate::app::ui::side::Side;
 use crate::app::{Builder, CaseOptions, Criteria, RunnerOptions, Settings};
 
 /// What the window opens on.
@@ -75,8 +77,8 @@ pub struct Request {
     pub scene: SceneKey,
     pub criteria: Criteria,
     pub sides: [SideRequest; 2],
-    /// Timing every N takes seconds, so it waits until someone looks.
-    pub wants_scaling: bool,
+    /// The tab on show and the side in focus. Costly work waits until someone looks.
+    pub watched: Option<(Tab, Side)>,
 }
 
 impl Request {
@@ -119,7 +121,7 @@ impl From<&Launch> for Request {
             scene: SceneKey { source, reading, revision: 0, first_rows: None },
             criteria: options.criteria,
             sides: [a, b],
-            wants_scaling: false,
+            watched: None,
         }
     }
 }

@@ -4,13 +4,16 @@
 //! all that it takes to redo what is stale. Each side has a lane and a device of its own, so the
 //! GPU's tree never waits for the legacy one, and neither waits for a measurement.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::lab::Lab;
 use super::lane::{Lane, Same, Task};
 use super::request::{Launch, Request};
 use super::scene::{Scene, SceneKey, Stored};
 use super::{Comparison, Inspected, Scaling, SideRequest, Timing};
 use crate::app::source::{Source, SourceOptions};
+use crate::app::ui::preferences::Tab;
 use crate::app::ui::side::Side;
 use crate::app::{Adapter, Builder, Recipe, Runner, RunnerOptions};
 use crate::scene::MAX_INSTANCES;
@@ -21,7 +24,9 @@ pub enum Event {
     Opened(Source),
     /// A side has a new tree, in place of this one.
     Rebuilt(Side, Option<Arc<Inspected>>),
-    /// The source could not be loaded, so the last one stays.
+    /// Shrinking has left a fixture here, of this many instances.
+    Shrunk(PathBuf, usize),
+    /// Why some work gave nothing. All that was there stays.
     Failed(String),
 }
 
@@ -30,12 +35,15 @@ pub(super) struct SideWork {
     lane: Lane<Runner>,
     /// Counts the saves in its shader folder.
     revision: u32,
+    /// The builds of a race hunt that is yet to start.
+    hunt: Option<u32>,
     pub tree: Task<(Same<Scene>, SideRequest, u32), Arc<Inspected>>,
     pub timing: Task<Same<Inspected>, Timing>,
 }
 
 pub struct Session {
     pub request: Request,
+    pub lab: Lab,
     loader: Lane<()>,
     analyst: Lane<()>,
     meter: Lane<Runner>,
@@ -52,11 +60,13 @@ impl Session {
         let side = |_| SideWork {
             lane: runner_lane(launch.device.clone()),
             revision: 0,
+            hunt: None,
             tree: Task::default(),
             timing: Task::default(),
         };
         Self {
             request: launch.into(),
+            lab: Lab::new(runner_lane(launch.device.clone())),
             loader: Lane::new(context, || ()),
             analyst: Lane::new(context, || ()),
             meter: runner_lane(launch.device.clone()),
@@ -153,6 +163,11 @@ impl Session {
         self.sides[side].revision += 1;
     }
 
+    pub fn hunt_race(&mut self, side: Side, builds: u32) {
+        self.sides[side].hunt = Some(builds);
+        self.rebuild(side);
+    }
+
     /// A load is undone. Other work stays undone until its request changes, or until a reload.
     pub fn cancel(&mut self) {
         if self.scene.is_busy() {
@@ -164,6 +179,7 @@ impl Session {
         }
         self.comparison.cancel();
         self.scaling.cancel();
+        self.lab.cancel();
     }
 
     /// The import options stay as they are, since they may be meant for the next file.
@@ -186,6 +202,8 @@ impl Session {
         }
         self.advance_comparison();
         self.advance_timings();
+        let passes = self.request.watched.filter(|(tab, _)| *tab == Tab::Passes);
+        events.extend(self.lab.advance(passes.map(|(_, side)| self.sides[side].tree.value())));
         events
     }
 
@@ -218,7 +236,8 @@ impl Session {
         let is_over_scene =
             |tree: &Arc<Inspected>| Arc::ptr_eq(&tree.case.instances, &scene.instances);
         let other_is_ahead = self.sides[side.other()].tree.value().is_some_and(is_over_scene);
-        let (work, criteria) = (&mut self.sides[side], self.request.criteria);
+        let (work, mut criteria) = (&mut self.sides[side], self.request.criteria);
+        criteria.repeat = work.hunt.take().or(criteria.repeat);
         let key = (Same(scene.clone()), request.clone(), work.revision);
         work.tree.ask(&work.lane, key, move |runner, (scene, request, _), progress| {
             scene.0.inspect(request, criteria, runner, progress).map(Arc::new)
@@ -283,12 +302,11 @@ impl Session {
             }
         }
 
-        if !self.request.wants_scaling && self.scaling.is_busy() {
+        let wants_scaling = matches!(self.request.watched, Some((Tab::Scaling, _)));
+        if !wants_scaling && self.scaling.is_busy() {
             self.scaling = Task::default();
         }
-        if let Some((trees, scene)) =
-            trees.zip(self.scene().cloned()).filter(|_| self.request.wants_scaling)
-        {
+        if let Some((trees, scene)) = trees.zip(self.scene().cloned()).filter(|_| wants_scaling) {
             let recipes = trees.map(|tree| tree?.timed_recipe().cloned());
             self.scaling.ask(
                 &self.meter,

@@ -4,26 +4,29 @@ use super::Session;
 use crate::app::ui::side::Side;
 use crate::app::{Adapter, Status};
 
-const CANCELLED: &str = "Cancelled. Reload (F5) starts it again.";
+pub(super) const CANCELLED: &str = "Cancelled. Reload (F5) starts it again.";
 
 impl Session {
     /// The most basic piece of work in hand.
     pub fn status(&self) -> Option<Status> {
-        let named = |status: Option<Status>, what: &str| {
-            status.map(|status| Status {
-                label: format!("{what} {}", status.label).trim().to_owned() + "…",
-                ..status
-            })
-        };
         let [a, b] = &self.sides;
-        named(self.scene.status(), "Loading")
-            .or_else(|| named(self.adapter.status(), "Opening the adapter"))
-            .or_else(|| named(a.tree.status(), "A:"))
-            .or_else(|| named(b.tree.status(), "B:"))
-            .or_else(|| named(self.comparison.status(), "Comparing"))
-            .or_else(|| named(a.timing.status(), "Timing A"))
-            .or_else(|| named(b.timing.status(), "Timing B"))
-            .or_else(|| named(self.scaling.status(), "Scaling:"))
+        let basic = [
+            (self.scene.status(), "Loading"),
+            (self.adapter.status(), "Opening the adapter"),
+            (a.tree.status(), "A:"),
+            (b.tree.status(), "B:"),
+            (self.comparison.status(), "Comparing"),
+            (a.timing.status(), "Timing A"),
+            (b.timing.status(), "Timing B"),
+            (self.scaling.status(), "Scaling:"),
+        ];
+        let (status, what) = basic
+            .into_iter()
+            .chain(self.lab.status())
+            .find_map(|(status, what)| Some((status?, what)))?;
+        Some(Status {
+            label: format!("{what} {}", status.label).trim().to_owned() + "…", ..status
+        })
     }
 
     pub fn is_busy(&self) -> bool {

@@ -1,0 +1,52 @@
+//! From a wrong build to a small fixture.
+
+use egui::Key;
+
+use crate::driver::Driver;
+
+#[test]
+fn the_passes_pane_opens_at_the_first_wrong_pass() {
+    let mut window = Driver::open(&["gen:identical,n=9", "--fault", "midpoint-split"]);
+    window.click("Passes tab");
+    for text in ["✓  morton", "✗  emit", "✗ nodes", "≠"] {
+        window.expect(text);
+    }
+    window.click_containing("Next mismatch");
+    window.click_containing("✓  morton");
+    window.expect("It wrote what the oracle does");
+    assert!(!window.has("Next mismatch"));
+}
+
+#[test]
+fn a_healthy_build_is_traced_on_demand_and_survives_a_race_hunt() {
+    let mut window = Driver::open(&["gen:uniform,n=17"]);
+    window.click("Passes tab");
+    window.expect("✓  ");
+    assert!(!window.has("✗"));
+    window.enter("Builds in a race hunt", "20");
+    window.press(Key::F7);
+    window.expect("A: 0 of 20 builds were wrong");
+    window.press(Key::Num2);
+    window.expect("built here on the GPU");
+}
+
+#[test]
+fn a_failed_cell_of_the_sweep_opens_and_shrinks_to_a_fixture_that_replays() {
+    let mut window = Driver::open(&["gen:grid,n=2", "--fault", "midpoint-split"]);
+    window.0.key_press(Key::F6);
+    window.wait_for("identical, N = 33 failed");
+    window.0.key_press_modifiers(egui::Modifiers::COMMAND, Key::Period);
+    window.settle();
+    window.expect("sort, N = 17 passed");
+    window.click_containing("identical, N = 33 failed");
+    window.expect_label("33");
+
+    window.press(Key::F8);
+    window.expect("Shrunk to");
+    window.expect("Stored tree");
+    window.expect("Byte offset");
+    window.click("Builder of A");
+    window.click("Replay");
+    window.expect("A has the fault midpoint-split planted");
+    assert!(!window.has("Valid"));
+}
