@@ -12,10 +12,7 @@ use super::run_view::RunView;
 use super::unused::Unused;
 use super::{Exit, Typed};
 use crate::app::source::Source;
-use crate::app::{Fixture, Progress, Runner, RunnerOptions, shrink};
-
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::app::{Fixture, Runner, RunnerOptions, shrink};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -51,7 +48,10 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
     Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
     let smallest = with_bar(|progress| {
-        cancel_on_interrupt(progress)?;
+        // A second signal does no more than the first, because `timeout` always sends two.
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, progress.cancel_flag())?;
+        }
         anyhow::Ok(shrink(&mut runner, &case, progress, &mut |_| ())?)
     })?;
     let Some(mut report) = smallest else {
@@ -75,17 +75,4 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         &json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }),
     )?;
     Ok(Exit::ErrorsFound)
-}
-
-/// The first signal stops the search, and a second one the program.
-fn cancel_on_interrupt(progress: &Progress) -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(
-            signal,
-            INTERRUPTED,
-            progress.cancel_flag(),
-        )?;
-        signal_hook::flag::register(signal, progress.cancel_flag())?;
-    }
-    Ok(())
 }

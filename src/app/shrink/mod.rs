@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rounding::Rounding;
 
 use super::error::refuse;
-use super::{Case, Progress, Report, RunError, Runner};
+use super::{Case, Criteria, Progress, Report, RunError, Runner};
 use crate::oracle::{Finding, Kind, Pass};
 use crate::scene::InstanceSet;
 use crate::tlas::Row;
@@ -79,15 +79,21 @@ fn first_failure(
         }
         _ => STEADINESS_BUILDS,
     };
-    let mut repeated = case.clone();
-    repeated.criteria.repeat = Some(builds);
-    let mut again = runner.check(&repeated, progress)?;
-    if again.passed() && !report.passed() {
-        repeated.criteria.repeat = Some(RARE_FAILURE_BUILDS);
-        again = runner.check(&repeated, progress)?;
+    let mut repeat = |builds| {
+        let criteria = Criteria { repeat: Some(builds), ..case.criteria };
+        runner.check(&Case { criteria, ..case.clone() }, progress)
+    };
+    let mut again = repeat(builds);
+    if !report.passed() && again.as_ref().is_ok_and(Report::passed) {
+        again = repeat(RARE_FAILURE_BUILDS);
     }
-    let is_rare = again.findings.counts().contains_key(&Kind::Race);
-    Ok(if is_rare || report.passed() { again } else { report })
+    match again {
+        Ok(again) if report.passed() || again.findings.counts().contains_key(&Kind::Race) => {
+            Ok(again)
+        }
+        Err(error) if report.passed() || error != RunError::Cancelled => Err(error),
+        _ => Ok(report),
+    }
 }
 
 /// What a smaller case must still show.
