@@ -41,8 +41,7 @@ fn a_rare_failure_is_counted_and_its_first_tree_is_kept() {
 #[test]
 fn shrinking_finds_a_rare_failure_and_retries_each_candidate() {
     let mut runner = runner();
-    let best =
-        shrink(&mut runner, &case("gen:uniform,n=20", &flaky()), &Progress::default(), &mut |_| ());
+    let best = shrink(&mut runner, &case("gen:uniform,n=20", &flaky()), &Progress::default());
     let best = best.unwrap().expect("a failure");
     assert_eq!(best.case.instances.len(), 2);
     let replayed = Fixture::of(&best).replay(&Default::default()).unwrap();

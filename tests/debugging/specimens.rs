@@ -35,8 +35,7 @@ fn find_shrink_and_reproduce(fault: Fault, pass: Pass) -> usize {
     let largest =
         failures.iter().rev().find(|cell| matches!(cell.subject, Subject::Scene(_))).unwrap();
     let failing = case(&format!("gen:{},n={}", largest.subject, largest.count), &recipe);
-    let smallest =
-        shrink(&mut runner, &failing, &Progress::default(), &mut |_| ()).unwrap().unwrap();
+    let smallest = shrink(&mut runner, &failing, &Progress::default()).unwrap().unwrap();
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("found.case.json");
@@ -101,16 +100,15 @@ fn the_healthy_sweep_raises_no_alarm() {
 
 #[test]
 fn a_cancelled_shrink_gives_the_best_case_so_far() {
-    let (progress, mut sizes) = (Progress::default(), Vec::new());
-    let failing = case("gen:identical,n=999", &planted(Fault::MidpointSplit));
-    let mut stop_at_the_first_gain = |best: &tlascope::app::Report| {
-        sizes.push(best.case.instances.len());
-        if sizes.len() == 2 {
-            progress.cancel();
+    let progress = Progress::default();
+    let failing = case("gen:uniform,n=60k", &planted(Fault::TileEdge));
+    let best = std::thread::scope(|scope| {
+        let search = scope.spawn(|| shrink(&mut runner(), &failing, &progress));
+        while !(search.is_finished() || progress.status().label.starts_with("shrinking")) {
+            std::thread::yield_now();
         }
-    };
-    let best =
-        shrink(&mut runner(), &failing, &progress, &mut stop_at_the_first_gain).unwrap().unwrap();
-    assert_eq!(sizes, [999, best.case.instances.len()]);
-    assert!((9..999).contains(&sizes[1]) && !best.passed());
+        progress.cancel();
+        search.join().unwrap().unwrap().unwrap()
+    });
+    assert!((2049..60_000).contains(&best.case.instances.len()) && !best.passed());
 }

@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, progress.cancel_flag())?;
         }
-        anyhow::Ok(shrink(&mut runner, &case, progress, &mut |_| ())?)
+        anyhow::Ok(shrink(&mut runner, &case, progress)?)
     })?;
     let Some(mut report) = smallest else {
         let builder = case.builder_name();

@@ -33,27 +33,23 @@ const EXPECTED_FAILURES: u32 = 5;
 
 /// Returns the report of the smallest case found, or `None` if the case does not fail.
 ///
-/// `on_best` sees the first failure and each improvement. Cancelling ends the search with the best
-/// so far.
+/// Cancelling ends the search with the best so far.
 pub fn shrink(
     runner: &mut Runner,
     case: &Case,
     progress: &Progress,
-    on_best: &mut dyn FnMut(&Report),
 ) -> Result<Option<Report>, RunError> {
     if case.recipe().is_none() {
         refuse!("a dump cannot be built again; to shrink, name its builder with --builder-cmd");
     }
     let best = first_failure(runner, case, progress)?;
     let Some(symptom) = Symptom::of(&best) else { return Ok(None) };
-    on_best(&best);
     // Every candidate that still hung the GPU would leave another device behind.
     if symptom.kind == Kind::BuildFailed && best.adapter.is_some() {
         return Ok(Some(best));
     }
 
-    let mut search =
-        Search { runner, progress, on_best, symptom, case: case.clone(), best, tries: 0 };
+    let mut search = Search { runner, progress, symptom, case: case.clone(), best, tries: 0 };
     if let Some(repeats) = search.best.repeats.filter(|_| symptom.kind == Kind::Race) {
         let enough = repeats.builds.saturating_mul(EXPECTED_FAILURES).div_ceil(repeats.failures);
         search.case.criteria.repeat = Some(enough.min(RARE_FAILURE_BUILDS.max(repeats.builds)));
@@ -125,7 +121,6 @@ impl Symptom {
 struct Search<'a> {
     runner: &'a mut Runner,
     progress: &'a Progress,
-    on_best: &'a mut dyn FnMut(&Report),
     symptom: Symptom,
     /// How candidates are built and judged.
     case: Case,
@@ -202,7 +197,6 @@ impl Search<'_> {
         let report = self.runner.check(&self.case, &self.progress.silent())?;
         let still_fails = self.symptom.shows_in(&report);
         if still_fails {
-            (self.on_best)(&report);
             self.best = report;
         }
         Ok(still_fails)

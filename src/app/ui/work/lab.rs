@@ -112,7 +112,7 @@ impl Lab {
     pub fn start_shrink(&mut self, tree: Arc<Inspected>) {
         self.shrink.forget_key();
         self.shrink.ask(&self.lane, Same(tree), |runner, Same(tree), progress| {
-            let best = shrink(runner, &tree.case, progress, &mut |_| {})?;
+            let best = shrink(runner, &tree.case, progress)?;
             let best =
                 best.context("the case did not fail again, so there is nothing to shrink")?;
             let folder = tempfile::tempdir()?;
