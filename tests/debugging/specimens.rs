@@ -3,8 +3,8 @@
 use tlascope::app::source::Source;
 use tlascope::app::sweep::{Cell, Subject, Sweep};
 use tlascope::app::{
-    Builder, Case, CaseOptions, Criteria, Fault, Fixture, Progress, Recipe, Runner, edge_counts,
-    shrink,
+    Builder, Case, CaseOptions, Criteria, Fault, Fixture, Progress, Recipe, Runner, Status,
+    edge_counts, shrink,
 };
 use tlascope::oracle::{Kind, Pass};
 
@@ -104,7 +104,8 @@ fn a_cancelled_shrink_gives_the_best_case_so_far() {
     let failing = case("gen:uniform,n=60k", &planted(Fault::TileEdge));
     let best = std::thread::scope(|scope| {
         let search = scope.spawn(|| shrink(&mut runner(), &failing, &progress));
-        while !(search.is_finished() || progress.status().label.starts_with("shrinking")) {
+        let has_gained = |status: Status| status.label.starts_with("shrinking") && status.done > 2;
+        while !(search.is_finished() || has_gained(progress.status())) {
             std::thread::yield_now();
         }
         progress.cancel();
