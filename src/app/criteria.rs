@@ -62,6 +62,6 @@ pub(super) fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(
     text.parse().ok().filter(in_range).ok_or("expected a number that is 0 or more")
 }
 
-fn positive_count(text: &str) -> Result<u32, &'static str> {
+pub(super) fn positive_count(text: &str) -> Result<u32, &'static str> {
     parse_count(text).ok().filter(|&count| count > 0).ok_or("expected a count such as 200 or 10k")
 }

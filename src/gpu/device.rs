@@ -172,11 +172,17 @@ impl Gpu {
 
     /// Waits for all submitted work, or for the deadline.
     pub fn wait(&self) -> Result<(), GpuError> {
+        self.wait_for(None)
+    }
+
+    pub(super) fn wait_for(
+        &self,
+        submission_index: Option<wgpu::SubmissionIndex>,
+    ) -> Result<(), GpuError> {
         // Before as well as after, because wgpu panics when a lost device is polled.
         self.check_alive()?;
-        let polled = self
-            .device
-            .poll(wgpu::PollType::Wait { submission_index: None, timeout: self.deadline });
+        let polled =
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: self.deadline });
         self.check_alive()?;
         polled.map(drop).map_err(|_| GpuError::Deadline(self.deadline.unwrap_or_default()))
     }

@@ -1,6 +1,7 @@
 //! The real binary, as a user or a CI job runs it.
 #![cfg(test)]
 
+mod bench;
 mod check;
 mod dumps;
 mod workflow;

@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
         Some(Command::Diff(args)) => diff::run(&args),
         Some(Command::Sweep(args)) => sweep::run(&args, &typed),
         Some(Command::Shrink(args)) => shrink::run(&args, &typed),
-        Some(Command::Bench(args)) => bench::run(&args).map(passed),
+        Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Shot(args)) => args.take().map(passed),
         Some(Command::Shaders(args)) => shaders::run(&args).map(passed),
     };

@@ -41,7 +41,7 @@ pub struct RunnerOptions {
     pub deadline: Option<Duration>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
     Duration::try_from_secs_f64(non_negative(text)?).map_err(|_| "that is too long")
 }
 
@@ -203,10 +203,18 @@ impl Runner {
         size: usize,
         work: impl FnOnce(&mut Session) -> Result<T, GpuError> + Send + 'static,
     ) -> Result<T, RunError> {
+        self.on_device_within(self.deadline(size), work)
+    }
+
+    fn on_device_within<T: Send + 'static>(
+        &mut self,
+        deadline: Duration,
+        work: impl FnOnce(&mut Session) -> Result<T, GpuError> + Send + 'static,
+    ) -> Result<T, RunError> {
         self.adapter()?;
-        let outcome = self.worker.run(self.deadline(size), |session| {
-            session.as_mut().map_or(Err(GpuError::NoAdapter), work)
-        });
+        let outcome = self
+            .worker
+            .run(deadline, |session| session.as_mut().map_or(Err(GpuError::NoAdapter), work));
         let outcome = outcome
             .map_err(|why| RunError::build_failed(format!("the build was given up: {why}")))?;
         if matches!(outcome, Err(GpuError::DeviceLost(_) | GpuError::Deadline(_))) {

@@ -5,7 +5,8 @@ use crate::accel::Accel;
 use crate::app::passes::Primitive;
 use crate::gpu::traversal::Tracer;
 use crate::gpu::{
-    Gpu, GpuError, GpuOptions, Job, LbvhBuilder, Pipeline, RadixSort, Repeater, Scan, Shaders,
+    Gpu, GpuError, GpuOptions, Job, LbvhBuilder, Pipeline, RadixSort, Repeater, Sampler, Scan,
+    Shaders,
 };
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
@@ -26,6 +27,7 @@ pub struct Kernels {
 pub struct Session {
     pub gpu: Gpu,
     pub repeater: Repeater,
+    pub sampler: Sampler,
     pub tracer: Tracer,
     /// The most recently used comes last.
     programs: Vec<Program>,
@@ -44,6 +46,7 @@ impl Session {
         let gpu = Gpu::open(options)?;
         Ok(Self {
             repeater: Repeater::new(&gpu)?,
+            sampler: Sampler::new(&gpu),
             tracer: Tracer::new(&gpu),
             gpu,
             programs: Vec::new(),

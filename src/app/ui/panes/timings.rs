@@ -7,7 +7,8 @@ use crate::app::ui::side::Side;
 use crate::app::ui::state::State;
 use crate::app::ui::theme::{self, Palette};
 use crate::app::ui::widgets;
-use crate::app::ui::work::{Spread, Timing};
+use crate::app::ui::work::Timing;
+use crate::gpu::Spread;
 
 const NAME_WIDTH: f32 = 82.0;
 const VALUE_WIDTH: f32 = 56.0;
@@ -43,7 +44,7 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
         .map(|(_, time)| time.p95.min(1.3 * time.median))
         .fold(f64::MIN_POSITIVE, f64::max);
     let (palette, painter) = (Palette::of(ui), ui.painter().clone());
-    for (name, Spread { fastest, median, p95 }) in phases {
+    for (name, Spread { fastest, median, p95, .. }) in phases {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
         let track = (row.left() + NAME_WIDTH)..=(row.right() - VALUE_WIDTH);

@@ -16,4 +16,4 @@ pub use lab::SweepRun;
 pub use lane::Same;
 pub use request::{Launch, SideRequest};
 pub use session::{Event, Session};
-pub use timing::{Scaling, Spread, Timing};
+pub use timing::{Scaling, Timing};

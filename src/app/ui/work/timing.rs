@@ -10,34 +10,16 @@ use crate::app::source::Source;
 use crate::app::ui::format;
 use crate::app::ui::side::Side;
 use crate::app::{Progress, Recipe, Runner, Timings};
+use crate::gpu::{Quota, Spread};
 use crate::scene::{GeneratorSpec, InstanceSet};
 
 /// As many samples are taken as fit in this time.
-const SAMPLING_TIME: Duration = Duration::from_millis(120);
+const SAMPLING_TIME: Duration = Duration::from_millis(150);
 const MOST_SAMPLES: u32 = 31;
 /// A side's curve ends with the first build that takes longer.
 const LONGEST_SCALING_MICROS: f64 = 100_000.0;
 const SCALING_COUNTS: [u32; 12] =
     [3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
-
-/// Repeated times of one thing, in microseconds.
-#[derive(Clone, Copy)]
-pub struct Spread {
-    pub fastest: f64,
-    pub median: f64,
-    pub p95: f64,
-}
-
-impl Spread {
-    fn of(mut samples: Vec<Duration>) -> Self {
-        samples.sort_unstable();
-        let rank = |percent: usize| {
-            samples.get(samples.len() * percent / 100).copied().unwrap_or_default()
-        };
-        let [fastest, median, p95] = [0, 50, 95].map(|percent| rank(percent).as_secs_f64() * 1e6);
-        Self { fastest, median, p95 }
-    }
-}
 
 pub struct Timing {
     pub whole: Spread,
@@ -53,19 +35,14 @@ impl Timing {
         recipe: &Recipe,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
-        let mut time = |samples| {
-            let timings = runner.time(instances, recipe, samples)?;
-            timings.context("this adapter has no timestamp queries")
-        };
-
-        let first = time(1)?;
-
+        let stop = progress.cancel_flag();
+        let quota = Quota { samples: MOST_SAMPLES, time: SAMPLING_TIME, stop };
+        let timings = runner.time(instances, recipe, &quota)?;
         progress.step(progress.status().label, 0, 0)?;
-        let samples = (SAMPLING_TIME.div_duration_f64(first.whole[0]) as u32).min(MOST_SAMPLES);
-        Ok(Self::of(if samples > 1 { time(samples)? } else { first }))
+        Ok(Self::of(timings.context("this adapter has no timestamp queries")?))
     }
 
-    fn of(Timings { whole, phases, loops_bounded }: Timings) -> Self {
+    fn of(Timings { whole, phases, loops_bounded, .. }: Timings) -> Self {
         let mut passes: Vec<(String, Vec<Duration>)> = Vec::new();
         for phase in phases {
             let name = phase.name.trim_end_matches(char::is_numeric).trim_end();

@@ -1,0 +1,56 @@
+//! The tasks that draw. Each time is wall time, and ends when the device has finished the frame.
+
+use super::{Bench, Measurement};
+use crate::app::RunError;
+use crate::app::playback::Playback;
+use crate::app::ui::{Launch, ResponseTimes};
+use crate::gpu::{Gpu, GpuError, Sampler};
+use crate::viz::rays::{RayMode, RayTree, time_views};
+use crate::viz::time_frames;
+
+/// One orbit of the camera. The quota's time cannot end an orbit, so software gets a short one.
+const FRAMES: u32 = 60;
+const SOFTWARE_FRAMES: u32 = 5;
+const ANIMATION_SEED: u64 = 1;
+
+impl Bench<'_> {
+    pub(super) fn viewport(&mut self) -> anyhow::Result<Measurement> {
+        let tree = self.runner.build(self.case)?;
+        let (gpu, frames) = self.device_and_frames()?;
+        let times =
+            Sampler::new(&gpu).when_warm(|| time_frames(&gpu.device, &gpu.queue, &tree, frames))?;
+        Ok(Measurement::of(times.iter().map(|time| time.total))
+            .with("choosing boxes", times.iter().map(|time| time.select)))
+    }
+
+    pub(super) fn heatmap(&mut self) -> anyhow::Result<Measurement> {
+        let tree = self.runner.build(self.case)?;
+        let (gpu, frames) = self.device_and_frames()?;
+        let tree = RayTree::upload(&gpu, &tree)?;
+        let orbit =
+            || time_views(&gpu, RayMode::Visited, frames, || Ok::<_, GpuError>(tree.clone()));
+        Ok(Measurement::of(Sampler::new(&gpu).when_warm(orbit)?))
+    }
+
+    pub(super) fn animation(&mut self) -> anyhow::Result<Measurement> {
+        let (gpu, frames) = self.device_and_frames()?;
+        let mut playback = Playback::new(&gpu, self.case, ANIMATION_SEED)?;
+        Ok(Measurement::of(Sampler::new(&gpu).when_warm(|| playback.time_frames(frames))?))
+    }
+
+    pub(super) fn window(&mut self) -> anyhow::Result<Measurement> {
+        const MOST_STEPS: usize = 10;
+        let steps = self.device_and_frames()?.1.min(MOST_STEPS).min(self.case.instances.len());
+        let launch = Launch { source: Some(self.source.clone()), ..self.launch.clone() };
+        let times = ResponseTimes::measure(&launch, steps)?;
+        Ok(Measurement::of(times.steps)
+            .with("first picture", [times.first_picture])
+            .with("still frame", times.still_frames))
+    }
+
+    fn device_and_frames(&mut self) -> Result<(Gpu, usize), RunError> {
+        let gpu = self.runner.on_device(0, |session| Ok(session.gpu.clone()))?;
+        let frames = if gpu.is_software() { SOFTWARE_FRAMES } else { FRAMES };
+        Ok((gpu, frames.min(self.quota.samples) as usize))
+    }
+}
