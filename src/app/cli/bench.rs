@@ -166,5 +166,5 @@ impl Display for Run {
 fn write_times(out: &mut Formatter<'_>, name: &str, times: &Spread) -> fmt::Result {
     let [median, p95] =
         [times.median, times.p95].map(|micros| Duration::from_secs_f64(micros / 1e6));
-    write!(out, "\n  {name:<24}{median:>12.1?}{p95:>12.1?}")
+    write!(out, "\n  {name:<24}{median:>12.2?}{p95:>12.2?}")
 }
