@@ -11,7 +11,7 @@ use crate::tlas::Aabb;
 /// The near plane of a perspective view, in eye units.
 pub(super) const NEAR: f32 = 1e-3;
 /// Boxes are cut off this far from the eye, in eye units.
-const REACH: f64 = 1e5;
+const REACH: f32 = 1e5;
 /// An orthographic view holds this much on either side of the target, in eye units.
 pub(super) const SLAB: f32 = 200.0;
 
@@ -21,12 +21,24 @@ pub struct Lens {
     camera: Camera,
     size: UVec2,
     basis: [DVec3; 3],
+    /// These three follow from the others, and are needed for every box.
+    forward: Vec3A,
+    eye_units_a_world_unit: f64,
+    pixel_at_target: f32,
 }
 
 impl Lens {
     /// Fits a camera to a picture of at least one pixel.
     pub fn new(camera: Camera, size: UVec2) -> Self {
-        Self { camera, size: size.max(UVec2::ONE), basis: camera.basis() }
+        let (size, basis) = (size.max(UVec2::ONE), camera.basis());
+        Self {
+            camera,
+            size,
+            basis,
+            forward: basis[2].as_vec3().into(),
+            eye_units_a_world_unit: camera.distance.recip(),
+            pixel_at_target: 2.0 * HALF_HEIGHT as f32 / size.y as f32,
+        }
     }
 
     /// The camera.
@@ -63,7 +75,7 @@ impl Lens {
 
     /// The pixels at the ends of the part of a world segment that lies in or near the picture.
     pub fn project_segment(&self, ends: [DVec3; 2]) -> Option<[DVec2; 2]> {
-        let [mut a, mut b] = ends.map(|end| self.homogeneous(self.to_eye(end)));
+        let [mut a, mut b] = ends.map(|end| self.homogeneous(self.in_eye_units(end)));
         let reach = self.size.as_dvec2();
         let planes = [
             (DVec3::Z, f64::from(NEAR)),
@@ -104,33 +116,39 @@ impl Lens {
     }
 
     #[inline]
-    fn to_eye(self, point: DVec3) -> DVec3 {
-        (point - self.camera.target) * self.camera.distance.recip() + self.basis[2]
+    fn in_eye_units(&self, point: DVec3) -> DVec3 {
+        (point - self.camera.target) * self.eye_units_a_world_unit + self.basis[2]
     }
 
     /// A world point in eye units, moved within the reach of `f32` clipping.
     #[inline]
     pub(super) fn within_reach(&self, point: DVec3) -> Vec3A {
-        self.to_eye(point).clamp(DVec3::splat(-REACH), DVec3::splat(REACH)).as_vec3().into()
+        self.in_eye_units(point).as_vec3a().clamp(Vec3A::splat(-REACH), Vec3A::splat(REACH))
     }
 
     /// A box's min and max corners in eye units.
     #[inline]
     pub(super) fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
-        [bounds.min, bounds.max].map(|corner| self.within_reach(corner.as_dvec3()))
+        [self.within_reach(bounds.min.as_dvec3()), self.within_reach(bounds.max.as_dvec3())]
     }
 
+    #[inline]
     pub(super) fn forward(&self) -> Vec3A {
-        self.basis[2].as_vec3().into()
+        self.forward
+    }
+
+    /// The side of a pixel at a box's nearest corner.
+    #[inline]
+    pub(super) fn nearest_pixel(&self, [min, max]: [Vec3A; 2]) -> f32 {
+        self.pixel_at((min * self.forward).min(max * self.forward).element_sum())
     }
 
     /// The side of a pixel at a depth, both in eye units.
     #[inline]
     pub(super) fn pixel_at(&self, depth: f32) -> f32 {
-        let at_target = 2.0 * HALF_HEIGHT as f32 / self.size.y as f32;
         match self.camera.projection {
-            Projection::Perspective => at_target * depth.max(NEAR),
-            Projection::Orthographic => at_target,
+            Projection::Perspective => self.pixel_at_target * depth.max(NEAR),
+            Projection::Orthographic => self.pixel_at_target,
         }
     }
 

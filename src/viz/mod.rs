@@ -18,6 +18,7 @@ mod shape;
 mod sight;
 mod timing;
 mod tree;
+mod walk;
 
 pub use camera::{Camera, Projection, UpAxis};
 pub use colour::{Colour, ColourMap};

@@ -132,7 +132,7 @@ impl Renderer {
     pub fn budget(&self, pace: Pace) -> usize {
         match (pace, self.software) {
             (Pace::Moving, true) => 12_000,
-            (Pace::Moving, false) => 36_000,
+            (Pace::Moving, false) => 30_000,
             (Pace::Resting, true) => 120_000,
             (Pace::Resting, false) => 400_000,
         }

@@ -80,6 +80,11 @@ impl Scene {
         Ok(Self { key, bounds: instances.bounds(), instances, whole, stored })
     }
 
+    /// Whether a tree was made of just these instances.
+    pub fn is_under(&self, tree: &Inspected) -> bool {
+        Arc::ptr_eq(&self.instances, &tree.case.instances)
+    }
+
     /// What a side can show only of this scene, each with its tooltip.
     pub fn own_trees(&self) -> Vec<(SideRequest, &'static str)> {
         let stored = (SideRequest::Stored, "The tree as the file holds it.");

@@ -173,9 +173,17 @@ impl Session {
         if self.scene.is_busy() {
             self.return_to_loaded_scene();
         }
-        for side in &mut self.sides {
-            side.tree.cancel();
-            side.timing.cancel();
+        for (work, request) in self.sides.iter_mut().zip(&self.request.sides) {
+            let is_rebuild = |(tree, scene): (&Arc<Inspected>, &Arc<Scene>)| {
+                tree.request == *request && scene.is_under(tree)
+            };
+            // The tree from before a race hunt or a saved shader stays, as the last good build.
+            if work.tree.value().zip(self.scene.value()).is_some_and(is_rebuild) {
+                work.tree.hurry();
+            } else {
+                work.tree.cancel();
+            }
+            work.timing.cancel();
         }
         self.comparison.cancel();
         self.scaling.cancel();
@@ -233,8 +241,7 @@ impl Session {
         if *request == Builder::default().into() && self.adapter.error().is_some() {
             *request = Builder::Oracle.into();
         }
-        let is_over_scene =
-            |tree: &Arc<Inspected>| Arc::ptr_eq(&tree.case.instances, &scene.instances);
+        let is_over_scene = |tree: &Arc<Inspected>| scene.is_under(tree);
         let other_is_ahead = self.sides[side.other()].tree.value().is_some_and(is_over_scene);
         let (work, mut criteria) = (&mut self.sides[side], self.request.criteria);
         criteria.repeat = work.hunt.take().or(criteria.repeat);

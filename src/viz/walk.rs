@@ -1,0 +1,138 @@
+//! Level of detail: which nodes of a tree a frame looks at.
+//!
+//! The walk opens the nodes that are largest on screen first and stops when its budget is spent, so
+//! a frame's cost does not depend on the size of the tree. A fixed pixel threshold would be simpler,
+//! but in a scene that fills a volume nearly every leaf passes it.
+
+use glam::Vec3A;
+
+use super::fill::PIXELS_A_BOX;
+use super::sight::Frustum;
+use super::{Filter, Lens, Show, Tree};
+use crate::tlas::{Aabb, NodeIndex};
+
+/// A subtree no more than this many pixels across is never opened.
+const MERGE_PIXELS: f32 = 1.5;
+/// A wire box takes as many triangles as this many solids.
+const WIRE_COST: usize = 6;
+/// The pixels that a wire box fills for each pixel of its diagonal.
+const WIRE_FILL: f32 = 30.0;
+/// Sizes are ranked in quarters of an octave, from 1 pixel to 2^16.
+const RANKS: usize = 64;
+/// This many nodes are opened at a time, so that the cache misses on their children overlap.
+const BATCH: usize = 64;
+
+/// A node in view.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    /// Min and max, in eye units.
+    pub corners: [Vec3A; 2],
+    pub node: NodeIndex,
+    pub depth: u32,
+}
+
+/// What the filter shows of all that is in view.
+#[derive(Default)]
+pub(super) struct Found {
+    pub leaves: Vec<Seen>,
+    pub wires: Vec<Seen>,
+    /// The subtrees that were left closed.
+    pub merged: Vec<Seen>,
+    /// The size of the largest of them.
+    pub merged_pixels: f32,
+}
+
+pub(super) struct Walk<'a> {
+    tree: Tree<'a>,
+    filter: &'a Filter,
+    lens: &'a Lens,
+    frustum: Frustum,
+    /// The nodes that could be opened, by rank of size: a priority queue with no sorting.
+    closed: [Vec<Seen>; RANKS],
+    spent: usize,
+    found: Found,
+}
+
+impl<'a> Walk<'a> {
+    pub fn run(tree: Tree<'a>, filter: &'a Filter, lens: &'a Lens, budget: usize) -> Found {
+        let (frustum, closed) =
+            (Frustum::new(&lens.clip_from_eye()), std::array::from_fn(|_| Vec::new()));
+        let mut walk =
+            Self { tree, filter, lens, frustum, closed, spent: 0, found: Found::default() };
+        if let Some(root) = filter.isolated.or(tree.survey.root())
+            && let Some(depth) = tree.survey.depth(root)
+        {
+            walk.visit(root, depth, tree.hull(root), RANKS - 1);
+        }
+        walk.open_largest(budget);
+        let largest = walk.closed.iter().rposition(|nodes| !nodes.is_empty());
+        let merged_pixels = largest.map_or(0.0, |rank| ((rank + 1) as f32 / 4.0).exp2());
+        Found { merged: walk.closed.concat(), merged_pixels, ..walk.found }
+    }
+
+    fn open_largest(&mut self, budget: usize) {
+        // Opening a node may add no box at all, so the steps have a limit of their own.
+        let mut steps = 2 * budget;
+        let (tree, mut children) = (self.tree, Vec::new());
+        for rank in (rank_of(MERGE_PIXELS)..RANKS).rev() {
+            loop {
+                let waiting = self.closed[rank].len();
+                let batch = waiting.min(BATCH).min(steps).min(budget.saturating_sub(self.spent));
+                if batch == 0 {
+                    break;
+                }
+                (self.spent, steps) = (self.spent - batch, steps - batch);
+                for Seen { node, depth, .. } in self.closed[rank].drain(waiting - batch..) {
+                    tree.for_each_child(node, |child| {
+                        children.push((child, depth + 1, *tree.hull(child)))
+                    });
+                }
+                for (child, depth, hull) in children.drain(..) {
+                    self.visit(child, depth, &hull, rank);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, node: NodeIndex, depth: u32, hull: &Aabb, parent_rank: usize) {
+        let Some(corners) = self.in_view(hull) else { return };
+        let (seen, stored) = (Seen { corners, node, depth }, self.tree.survey.node(node));
+        if stored.payload().is_some() {
+            if self.filter.shows_leaf(depth) {
+                self.spent += 1;
+                self.found.leaves.push(seen);
+            }
+            return;
+        }
+        if self.filter.show != Show::Leaves
+            && self.filter.in_range(depth)
+            && let Some(corners) = self.in_view(&stored.bounds)
+        {
+            let across = self.pixels_across(corners).min(self.lens.size().x as f32);
+            self.spent += WIRE_COST + (across * WIRE_FILL / PIXELS_A_BOX) as usize;
+            self.found.wires.push(Seen { corners, ..seen });
+        }
+        if self.filter.shows_below(depth) {
+            self.spent += 1;
+            self.closed[rank_of(self.pixels_across(corners)).min(parent_rank)].push(seen);
+        }
+    }
+
+    #[inline]
+    fn in_view(&self, bounds: &Aabb) -> Option<[Vec3A; 2]> {
+        let corners = self.lens.relative(bounds);
+        (bounds.is_valid() && self.frustum.touches(corners)).then_some(corners)
+    }
+
+    #[inline]
+    fn pixels_across(&self, corners: [Vec3A; 2]) -> f32 {
+        corners[0].distance(corners[1]) / self.lens.nearest_pixel(corners)
+    }
+}
+
+/// Four times the logarithm of a size, read from the float's exponent and top mantissa bits.
+#[inline]
+fn rank_of(pixels: f32) -> usize {
+    (((pixels.max(1.0).to_bits() - 1f32.to_bits()) >> 21) as usize).min(RANKS - 1)
+}
