@@ -22,12 +22,15 @@ pub struct Driver(pub Harness<'static, Window>);
 impl Driver {
     /// The window as `tlascope ARGUMENTS` opens it, once it has settled.
     pub fn open(arguments: &[&str]) -> Self {
-        let launch = Arguments::parse_from([&["tlascope"], arguments].concat()).launch;
-        let harness = Harness::builder().with_size([1280.0, 720.0]).wgpu();
-        let mut driver =
-            Self(harness.build_eframe(|creation| Window::new(creation, &launch).unwrap()));
+        let mut driver = Self::start(arguments);
         driver.settle();
         driver
+    }
+
+    pub fn start(arguments: &[&str]) -> Self {
+        let launch = Arguments::parse_from([&["tlascope"], arguments].concat()).launch;
+        let harness = Harness::builder().with_size([1280.0, 720.0]).wgpu();
+        Self(harness.build_eframe(|creation| Window::new(creation, &launch).unwrap()))
     }
 
     pub fn settle(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
 
 use egui::{ColorImage, Context};
 use image::ImageEncoder;
@@ -14,6 +15,9 @@ use super::work::SideRequest;
 use crate::app::source::{self, EXTENSIONS, Source, SourceError};
 use crate::app::{Fixture, Settings, shaders};
 use crate::oracle::lbvh;
+
+/// rfd reports a missing dialog as a cancelled one, but nobody cancels this quickly.
+const NO_DIALOG: Duration = Duration::from_millis(250);
 
 /// What a path is wanted for.
 #[derive(Clone, Copy, Debug)]
@@ -161,9 +165,12 @@ fn then(
     act: impl FnOnce(PathBuf) -> Option<Action> + Send + 'static,
 ) {
     std::thread::spawn(move || {
-        if let Some(action) = pollster::block_on(chosen).and_then(|file| act(file.into())) {
-            reply.send(action);
-        }
+        let start = Instant::now();
+        let action = match pollster::block_on(chosen) {
+            Some(file) => act(file.into()),
+            None => (start.elapsed() < NO_DIALOG).then(|| Action::Fail("no file dialog could be shown. On Linux it needs a desktop portal or zenity; dropping a file on the window opens it without one.".into())),
+        };
+        action.into_iter().for_each(|action| reply.send(action));
     });
 }
 

@@ -15,13 +15,23 @@ use super::side::Side;
 use super::theme::{self, Palette};
 use super::{format, widgets};
 
-/// The menus and the toolbar share a row in a window at least this wide.
-const ONE_ROW: f32 = 1240.0;
+/// The menus and the toolbar share a row if there is this much room, and more for long names.
+const ONE_ROW: f32 = 1065.0;
+const LETTER_WIDTH: f32 = 6.5;
+/// Longer names of scenes and sides are cut short.
+const LONGEST_NAME: usize = 20;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let session = &pane.state.session;
+    let names = [
+        scene::name(&session.request.scene.source),
+        session.side_name(Side::A),
+        session.side_name(Side::B),
+    ];
+    let letters: usize = names.iter().map(|name| name.chars().count().min(LONGEST_NAME)).sum();
     let frame = Frame::NONE.fill(Palette::of(ui).chrome);
     Panel::top("toolbar").frame(frame.inner_margin(Margin::symmetric(8, 6))).show(ui, |ui| {
-        if ui.available_width() >= ONE_ROW {
+        if ui.available_width() >= ONE_ROW + LETTER_WIDTH * letters as f32 {
             ui.horizontal(|ui| {
                 menus::show(ui, pane);
                 ui.separator();

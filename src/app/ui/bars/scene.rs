@@ -8,13 +8,17 @@ use crate::app::ui::pane::Pane;
 use crate::app::ui::{format, widgets};
 use crate::scene::{Generator, GeneratorSpec, parse_count};
 
+pub fn name(source: &Source) -> String {
+    match source {
+        Source::Generator(spec) => format::title(spec.generator.name()),
+        Source::Sample(sample) => format::title(sample.name()),
+        Source::File(path) => format::file_name(path),
+    }
+}
+
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let source = &pane.state.session.request.scene.source;
-    let (name, spec) = match source {
-        Source::Generator(spec) => (format::title(spec.generator.name()), Some(*spec)),
-        Source::Sample(sample) => (format::title(sample.name()), None),
-        Source::File(path) => (format::file_name(path), None),
-    };
+    let spec = if let Source::Generator(spec) = source { Some(*spec) } else { None };
     let generators = Generator::ALL.map(|generator| {
         let source = Source::Generator(GeneratorSpec { generator, ..spec.unwrap_or_default() });
         (Action::Open(source), format::title(generator.name()), generator.description())
@@ -24,7 +28,12 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     });
     let file = (Command::Open.into(), "Open a file…".into(), Command::Open.spec().help);
     let choices = generators.into_iter().chain(samples).chain([file]);
-    if let Some(action) = widgets::choice(ui, "Scene", &format::shortened(&name, 20), choices) {
+    if let Some(action) = widgets::choice(
+        ui,
+        "Scene",
+        &format::shortened(&name(source), super::LONGEST_NAME),
+        choices,
+    ) {
         pane.act(action);
     }
 

@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
     let session = &pane.state.session;
     let current = &session.request.sides[side];
     widgets::badge(ui, side);
-    let mut name = RichText::new(format::shortened(&session.side_name(side), 20));
+    let mut name = RichText::new(format::shortened(&session.side_name(side), super::LONGEST_NAME));
     if current.settings().is_some_and(|settings| settings.fault.is_some()) {
         name = name.color(Palette::of(ui).warning);
     }

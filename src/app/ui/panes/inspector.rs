@@ -62,7 +62,7 @@ fn scene(ui: &mut Ui, state: &State) {
                 let (reached, stored) = (tree.survey.order().len(), tree.survey.tlas().nodes.len());
                 let mut nodes = format::counted(reached, "node", "nodes");
                 if stored > reached {
-                    nodes += &format!(", {} spare", format::count(stored - reached));
+                    nodes += &format!(", {} unreached", format::count(stored - reached));
                 }
                 fact(ui, &format!("Tree {side}"), "The nodes that the root reaches.", Some(nodes));
             }

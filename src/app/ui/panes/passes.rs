@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use egui::{Button, DragValue, Frame, Margin, Panel, Ui};
 
-use crate::app::passes::{self, Trace, TracedStep, Verdict};
+use crate::app::passes::{self, Scalar, Trace, TracedStep, Verdict};
 use crate::app::ui::command::{Action, Command};
 use crate::app::ui::format;
 use crate::app::ui::pane::Pane;
@@ -146,6 +146,11 @@ fn buffers(ui: &mut Ui, step: &TracedStep, cursor: &mut Cursor) {
     }
 }
 
+/// Emit leaves every internal node's bounds with all bits set, which would fill the table with NaNs.
+fn word(scalar: Scalar, bits: u32) -> String {
+    if (scalar, bits) == (Scalar::Float, u32::MAX) { "unset".into() } else { scalar.format(bits) }
+}
+
 /// A wide element has no room for a second set of columns, so its expected words follow those that differ.
 fn elements(ui: &mut Ui, buffer: &passes::Table, selected: &mut Option<u32>) {
     let (palette, is_narrow) = (Palette::of(ui), buffer.columns.len() == 1);
@@ -168,8 +173,8 @@ fn elements(ui: &mut Ui, buffer: &passes::Table, selected: &mut Option<u32>) {
         {
             let colour = if actual == expected { palette.text } else { palette.error };
             let (cell, wanted) = (
-                Cell::new(column.scalar.format(actual)).coloured(colour),
-                column.scalar.format(expected),
+                Cell::new(word(column.scalar, actual)).coloured(colour),
+                word(column.scalar, expected),
             );
             if is_narrow {
                 cells.extend([cell, Cell::new(wanted)]);

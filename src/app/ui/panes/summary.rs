@@ -64,8 +64,11 @@ fn figure(
     words: fn(f64) -> String,
 ) {
     let palette = Palette::of(ui);
+    // A tree that has lost instances is cheap, and that is no merit.
+    let comparable =
+        state.session.sides_share_a_scene() && state.trees().all(|(_, tree)| !tree.is_broken());
     let change = match values {
-        [Some(a), Some(b)] if state.session.sides_share_a_scene() => {
+        [Some(a), Some(b)] if comparable => {
             let colour = if a < b {
                 palette.good
             } else if a > b {

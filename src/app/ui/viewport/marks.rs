@@ -59,7 +59,8 @@ fn selection(ui: &Ui, state: &State, screen: &Screen, side: Side) {
     for (child, colour) in tree.survey.children(node).zip(palette.children) {
         edges(ui, screen, bounds(child), (1.5, colour).into());
     }
-    outline(ui, screen, bounds(node), (2.0, palette.strong));
+    let colour = if tree.is_flagged(node) { palette.error } else { palette.strong };
+    outline(ui, screen, bounds(node), (2.0, colour));
 }
 
 /// A box's edges, with a ring around them if they are hard to see.
