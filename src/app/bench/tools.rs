@@ -61,7 +61,7 @@ impl Bench<'_> {
     pub(super) fn shrink(&mut self, progress: &Progress) -> anyhow::Result<Measurement> {
         let criteria = Criteria { max_depth: Some(SHRINK_DEPTH_BUDGET), ..Criteria::default() };
         let case = Case { criteria, ..self.case.clone() };
-        let (times, _) = self.quota.time(|| shrink(self.runner, &case, progress, &mut |_| ()))?;
+        let (times, _) = self.quota.time(|| shrink(self.runner, &case, progress))?;
         Ok(Measurement::of(times))
     }
 
