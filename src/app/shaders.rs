@@ -7,11 +7,54 @@ use std::path::Path;
 use super::error::refuse;
 use super::source::write_atomically;
 use super::{Builder, RunError, visible_files};
-use crate::gpu::{DeviceLimits, ShaderFile, SourceKind, plans};
+use crate::gpu::{
+    DeviceLimits, Kernel, KernelSource, Pipeline, Plan, ShaderFile, Shaders, SourceKind, Step,
+    plans, traversal,
+};
 
 /// Writes every built-in file into a folder, and returns their names.
-pub fn export(folder: &Path) -> Result<Vec<&'static str>, RunError> {
-    for ShaderFile { name, text } in ShaderFile::BUILT_IN {
+pub fn export(folder: &Path) -> Result<Vec<String>, RunError> {
+    let files = ShaderFile::BUILT_IN.iter().map(|file| (file.name.into(), file.text.into()));
+    write(folder, files.collect())
+}
+
+/// Writes every kernel as one file that a browser compiles as it is, within WebGPU's default limits
+/// and at any subgroup width, and returns their names. The traversal goes with them.
+pub fn export_whole(folder: &Path) -> Result<Vec<String>, RunError> {
+    let limits = &DeviceLimits::webgpu_default();
+    let mut files = vec![("traversal.wgsl".into(), traversal::WGSL.into())];
+    files.extend(whole_kernels("scan", [plans::scan(1, limits)]));
+    for (name, pipeline) in [("gpu-staged", Pipeline::Staged), ("gpu", Pipeline::Fused)] {
+        for (input, source) in [("table", SourceKind::Table), ("boxes", SourceKind::Boxes)] {
+            let builds = plans::every_build_path(pipeline, source, limits);
+            files.extend(whole_kernels(&format!("{name}/from-{input}"), builds));
+        }
+        let edges = plans::edges(pipeline, limits).into_iter();
+        let sorts = edges.map(|edge| plans::sort(pipeline, edge + 1, limits));
+        files.extend(whole_kernels(&format!("{name}/sort"), sorts));
+    }
+    write(folder, files)
+}
+
+/// The name and text of each kernel. A later one with the same `main` gets a number.
+fn whole_kernels(folder: &str, plans: impl IntoIterator<Item = Plan>) -> Vec<(String, String)> {
+    let (mut seen, mut files) = (Vec::<Kernel>::new(), Vec::new());
+    for Step { kernel, .. } in plans.into_iter().flat_map(|plan| plan.steps) {
+        if seen.contains(&kernel) {
+            continue;
+        }
+        let name = match seen.iter().filter(|other| other.name() == kernel.name()).count() {
+            0 => format!("{folder}/{}.wgsl", kernel.name()),
+            earlier => format!("{folder}/{}-{}.wgsl", kernel.name(), earlier + 1),
+        };
+        files.push((name, KernelSource::new(&kernel, &Shaders::default()).for_browsers()));
+        seen.push(kernel);
+    }
+    files
+}
+
+fn write(folder: &Path, files: Vec<(String, String)>) -> Result<Vec<String>, RunError> {
+    for (name, text) in &files {
         let path = folder.join(name);
         if path.exists() && read_shader(&path)? != *text {
             refuse!(
@@ -20,13 +63,15 @@ pub fn export(folder: &Path) -> Result<Vec<&'static str>, RunError> {
             );
         }
     }
-    if let Err(cause) = fs::create_dir_all(folder) {
-        refuse!("cannot create {}: {cause}", folder.display());
+    for (name, text) in &files {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        if let Err(cause) = fs::create_dir_all(parent) {
+            refuse!("cannot create {}: {cause}", parent.display());
+        }
+        write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
     }
-    for ShaderFile { name, text } in ShaderFile::BUILT_IN {
-        write_atomically(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
-    }
-    Ok(ShaderFile::BUILT_IN.iter().map(|file| file.name).collect())
+    Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
 /// The WGSL files at any depth in a folder, by name. Each must have a built-in one's name.
