@@ -1,4 +1,7 @@
 //! Wavefront OBJ: faces are read as boxes, and boxes are written as lines.
+//!
+//! The `tobj` crate is not used. It treats `o` and `g` alike, so it cannot give a box for each
+//! object or for each group, and its errors name no line.
 
 use std::collections::HashMap;
 use std::io::Write;

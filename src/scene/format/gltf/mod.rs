@@ -2,6 +2,10 @@
 //!
 //! A mesh's box comes from its accessors' stated bounds, so geometry is never decoded and buffers
 //! are only read for `EXT_mesh_gpu_instancing`. All arithmetic is in `f64`.
+//!
+//! The `gltf` crate is not used. It narrows transforms to `f32`, after which a world box can no
+//! longer be rounded outwards; it knows neither instancing nor meshopt; and its GLB reader takes in
+//! the whole binary chunk, which is most of a file and seldom needed.
 
 mod accessor;
 mod glb;

@@ -1,7 +1,6 @@
 //! The part of glTF 2.0 that places boxes.
 //!
-//! The `gltf` crate's schema is not used: it narrows transforms to `f32`, and fails on materials
-//! and animations that do not matter here. These types skip everything else unread.
+//! These types skip everything else unread, so a fault in a material cannot stop a load.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
