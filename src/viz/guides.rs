@@ -1,6 +1,6 @@
 //! Lines that are not boxes: the ground grid and the Morton curve.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Colour, ColourMap, Lens, Shape, Tree};
 use crate::tlas::{Aabb, NodeIndex};
@@ -15,11 +15,25 @@ pub fn grid_step(lens: &Lens) -> f64 {
     decade * [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= least).unwrap_or(10.0)
 }
 
+fn ground_height(lens: &Lens, scene: &Aabb) -> f64 {
+    if scene.is_valid() { scene.min[lens.camera().up.index()].into() } else { 0.0 }
+}
+
+/// Where a pixel with nothing drawn on it points: as deep as the target, but not through the
+/// ground, under which there is nothing to zoom to.
+pub fn empty_point(lens: &Lens, scene: &Aabb, pixel: DVec2) -> DVec3 {
+    let (point, (_, direction)) = (lens.on_target_plane(pixel), lens.ray(pixel));
+    let up = lens.camera().up.index();
+    let past_ground = (point[up] - ground_height(lens, scene)) / direction[up];
+    let is_through = direction[up] < 0.0 && (0.0..lens.camera().distance).contains(&past_ground);
+    if is_through { point - direction * past_ground } else { point }
+}
+
 /// A grid under `scene` that follows the camera's target and fades towards its rim.
 pub fn ground_grid(lens: &Lens, scene: &Aabb, colour: Colour) -> Vec<Shape> {
     let (step, up) = (grid_step(lens), lens.camera().up.index());
     let mut under_target = lens.camera().target;
-    under_target[up] = if scene.is_valid() { f64::from(scene.min[up]) } else { 0.0 };
+    under_target[up] = ground_height(lens, scene);
     // A little lower, so that it does not show through a flat box that lies on it.
     under_target[up] -= lens.camera().distance * 4e-3;
     let mut middle = (under_target / step).round() * step;

@@ -64,7 +64,7 @@ impl Lens {
     }
 
     /// The world point under a pixel that is as deep as the target.
-    pub fn on_target_plane(&self, pixel: DVec2) -> DVec3 {
+    pub(super) fn on_target_plane(&self, pixel: DVec2) -> DVec3 {
         self.camera.target + self.off_centre(pixel) * self.camera.distance
     }
 

@@ -24,7 +24,7 @@ pub use camera::{Camera, Projection, UpAxis};
 pub use colour::{Colour, ColourMap};
 pub use cut::Cut;
 pub use filter::{Filter, Show};
-pub use guides::{grid_step, ground_grid, morton_curve};
+pub use guides::{empty_point, grid_step, ground_grid, morton_curve};
 pub use lens::Lens;
 pub use pick::Pick;
 pub use renderer::{Canvas, Frame, Pace, Renderer};

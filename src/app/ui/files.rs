@@ -168,7 +168,7 @@ fn then(
         let start = Instant::now();
         let action = match pollster::block_on(chosen) {
             Some(file) => act(file.into()),
-            None => (start.elapsed() < NO_DIALOG).then(|| Action::Fail("no file dialog could be shown. On Linux it needs a desktop portal or zenity; dropping a file on the window opens it without one.".into())),
+            None => (start.elapsed() < NO_DIALOG).then(|| Action::Fail("No file dialog could be shown. On Linux it needs a desktop portal or zenity; dropping a file on the window opens it without one.".into())),
         };
         action.into_iter().for_each(|action| reply.send(action));
     });

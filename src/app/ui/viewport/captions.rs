@@ -42,6 +42,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
             "No instances: the tree is its root word alone."
         }
         Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
+        Some(_) if matches!(picture.cuts(), [cut, ..] if cut.boxes() == 0) => {
+            "Nothing is in view at these depths. Home frames the whole tree."
+        }
         Some(_) => return,
     };
     let middle =

@@ -20,7 +20,8 @@ use super::pane::Pane;
 use super::preferences::Arrangement;
 use super::side::{Side, SideNode};
 use super::theme::Palette;
-use crate::viz::{Lens, Renderer};
+use crate::tlas::Aabb;
+use crate::viz::{self, Lens, Renderer};
 
 const MARGIN: f32 = 8.0;
 
@@ -98,7 +99,13 @@ impl Viewport {
             let name = || format!("Viewport {}", sides[0]);
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name()));
             let screen = self.screen(ui, *rect);
-            self.navigation.steer(ui, &response, &screen, |pixel| Some(picture.pick(pixel)?.1));
+            let scene = pane.state.session.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
+            self.navigation.steer(ui, &response, &screen, |pixel| {
+                picture.pick(pixel).map_or_else(
+                    || viz::empty_point(&screen.lens, &scene, pixel),
+                    |(_, point)| point,
+                )
+            });
             responses.push(response);
         }
         for (place, ((rect, sides), response)) in parts.iter().zip(responses).enumerate() {

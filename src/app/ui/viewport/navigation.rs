@@ -129,13 +129,13 @@ impl Navigation {
         }
     }
 
-    /// Answers the mouse and keys over one picture. `surface` finds the point drawn at a pixel.
+    /// Answers the mouse and keys over one picture. `surface` finds the point that a pixel shows.
     pub(super) fn steer(
         &mut self,
         ui: &Ui,
         response: &Response,
         screen: &Screen,
-        surface: impl FnOnce(DVec2) -> Option<DVec3>,
+        surface: impl FnOnce(DVec2) -> DVec3,
     ) {
         let before = self.camera;
         let modifiers = ui.input(|input| input.modifiers);
@@ -155,9 +155,7 @@ impl Navigation {
                 ui.input(|input| (input.smooth_scroll_delta().y, input.zoom_delta()));
             let factor = (-f64::from(scroll) / ZOOM_POINTS).exp() / f64::from(pinch);
             if factor != 1.0 {
-                let pixel = screen.pixel(pointer);
-                let anchor = surface(pixel).unwrap_or_else(|| screen.lens.on_target_plane(pixel));
-                self.camera.zoom_about(anchor, factor);
+                self.camera.zoom_about(surface(screen.pixel(pointer)), factor);
             }
             if !modifiers.command && !ui.text_edit_focused() {
                 self.fly(ui, if modifiers.shift { 4.0 * FLY_SPEED } else { FLY_SPEED });
