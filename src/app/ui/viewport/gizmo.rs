@@ -2,7 +2,7 @@
 
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-use super::{MARGIN, Screen};
+use super::{MARGIN, Screen, marks};
 use crate::app::ui::command::Command;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::theme::{self, Palette};
@@ -36,8 +36,7 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen) {
     }
     if !pane.state.preferences.look.hide_grid {
         let step = format!("grid {:?}", viz::grid_step(&screen.lens) as f32);
-        let place = centre + vec2(radius + 2.0, radius - 3.0);
-        let step = step.trim_end_matches(".0");
-        painter.text(place, Align2::LEFT_BOTTOM, step, theme::SMALL, palette.weak);
+        let place = centre + vec2(radius + 8.0, radius - 19.0);
+        marks::label(ui, screen.rect, place, step.trim_end_matches(".0"), theme::SMALL);
     }
 }

@@ -1,12 +1,12 @@
 //! Outlines and labels over a picture. They show through everything, and cost no new frame.
 
-use egui::{Pos2, Rect, Stroke, Ui, vec2};
+use egui::{FontId, Pos2, Rect, Stroke, Ui, vec2};
 
 use super::Screen;
 use crate::app::ui::preferences::ColourBy;
 use crate::app::ui::side::Side;
 use crate::app::ui::state::State;
-use crate::app::ui::theme::{self, Palette};
+use crate::app::ui::theme::Palette;
 use crate::tlas::Aabb;
 
 /// How many ancestors, errors or differences get an outline.
@@ -92,10 +92,10 @@ pub fn backing(palette: &Palette) -> egui::Frame {
 }
 
 /// A line of text near a point, kept inside the picture.
-pub fn label(ui: &Ui, picture: Rect, near: Pos2, text: String) {
+pub fn label(ui: &Ui, picture: Rect, near: Pos2, text: &str, font: FontId) {
     let (palette, painter) = (Palette::of(ui), ui.painter_at(picture));
-    let galley = painter.layout_no_wrap(text, theme::BODY, palette.strong);
+    let galley = painter.layout_no_wrap(text.into(), font, palette.text);
     let corner = near.min(picture.max - galley.size() - vec2(8.0, 6.0)).max(picture.min);
     painter.add(backing(palette).paint(Rect::from_min_size(corner, galley.size())));
-    painter.galley(corner, galley, palette.strong);
+    painter.galley(corner, galley, palette.text);
 }

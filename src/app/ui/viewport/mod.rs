@@ -19,7 +19,7 @@ use super::command::Command;
 use super::pane::Pane;
 use super::preferences::Arrangement;
 use super::side::{Side, SideNode};
-use super::theme::Palette;
+use super::theme::{self, Palette};
 use crate::tlas::Aabb;
 use crate::viz::{self, Lens, Renderer};
 
@@ -147,6 +147,6 @@ fn point_at(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen, picture: &Picture, re
     {
         marks::outline(ui, screen, &tree.survey.node(node).bounds, (1.5, Palette::of(ui).strong));
         let label = format!("{side} {node}  ·  depth {depth}  ·  {}", tree.contents(node));
-        marks::label(ui, screen.rect, pointer + egui::vec2(16.0, 18.0), label);
+        marks::label(ui, screen.rect, pointer + egui::vec2(16.0, 18.0), &label, theme::BODY);
     }
 }

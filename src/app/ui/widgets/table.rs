@@ -88,6 +88,7 @@ pub struct Table<'a> {
 struct Scroll {
     top: f64,
     selected: Option<usize>,
+    rows: usize,
 }
 
 impl Table<'_> {
@@ -180,7 +181,12 @@ impl Table<'_> {
     /// Follows the wheel, the scrollbar and the selection. Returns the row at the top.
     fn scroll(&self, ui: &Ui, body: Rect) -> f64 {
         let id = ui.make_persistent_id(self.id);
-        let Scroll { mut top, selected } = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let Scroll { mut top, selected, rows } =
+            ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        if rows != self.rows && selected.is_some() && self.selected.is_none() {
+            // The list that the selection was scrolled to has gone.
+            top = 0.0;
+        }
         let in_view = f64::from(body.height() / ROW_HEIGHT);
         let last_top = (self.rows as f64 - in_view).max(0.0);
         if let Some(row) = self.selected.filter(|_| self.selected != selected)
@@ -206,7 +212,9 @@ impl Table<'_> {
             ui.painter().rect_filled(thumb, 2.5, fill);
         }
         top = top.clamp(0.0, last_top);
-        ui.data_mut(|data| data.insert_temp(id, Scroll { top, selected: self.selected }));
+        ui.data_mut(|data| {
+            data.insert_temp(id, Scroll { top, selected: self.selected, rows: self.rows })
+        });
         top
     }
 }
