@@ -45,9 +45,9 @@ pub fn show(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
     pair(keys, KEY_BITS);
     let [left, right] = positions;
     let reason = if let Some(bit) = deciding(keys) {
-        let (axis, halving) = (["x", "y", "z"][bit as usize % 3], (KEY_BITS - 1 - bit) / 3 + 1);
+        let (axis, level) = (["x", "y", "z"][bit as usize % 3], (KEY_BITS - 1 - bit) / 3 + 1);
         format!(
-            "The keys at {left} and {right} first differ in bit {bit}: halving {halving} of {axis}."
+            "The keys at {left} and {right} first differ in bit {bit}: {axis}, level {level} of 10."
         )
     } else {
         pair(positions, (right.ilog2() + 1).next_multiple_of(3));

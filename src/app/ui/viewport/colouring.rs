@@ -89,7 +89,7 @@ impl Colouring {
             return colour;
         }
         let dim = palette.neutral.lerp_to_gamma(palette.canvas, 0.5);
-        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.93))
+        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.93)).faded(0.5)
     }
 
     #[inline]
