@@ -135,9 +135,10 @@ impl Window {
             Command::FrameAll => self.frame_all(Transition::Fly),
             Command::FrameSelection => {
                 if let Some((tree, SideNode { node, .. })) = state.selected() {
-                    let (near, all) = (surroundings(tree.drawable().hull(node)), tree.drawable().extent());
- let view = if near.area() < all.area() { near } else { all };
- navigation.frame(view, Transition::Fly);
+                    let (near, all) =
+                        (surroundings(tree.drawable().hull(node)), tree.drawable().extent());
+                    let view = if near.area() < all.area() { near } else { all };
+                    navigation.frame(view, Transition::Fly);
                 }
             }
             Command::ViewX => navigation.look_along(0),
