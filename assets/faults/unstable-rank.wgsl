@@ -1,6 +1,5 @@
 // Overrides: rank.wgsl
 
-// Replaces: return ((counted >> half_shift(bin)) & 0xFFFFu) + peers_before;
+// Replaces: let earlier_bits = own_bit - 0x10000u;
 // One round still sorts by its digit, but undoes the order that the rounds before it made.
-let peers_after = count_lanes(peers) - 1u - peers_before;
-return ((counted >> half_shift(bin)) & 0xFFFFu) + peers_after;
+let earlier_bits = ~(2u * own_bit - 1u);

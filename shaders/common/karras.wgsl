@@ -9,15 +9,12 @@ struct Range {
 // The length of the common prefix, or -1 past either end. Equal keys go on with their positions,
 // which makes all keys differ.
 fn delta(i: u32, j: u32) -> i32 {
-    // A position below 0 has wrapped round, so this covers both ends.
-    if j >= params.count {
-        return -1;
-    }
-    let difference = key_at(i) ^ key_at(j);
-    if difference == 0u {
-        return 32 + i32(countLeadingZeros(i ^ j));
-    }
-    return i32(countLeadingZeros(difference));
+    // A position below 0 has wrapped round, so one test covers both ends.
+    let is_inside = j < params.count;
+    let difference = key_at(i) ^ key_at(select(i, j, is_inside));
+    let is_tie = difference == 0u;
+    let prefix = select(0u, 32u, is_tie) + countLeadingZeros(select(difference, i ^ j, is_tie));
+    return select(-1, i32(prefix), is_inside);
 }
 
 // 1 if the node's range starts at i, and -1, wrapped, if it ends there.

@@ -1,100 +1,99 @@
-// Ranks a tile's keys among those with the same digit, in their order.
+// Where each key of a tile goes when the tile is sorted by one digit, with equal digits in order.
 //
-// Lanes find their peers, the lanes with the same digit, by one ballot a bit, and the first peer
-// counts them all. A histogram for each subgroup would not fit workgroup memory at small widths,
-// so TEAM threads share one, and their subgroups take turns at it.
+// A key's rank needs its peers: the threads beside it that hold the same digit. The usual way is a
+// subgroup ballot for each bit of the digit, at about three times the instructions of this one.
+// Here each thread adds its own bit to its digit's word in workgroup memory, so the change in that
+// word is the set of peers. It works alike at any subgroup width.
 
+// Threads that share a row of words. The high half of a word has a bit for each of 16, so larger
+// teams take turns. The low half counts.
+const TEAM = 16u * TURNS;
 const TEAMS = WORKGROUP / TEAM;
-// Two 16-bit counts share a word. Thread t looks after the pair of bins 2t and 2t + 1.
-const PAIRS = BINS / 2u;
+// One more than needed, to put two teams' words for one digit in different banks.
+const ROW = BINS + 1u;
 // Fills the last tile. It ranks after every real key.
 const PADDING_KEY = 0xFFFFFFFFu;
 
-var<workgroup> tile_words: array<atomic<u32>, TILE_WORDS>;
+// A digit's keys in the sorted tile. Thread t looks after digit t.
+struct Bin {
+    start: u32,
+    count: u32,
+}
+
+// The teams' rows, and afterwards room for the tile.
+var<workgroup> tile_words: array<atomic<u32>, max(TEAMS * ROW, TILE)>;
 var<private> item_keys: array<u32, ITEMS>;
-var<private> item_ranks: array<u32, ITEMS>;
+var<private> item_places: array<u32, ITEMS>;
 
 // A team holds one run of the tile, dealt out an item at a time.
 fn item_position(item: u32) -> u32 {
-    return (thread / TEAM * ITEMS + item) * TEAM + thread % TEAM;
+    return thread / TEAM * TEAM * ITEMS + thread % TEAM + item * TEAM;
 }
 
-fn peers_of(bin: u32) -> vec4<u32> {
-    var peers = subgroup_ballot(true);
-    for (var bit = 0u; bit < DIGIT_BITS; bit++) {
-        let is_set = (bin & (1u << bit)) != 0u;
-        let votes = subgroup_ballot(is_set);
-        peers &= select(~votes, votes, is_set);
-    }
-    return peers;
+fn team_word(key: u32) -> u32 {
+    return thread / TEAM * ROW + digit(key, params.shift);
 }
 
-fn count_lanes(lanes: vec4<u32>) -> u32 {
-    let counts = countOneBits(lanes);
-    return counts.x + counts.y + counts.z + counts.w;
-}
-
-fn lower_lanes() -> vec4<u32> {
-    let word = vec4(lane / 32u);
-    let partly = select(vec4(0u), vec4((1u << (lane % 32u)) - 1u), vec4(0u, 1u, 2u, 3u) == word);
-    return select(partly, vec4(0xFFFFFFFFu), vec4(0u, 1u, 2u, 3u) < word);
-}
-
-fn first_lane(lanes: vec4<u32>) -> u32 {
-    // An empty word gives all ones, which loses to any lane.
-    let firsts = firstTrailingBit(lanes) | vec4(0u, 32u, 64u, 96u);
-    return min(min(firsts.x, firsts.y), min(firsts.z, firsts.w));
-}
-
-fn team_word(bin: u32) -> u32 {
-    return thread / TEAM * PAIRS + bin / 2u;
-}
-
-fn half_shift(bin: u32) -> u32 {
-    return bin % 2u * 16u;
-}
-
-fn rank_in_team(bin: u32, turns: u32) -> u32 {
-    let peers = peers_of(bin);
-    let peers_before = count_lanes(peers & lower_lanes());
-    var counted = 0u;
-    for (var turn = 0u; turn < turns; turn++) {
-        if peers_before == 0u && subgroup % turns == turn {
-            counted = atomicAdd(&tile_words[team_word(bin)], count_lanes(peers) << half_shift(bin));
-        }
-        // Relaxed atomics of different lanes have no order without it.
+// How many of the team's keys have this digit and come earlier.
+fn rank_in_team(word: u32) -> u32 {
+    let own_bit = 0x10000u << (thread % 16u);
+    let earlier_bits = own_bit - 0x10000u;
+    var rank = 0u;
+    for (var turn = 0u; turn < TURNS; turn++) { // unrolled
+        let is_own_turn = thread / 16u % TURNS == turn;
+        let before = atomicLoad(&tile_words[word]);
         workgroupBarrier();
+        if is_own_turn {
+            atomicAdd(&tile_words[word], own_bit + 1u);
+        }
+        workgroupBarrier();
+        if is_own_turn {
+            let peers = atomicLoad(&tile_words[word]) - before;
+            rank = (before & 0xFFFFu) + countOneBits(peers & earlier_bits);
+        }
     }
-    counted = subgroup_shuffle(counted, first_lane(peers));
-    return ((counted >> half_shift(bin)) & 0xFFFFu) + peers_before;
+    return rank;
 }
 
-// Fills `item_ranks` from `item_keys`, and returns the tile's counts of this thread's two bins.
-fn rank_items(shift: u32) -> vec2<u32> {
-    for (var word = thread; word < TEAMS * PAIRS; word += WORKGROUP) {
-        atomicStore(&tile_words[word], 0u);
-    }
-    workgroupBarrier();
-
-    let turns = TEAM / uniform_width();
-    for (var item = 0u; item < ITEMS; item++) {
-        item_ranks[item] = rank_in_team(digit(item_keys[item], shift), turns);
-    }
-
-    // Each team's counts give way to those of the teams before it.
-    var counts = 0u;
-    if thread < PAIRS {
+// Replaces each team's counts with where its keys of each digit start.
+fn place_teams() -> Bin {
+    var before_team: array<u32, TEAMS>;
+    var count = 0u;
+    if thread < BINS {
         for (var team = 0u; team < TEAMS; team++) {
-            let own = atomicLoad(&tile_words[team * PAIRS + thread]);
-            atomicStore(&tile_words[team * PAIRS + thread], counts);
-            counts += own;
+            before_team[team] = count;
+            count += atomicLoad(&tile_words[team * ROW + thread]) & 0xFFFFu;
+        }
+    }
+    let start = workgroup_sum(count).before;
+    if thread < BINS {
+        for (var team = 0u; team < TEAMS; team++) {
+            atomicStore(&tile_words[team * ROW + thread], start + before_team[team]);
         }
     }
     workgroupBarrier();
+    return Bin(start, count);
+}
 
-    for (var item = 0u; item < ITEMS; item++) {
-        let bin = digit(item_keys[item], shift);
-        item_ranks[item] += (atomicLoad(&tile_words[team_word(bin)]) >> half_shift(bin)) & 0xFFFFu;
+fn clear_ranks() {
+    if thread < BINS {
+        for (var team = 0u; team < TEAMS; team++) {
+            atomicStore(&tile_words[team * ROW + thread], 0u);
+        }
     }
-    return vec2(counts & 0xFFFFu, counts >> 16u);
+    workgroupBarrier();
+}
+
+// Fills `item_places` from `item_keys`.
+fn rank_items() -> Bin {
+    clear_ranks();
+    for (var item = 0u; item < ITEMS; item++) { // unrolled
+        item_places[item] = rank_in_team(team_word(item_keys[item]));
+    }
+    let bin = place_teams();
+    for (var item = 0u; item < ITEMS; item++) { // unrolled
+        item_places[item] += atomicLoad(&tile_words[team_word(item_keys[item])]);
+    }
+    workgroupBarrier();
+    return bin;
 }

@@ -13,25 +13,12 @@ var<private> width: u32;
 // Takes the place of the local index, which lanes need not follow.
 var<private> thread: u32;
 
-var<workgroup> posted_width: u32;
-
 // The first call of a kernel that uses subgroups.
 fn enter(invocation: Invocation) {
     subgroup = invocation.subgroup;
     lane = invocation.lane;
     width = select(invocation.width, MIN_WIDTH, MIN_WIDTH == MAX_WIDTH);
     thread = subgroup * width + lane;
-}
-
-// `width` in a form that may bound a loop with a barrier in it.
-fn uniform_width() -> u32 {
-    if MIN_WIDTH == MAX_WIDTH {
-        return MIN_WIDTH;
-    }
-    if thread == 0u {
-        posted_width = width;
-    }
-    return workgroupUniformLoad(&posted_width);
 }
 
 fn subgroup_inclusive_add(value: u32) -> u32 {
@@ -46,10 +33,7 @@ fn subgroup_max(value: vec3<u32>) -> vec3<u32> {
     return subgroupMax(value);
 }
 
-fn subgroup_ballot(vote: bool) -> vec4<u32> {
-    return subgroupBallot(vote);
-}
-
-fn subgroup_shuffle(value: u32, from_lane: u32) -> u32 {
-    return subgroupShuffle(value, from_lane);
+// The value of the other lane in this lane's pair.
+fn subgroup_swap(value: vec4<u32>) -> vec4<u32> {
+    return subgroupShuffleXor(value, 1u);
 }

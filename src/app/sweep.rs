@@ -8,15 +8,14 @@ use std::time::Instant;
 use super::error::refuse;
 use super::passes::Primitive;
 use super::{Case, Criteria, Origin, Progress, Recipe, RunError, Runner, edge_counts};
-use crate::gpu::{DeviceLimits, Pipeline, plans};
 use crate::oracle::{Finding, Kind};
 use crate::scene::{Generator, GeneratorSpec, SpecError};
 
 /// Past several tiles of every pass, and still a matter of seconds on a software adapter.
 const EVERY_EDGE_UP_TO: u32 = 32_769;
 
-/// Up to here, each further path of the fused builder gets its first N too.
-const EVERY_PATH_UP_TO: u32 = 300_000;
+/// One more column, for the long tiles that the fused sort has only in large scenes.
+const LAST_EDGE_UP_TO: u32 = 300_000;
 
 /// A row of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,8 +152,5 @@ impl Sweep {
 }
 
 fn default_counts() -> Vec<u32> {
-    let limits = plans::path_limits(Pipeline::Fused, &DeviceLimits::webgpu_default());
-    let further =
-        limits.into_iter().filter(|limit| (EVERY_EDGE_UP_TO..EVERY_PATH_UP_TO).contains(limit));
-    edge_counts(EVERY_EDGE_UP_TO).into_iter().chain(further.map(|limit| limit + 1)).collect()
+    edge_counts(EVERY_EDGE_UP_TO).into_iter().chain(edge_counts(LAST_EDGE_UP_TO).pop()).collect()
 }

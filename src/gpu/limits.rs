@@ -23,6 +23,11 @@ impl DeviceLimits {
         Self::new(&wgpu::Limits::defaults(), 4, 128)
     }
 
+    /// Whether a kernel may take somewhat more than the 16 KiB that every device has.
+    pub(super) fn has_spare_workgroup_memory(&self) -> bool {
+        self.workgroup_bytes >= 24 * 1024
+    }
+
     pub(super) fn of(device: &wgpu::Device) -> Self {
         let info = device.adapter_info();
         Self::new(&device.limits(), info.subgroup_min_size, info.subgroup_max_size)

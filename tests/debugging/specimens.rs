@@ -64,7 +64,8 @@ fn stale_refit_state() {
 
 #[test]
 fn unstable_rank() {
-    assert!(find_shrink_and_reproduce(Fault::UnstableRank, Pass::Scatter) <= 8);
+    // Within one team of 16 threads, the four rounds' reversals can cancel out.
+    assert!(find_shrink_and_reproduce(Fault::UnstableRank, Pass::Scatter) <= 17);
 }
 
 #[test]

@@ -11,7 +11,6 @@ var<private> width: u32;
 var<private> thread: u32;
 
 var<workgroup> offered: array<u32, WORKGROUP>;
-var<workgroup> ballots: array<atomic<u32>, 4u * WORKGROUP / WIDTH>;
 
 fn enter(invocation: Invocation) {
     // An odd factor permutes a power of two.
@@ -19,10 +18,6 @@ fn enter(invocation: Invocation) {
     width = WIDTH;
     subgroup = thread / WIDTH;
     lane = thread % WIDTH;
-}
-
-fn uniform_width() -> u32 {
-    return WIDTH;
 }
 
 fn offer(value: u32) {
@@ -55,24 +50,11 @@ fn subgroup_max(value: vec3<u32>) -> vec3<u32> {
     return ~subgroup_min(~value);
 }
 
-fn subgroup_ballot(vote: bool) -> vec4<u32> {
-    let first = 4u * subgroup;
-    workgroupBarrier();
-    if lane < 4u {
-        atomicStore(&ballots[first + lane], 0u);
+fn subgroup_swap(value: vec4<u32>) -> vec4<u32> {
+    var swapped: vec4<u32>;
+    for (var part = 0u; part < 4u; part++) {
+        offer(value[part]);
+        swapped[part] = offered[thread ^ 1u];
     }
-    workgroupBarrier();
-    atomicOr(&ballots[first + lane / 32u], u32(vote) << (lane % 32u));
-    workgroupBarrier();
-    return vec4(
-        atomicLoad(&ballots[first]),
-        atomicLoad(&ballots[first + 1u]),
-        atomicLoad(&ballots[first + 2u]),
-        atomicLoad(&ballots[first + 3u]),
-    );
-}
-
-fn subgroup_shuffle(value: u32, from_lane: u32) -> u32 {
-    offer(value);
-    return offered[subgroup * WIDTH + from_lane];
+    return swapped;
 }

@@ -10,7 +10,7 @@ use crate::support::{FULL, assert_same, overriding, random_words, salted_keys};
 const PROBE: &str = "
     @group(0) @binding(0) var<storage, read> input: array<u32>;
     @group(0) @binding(1) var<storage, read_write> output: array<u32>;
-    struct Params { count: u32 }
+    struct Params { count: u32, shift: u32 }
     var<private> params: Params;
 ";
 
@@ -85,16 +85,19 @@ fn rank() {
         @compute @workgroup_size(WORKGROUP) fn main(invocation: Invocation) {
             enter(invocation);
             for (var item = 0u; item < ITEMS; item++) { item_keys[item] = input[item_position(item)]; }
-            rank_items(8u);
-            for (var item = 0u; item < ITEMS; item++) { output[item_position(item)] = item_ranks[item]; }
+            params.shift = 8u;
+            rank_items();
+            for (var item = 0u; item < ITEMS; item++) { output[item_position(item)] = item_places[item]; }
         }";
-    let actual =
-        probe(sort_kernel(&["subgroup.wgsl", "digit.wgsl", "rank.wgsl"]), code, &keys, keys.len());
-    let rank = |at: usize| {
-        keys[..at].iter().filter(|key| lbvh::digit(**key, 1) == lbvh::digit(keys[at], 1)).count()
-            as u32
-    };
-    assert_same(&actual, &(0..keys.len()).map(rank).collect::<Vec<_>>(), "rank");
+    let actual = probe(
+        sort_kernel(&["subgroup.wgsl", "workgroup_sum.wgsl", "digit.wgsl", "rank.wgsl"]),
+        code,
+        &keys,
+        keys.len(),
+    );
+    let order = |at: usize| (lbvh::digit(keys[at], 1), at);
+    let place = |at| (0..keys.len()).filter(|other| order(*other) < order(at)).count() as u32;
+    assert_same(&actual, &(0..keys.len()).map(place).collect::<Vec<_>>(), "rank");
 }
 
 #[test]

@@ -66,6 +66,21 @@ fn the_staged_passes_come_in_order() {
 }
 
 #[test]
+fn the_fused_pipeline_takes_3_dispatches_or_11_and_under_48_bytes_an_instance() {
+    let fused = |count, limits| plans::build(Pipeline::Fused, SourceKind::Table, count, limits);
+    assert_eq!(labels(&fused(4096, &LARGE)), ["fused_small", "fused_tile", "fused_crossing"]);
+    let tiers = tiers_of_limits();
+    for (limits, count) in
+        tiers.iter().flat_map(|limits| [4097, 777_777, 16_000_000].map(|count| (limits, count)))
+    {
+        let plan = fused(count, limits);
+        assert_eq!(plan.steps.len(), 11);
+        // A buffer that has to grow takes a quarter more than it needs.
+        assert!(plan.scratch_bytes() * 5 / 4 <= 48 * u64::from(count) + 200_000, "N = {count}");
+    }
+}
+
+#[test]
 fn no_instances_need_only_the_root_word() {
     for pipeline in PIPELINES {
         let plan = plans::build(pipeline, SourceKind::Table, 0, &LARGE);

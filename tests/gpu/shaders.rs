@@ -132,7 +132,7 @@ fn a_compile_error_names_the_file_and_line_that_the_user_sees() {
     let emit = plan.steps.iter().find(|step| step.pass == "emit").unwrap();
     // One that the parser finds, and one that only the validator does.
     for mistake in ["return unknown_name;", "return i32(i) + j;"] {
-        let shaders = edited("karras.wgsl", "return -1;", mistake);
+        let shaders = edited("karras.wgsl", "return Range(min(i, j), max(i, j));", mistake);
         let line = shaders.overrides["karras.wgsl"]
             .lines()
             .position(|line| line.contains(mistake))

@@ -1,7 +1,10 @@
 //! The plans of the builds, the sorts and the scan. Nothing here touches a device.
 
+mod fused;
+mod fused_sort;
 mod kernels;
 mod staged;
+mod tiling;
 
 pub(super) use staged::scan_words;
 pub use staged::{SCAN_TILE, STAGED_TILE};
@@ -36,6 +39,14 @@ impl SourceKind {
         }
     }
 
+    /// Those that hold the boxes and payloads.
+    fn leaf_buffers(self) -> &'static [&'static str] {
+        match self {
+            Self::Table => &["table"],
+            Self::Boxes => &["source_boxes", "source_payloads"],
+        }
+    }
+
     fn words_an_instance(self) -> [u64; 2] {
         match self {
             Self::Table => [1, 8],
@@ -61,7 +72,8 @@ pub fn build(pipeline: Pipeline, source: SourceKind, count: u32, limits: &Device
     plan.declare(Owner::Scratch, "keys", count);
     plan.declare(Owner::Scratch, "values", count);
     match pipeline {
-        Pipeline::Fused | Pipeline::Staged => staged::add_build(&mut plan, source, count, limits),
+        Pipeline::Fused if count > 0 => fused::add_build(&mut plan, source, count, limits),
+        _ => staged::add_build(&mut plan, source, count, limits),
     }
     plan
 }
@@ -73,7 +85,8 @@ pub fn sort(pipeline: Pipeline, count: u32, limits: &DeviceLimits) -> Plan {
     plan.declare(Owner::Caller, "values", count);
     match pipeline {
         _ if count == 0 => {}
-        Pipeline::Fused | Pipeline::Staged => staged::add_sort(&mut plan, count, limits),
+        Pipeline::Fused => fused_sort::add_sort(&mut plan, count, limits),
+        Pipeline::Staged => staged::add_sort(&mut plan, count, limits),
     }
     plan
 }
@@ -85,16 +98,15 @@ pub fn scan(capacity: u32, limits: &DeviceLimits) -> Plan {
     plan
 }
 
-/// The largest N before each change of kernels, ascending.
-pub fn path_limits(_pipeline: Pipeline, _limits: &DeviceLimits) -> Vec<u32> {
-    vec![0]
-}
-
-/// The N at which a pipeline starts a second tile of some kind, or changes kernels: the sizes to
-/// try along with their neighbours.
+/// The N at which a pipeline starts a second tile of some kind, or changes kernels, as far as
+/// the device can build: the sizes to try along with their neighbours.
 pub fn edges(pipeline: Pipeline, limits: &DeviceLimits) -> Vec<u32> {
-    let mut edges = path_limits(pipeline, limits);
-    edges.extend(staged::TILE_EDGES);
+    let mut edges = match pipeline {
+        Pipeline::Fused => fused::path_limits(limits),
+        Pipeline::Staged => staged::TILE_EDGES.to_vec(),
+    };
+    edges.push(0);
+    edges.retain(|edge| Tlas::bytes_for(edge + 1) <= limits.binding_bytes);
     edges.sort_unstable();
     edges.dedup();
     edges
@@ -106,6 +118,6 @@ pub fn every_build_path(
     source: SourceKind,
     limits: &DeviceLimits,
 ) -> impl Iterator<Item = Plan> {
-    let counts = path_limits(pipeline, limits).into_iter().map(|limit| limit + 1);
+    let counts = edges(pipeline, limits).into_iter().map(|edge| edge + 1);
     std::iter::once(0).chain(counts).map(move |count| build(pipeline, source, count, limits))
 }

@@ -1,19 +1,20 @@
 //! The staged pipeline: extract, Morton, four rounds of histogram, scan and scatter, emit, refit.
 
 use super::SourceKind;
-use super::kernels::{SORTED, SPARE, Tiling, WORKGROUP, kernel, subgroup_kernel, with_nodes};
+use super::kernels::{WORKGROUP, kernel, subgroup_kernel, with_nodes};
+use super::tiling::{SORTED, SPARE, Tiling, Values, round_input};
 use crate::gpu::Access::{Read, Write};
 use crate::gpu::Owner::{Caller, Scratch};
 use crate::gpu::{DeviceLimits, Kernel, Owner, Plan, Scan, Step};
 
-const TILING: Tiling = Tiling { digit_bits: 8, workgroup: WORKGROUP, items: 8 };
+const TILING: Tiling = Tiling::FRUGAL;
 /// The keys that one workgroup of the staged sort counts and scatters.
 pub const STAGED_TILE: u32 = TILING.tile();
 /// The values that one workgroup scans.
 pub const SCAN_TILE: u32 = 16 * WORKGROUP;
 /// The largest N with one workgroup, one sort tile, and one scan tile.
 pub(super) const TILE_EDGES: [u32; 3] =
-    [WORKGROUP, STAGED_TILE, SCAN_TILE / TILING.bins() * STAGED_TILE];
+    [WORKGROUP, STAGED_TILE, SCAN_TILE / Tiling::BINS * STAGED_TILE];
 
 /// In an internal node's bounds until the refit gets there. It is a NaN, so no box holds it.
 const UNVISITED: u32 = u32::MAX;
@@ -66,26 +67,23 @@ pub(super) fn add_build(plan: &mut Plan, source: SourceKind, count: u32, limits:
 pub(super) fn add_sort(plan: &mut Plan, count: u32, limits: &DeviceLimits) {
     let tiles = count.div_ceil(STAGED_TILE);
     SPARE.into_iter().for_each(|name| plan.declare(Scratch, name, count));
-    let scan = declare_scan(plan, Scratch, TILING.bins() * tiles, limits);
+    let scan = declare_scan(plan, Scratch, Tiling::BINS * tiles, limits);
     let histogram = TILING
         .with_digits(with_scan_state(kernel(WORKGROUP)))
         .and(&["count_digits.wgsl", "histogram.wgsl"]);
-    let scatter = TILING.ranking_kernel(0, limits).and(&["scatter.wgsl"]);
-    for round in 0..u32::BITS / TILING.digit_bits {
-        let (from, to) = if round % 2 == 0 { (SORTED, SPARE) } else { (SPARE, SORTED) };
+    let with_offsets = |kernel: Kernel| kernel.and(&["scatter.wgsl"]);
+    for round in 0..Tiling::ROUNDS {
+        let [keys, values] = round_input(round);
         let steps = [
             Step::new("histogram", histogram.clone(), count, tiles)
-                .binds("keys", from[0], Read)
+                .binds("keys", keys, Read)
                 .writes(&["counts", "scan_state"]),
             scan.clone(),
-            Step::new("scatter", scatter.clone(), count, tiles)
-                .binds("keys_in", from[0], Read)
-                .binds("values_in", from[1], Read)
-                .reads(&["scanned"])
-                .binds("keys_out", to[0], Write)
-                .binds("values_out", to[1], Write),
+            TILING
+                .scatter(with_offsets, count, round, Values::In(values), limits)
+                .reads(&["scanned"]),
         ];
-        plan.steps.extend(steps.map(|step| step.in_round(round, TILING.digit_bits)));
+        plan.steps.extend(steps.map(|step| step.in_round(round, Tiling::DIGIT_BITS)));
     }
 }
 

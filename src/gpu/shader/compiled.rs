@@ -1,5 +1,6 @@
 //! A kernel on a device. Its layout is read from the shader, so an edit may renumber bindings.
 
+use super::unroll::unroll;
 use super::{KernelSource, Shaders};
 use crate::gpu::{Gpu, GpuError, ShaderError, Step};
 
@@ -40,7 +41,9 @@ impl Compiled {
         let created = gpu.catching(|device| {
             let descriptor = wgpu::ShaderModuleDescriptor {
                 label,
-                source: wgpu::ShaderSource::Wgsl(source.text().into()),
+                source: wgpu::ShaderSource::Wgsl(
+                    unroll(source.text(), step.kernel.constants()).into(),
+                ),
             };
             // SAFETY: only loop bounding is dropped, and only for the built-in kernels, whose loops
             // all end, or where the caller vouches for an edit with `unbounded_loops`.

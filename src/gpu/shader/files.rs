@@ -24,12 +24,14 @@ impl ShaderFile {
     /// Every file of the builders, the sort and the scan.
     pub const BUILT_IN: &[Self] = shader_files! {
         "common": [
-            "box", "count_digits", "digit", "karras", "morton_code", "node", "params", "rank",
-            "source_boxes", "source_table", "subgroup", "workgroup_sum", "workgroup_union", "write_node",
+            "box", "count_digits", "digit", "karras", "morton_code", "move_tile", "node", "params", "rank", "source_boxes", "source_table", "subgroup", "workgroup_sum", "workgroup_union", "write_node",
         ],
         "staged": [
             "emit", "extract", "histogram", "morton", "refit", "scan", "scan_reset", "scan_state",
             "scatter", "seed",
+        ],
+        "fused": [
+            "clear_counts", "count_rows", "crossing_list", "fused_bounds", "fused_clear", "fused_crossing", "fused_histogram", "fused_morton", "fused_scatter", "fused_small", "fused_tile", "level", "publish_counts", "pyramid", "runs", "seed_tile_boxes",
         ],
     };
 

@@ -7,6 +7,7 @@ mod compiled;
 mod files;
 mod kernel;
 mod source;
+mod unroll;
 
 pub(super) use compiled::Compiled;
 pub use files::{ShaderFile, Shaders};

@@ -1,0 +1,96 @@
+//! Loop unrolling on the text of a kernel.
+//!
+//! WGSL has no way to ask for it, and drivers leave long loops rolled. A thread's arrays then live
+//! in memory rather than registers, and each round waits for its own loads. The files stay plain
+//! WGSL, and mean the same without this.
+
+const MARK: &str = "// unrolled";
+
+/// Writes out each loop that opens with `for (var i = 0u; i < COUNT; i++) { // unrolled`, where
+/// `COUNT` is one of the constants, unless its body jumps out or steps the counter.
+pub fn unroll(text: &str, constants: &[(&str, u32)]) -> String {
+    let mut unrolled = String::new();
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\n') {
+        let found = marked_loop(line, constants).zip(split_block(after));
+        rest = match found.filter(|((counter, _), (body, _))| runs_every_round(body, counter)) {
+            Some(((counter, count), (body, after_loop))) => {
+                let body = unroll(body, constants);
+                unrolled.extend(
+                    (0..count)
+                        .map(|round| format!("{{ let {counter} = {round}u; {{\n{body}}} }}\n")),
+                );
+                after_loop
+            }
+            None => {
+                unrolled.extend([line, "\n"]);
+                after
+            }
+        };
+    }
+    unrolled + rest
+}
+
+fn marked_loop<'a>(line: &'a str, constants: &[(&str, u32)]) -> Option<(&'a str, u32)> {
+    let header = line.trim().strip_suffix(MARK)?;
+    let (counter, _) = header.strip_prefix("for (var ")?.split_once(' ')?;
+    let spelled = |name| format!("for (var {counter} = 0u; {counter} < {name}; {counter}++) {{ ");
+    constants.iter().find(|(name, _)| header == spelled(*name)).map(|(_, count)| (counter, *count))
+}
+
+/// The text up to the brace that closes an open block, and the text after that brace.
+fn split_block(text: &str) -> Option<(&str, &str)> {
+    let (mut depth, mut in_comment) = (1, false);
+    let (end, _) = text.char_indices().find(|&(at, character)| {
+        in_comment = (in_comment || text[at..].starts_with("//")) && character != '\n';
+        depth +=
+            i32::from(!in_comment) * (i32::from(character == '{') - i32::from(character == '}'));
+        depth == 0
+    })?;
+    Some((&text[..end], &text[end + 1..]))
+}
+
+/// Errs towards no, which only costs speed.
+fn runs_every_round(body: &str, counter: &str) -> bool {
+    let code: String = body.split_whitespace().collect();
+    let steps = |rest: &str| {
+        let after_operator = rest.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
+        ["++", "--", "<<=", ">>="].iter().any(|step| rest.starts_with(step))
+            || (after_operator.starts_with('=') && !after_operator.starts_with("=="))
+    };
+    let doubts = ["break", "continue", "/*", &format!("&{counter}")];
+    !doubts.iter().any(|doubt| code.contains(doubt)) && !code.split(counter).skip(1).any(steps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn squeezed(text: &str) -> String {
+        unroll(text, &[("N", 2)]).split_whitespace().collect()
+    }
+
+    #[test]
+    fn marked_loops_are_written_out_and_may_nest() {
+        let text = "for (var i = 0u; i < N; i++) { // unrolled
+            for (var j = 0u; j < N; j++) { // unrolled
+                if i == j { f(); }
+        } } after();";
+        let inner = "{letj=0u;{ifi==j{f();}}}{letj=1u;{ifi==j{f();}}}";
+        assert_eq!(
+            squeezed(text),
+            format!("{{leti=0u;{{{inner}}}}}{{leti=1u;{{{inner}}}}}after();")
+        );
+    }
+
+    #[test]
+    fn a_loop_that_an_edit_made_irregular_stays_as_it_is() {
+        for body in ["break; }", "if a { continue; } }", "i += 1u; }", "i++; }", "f(&i); }", "// }"]
+        {
+            let text = format!("for (var i = 0u; i < N; i++) {{ // unrolled\n{body}\n");
+            assert_eq!(unroll(&text, &[("N", 2)]), text);
+        }
+        let text = "for (var i = 1u; i < N; i++) { // unrolled\n}\n";
+        assert_eq!(unroll(text, &[("N", 2)]), text);
+    }
+}
