@@ -4,7 +4,7 @@ use tlascope::oracle::traversal::{RayCost, trace_all};
 use tlascope::oracle::{Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Query, RayStatus, Tlas};
-use tlascope::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView};
+use tlascope::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView, pixel_ray};
 use tlascope::viz::{Camera, Colour, Lens, Projection};
 
 use crate::{GPU, broken_trees, cube};
@@ -81,7 +81,8 @@ fn refinement_traces_each_pixel_once() {
     let tlas = lbvh::build(&instances);
     let frame = frame(RayMode::Visited, &tlas, &instances.bounds());
     let mut expected = RayCost::default();
-    let rays: Vec<_> = pixels().map(|pixel| frame.ray(pixel)).collect();
+    let rays: Vec<_> =
+        pixels().map(|pixel| pixel_ray(&frame.lens, &instances.bounds(), pixel)).collect();
     expected.include(&trace_all(&tlas, &rays, Query::Nearest));
 
     let cost = draw(&frame).0.costs().next().unwrap();

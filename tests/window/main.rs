@@ -6,5 +6,6 @@ mod debugging;
 mod driver;
 mod files;
 mod flows;
+mod rays;
 mod shot;
 mod viewport;

@@ -9,7 +9,7 @@ use super::SideStats;
 use super::stage::edit_to_frame;
 use crate::accel::{BuildMethod, Planner};
 use crate::app::{Builder, Case, Origin, Recipe, Report, RunError};
-use crate::oracle::{Metrics, Survey, judge};
+use crate::oracle::{Metrics, Severity, Survey, judge};
 use crate::scene::animation::Animation;
 use crate::tlas::Tlas;
 
@@ -27,9 +27,19 @@ pub struct Review {
 }
 
 impl Review {
+    /// Judges the legacy tree in full, which playback itself does only for a wrong one.
+    pub fn report_of_b(&self) -> Report {
+        self.b_failure.clone().unwrap_or_else(|| legacy_report(&self.a.case, &self.b))
+    }
+
     pub(super) fn failure(&self) -> Option<&Report> {
         Some(&self.a).filter(|report| !report.passed()).or(self.b_failure.as_ref())
     }
+}
+
+fn legacy_report(case: &Case, tree: &Arc<Survey>) -> Report {
+    let origin = Origin::Build(Recipe::of(Builder::Legacy));
+    Report::of(&Case { origin, ..case.clone() }, Arc::clone(tree))
 }
 
 /// The thread ends, unawaited, once this is dropped.
@@ -86,18 +96,19 @@ impl Reviewer {
             self.legacy = Arc::new(Survey::of(tlas.clone()));
         }
         let b = Arc::clone(&self.legacy);
-        let b_stats =
-            SideStats { sah: Metrics::of(&b).sah, ..SideStats::of_plan(&plan, edit_time) };
+        let b_metrics = Metrics::of(&b);
+        let b_stats = SideStats { sah: b_metrics.sah, ..SideStats::of_plan(&plan, edit_time) };
 
         let case = Case {
             source: format!("frame {frame} of {}", self.case.source),
             instances: Arc::new(self.animation.frame(frame)),
             ..self.case.clone()
         };
-        let b_failure = judge(&b, &case.instances, case.strictness()).first_error().map(|_| {
-            let origin = Origin::Build(Recipe::of(Builder::Legacy));
-            Report::of(&Case { origin, ..case.clone() }, Arc::clone(&b))
-        });
+        // The note on how a legacy tree differs from an LBVH costs more than its verdict.
+        let is_over_budget =
+            case.criteria.budgets().check(&b_metrics).any(|it| it.severity == Severity::Error);
+        let is_wrong = judge(&b, &case.instances, case.strictness()).first_error().is_some();
+        let b_failure = (is_wrong || is_over_budget).then(|| legacy_report(&case, &b));
         let a =
             Report::of(&case, Arc::new(Survey::of(Tlas::from_bytes(&bytes).unwrap_or_default())));
         let a = Report { adapter: Some(self.adapter.clone()), ..a };

@@ -82,6 +82,11 @@ impl Playback {
         Ok(())
     }
 
+    /// Waits until the device has built the last step's tree.
+    pub fn finish_frame(&self) -> Result<(), RunError> {
+        Ok(self.gpu.wait()?)
+    }
+
     /// False after a bad frame, and while [`Judging::EveryFrame`] waits for a verdict.
     pub fn can_step(&self) -> bool {
         self.failure().is_none() && (self.judging == Judging::AsTimeAllows || self.is_reviewed())

@@ -4,12 +4,13 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::files::Purpose;
-use super::preferences::{ColourBy, Tab};
+use super::preferences::{ColourBy, Mode, Tab};
 use super::side::{Side, SideNode};
 use super::work::SideRequest;
 use crate::app::passes::Primitive;
 use crate::app::source::{Source, SourceOptions};
 use crate::oracle::Finding;
+use crate::tlas::Ray;
 use crate::viz::Show;
 
 /// A request that carries a value.
@@ -33,6 +34,14 @@ pub enum Action {
     TracePrimitive(Option<(Primitive, u32)>),
     RaceBuilds(u32),
     ColourBy(ColourBy),
+    Mode(Mode),
+    /// Opens the ray inspector on a ray through a side's tree.
+    Inspect(Side, Ray),
+    GoToStep(usize),
+    GateRays(u32),
+    StackSize(u32),
+    PlayTo(u32),
+    MotionSeed(u64),
     OpenTab(Tab),
     Inform(String),
     Fail(String),
@@ -135,12 +144,26 @@ commands! {
         PreviousSibling "Previous sibling" [KEY ArrowUp] "Selects the first child of the parent.";
         NextSibling "Next sibling" [KEY ArrowDown] "Selects the second child of the parent.";
         GoTo "Node or row…" [CTRL G] "Selects a node by its index, or the leaf that holds a row.";
-        Deselect "Deselect" [KEY Escape] "Selects nothing.";
+        Deselect "Deselect" [KEY Escape] "Selects no node and no ray.";
     } {
         NextDifference "Next difference" [KEY N] "Flies to the next node in which A and B differ.";
         PreviousDifference "Previous difference" [KEY P] "Flies to the previous node in which A and B differ.";
     } {
         Cancel "Cancel work" [CTRL Period] "Gives up the loading, building and timing that is under way.";
+    }
+    "Rays" {
+        NextMode "Next mode" [KEY R] "Goes from the boxes to a traced picture, and through the heatmaps.";
+        Gate "Run the A/B gate" "Sends the same primary, shadow and random rays through both trees, and some against brute force.";
+    } {
+        PreviousStep "Previous step" [KEY J] "Takes the inspected ray's walk one step back.";
+        NextStep "Next step" [KEY K] "Takes the inspected ray's walk one step on.";
+        StepAside "Ray from the side" "Turns the camera, since a ray is a point to the eye that cast it.";
+        AnyHit "Any hit" "Ends the inspected walk at its first hit, as a shadow ray's ends.";
+    } {
+        Play "Play" [KEY V] "Sets the scene in motion, or pauses it.";
+        NextFrame "Next frame" [KEY B] "Moves the scene on by one frame.";
+        Rewind "Rewind" "Goes back to the still scene.";
+        JudgeEveryFrame "Judge every frame" "Waits for each frame's verdict, so that playback stops on the very first bad one.";
     }
     "Debug" {
         Sweep "Sweep" [KEY F6] "Checks the builder in focus on every generator at every edge N.";
@@ -214,6 +237,7 @@ impl Command {
                     | Self::SaveExpected
                     | Self::ExportShaders
                     | Self::Screenshot
+                    | Self::Play
                     | Self::Quit
             )
         };

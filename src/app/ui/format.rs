@@ -56,6 +56,15 @@ pub fn micros(micros: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// A size in memory, in the unit that suits it.
+pub fn bytes(bytes: f64) -> String {
+    match bytes {
+        ..1e3 => format!("{bytes:.0} B"),
+        ..999_500.0 => format!("{:.*} kB", usize::from(bytes < 1e4), bytes / 1e3),
+        _ => format!("{:.1} MB", bytes / 1e6),
+    }
+}
+
 /// How `value` differs from `base`: a percentage, or a factor where that reads better.
 pub fn change(value: f64, base: f64) -> String {
     match value / base {
@@ -86,6 +95,7 @@ pub fn described(choice: &impl clap::ValueEnum) -> (String, String) {
 /// `gpu-staged` as "GPU staged".
 pub fn title(name: &str) -> String {
     let mut words = name.replace('-', " ").replace("gpu", "GPU").replace("sah", "SAH");
+    words = words.replace("minus b", "minus B");
     if let Some(first) = words.get_mut(..1) {
         first.make_ascii_uppercase();
     }

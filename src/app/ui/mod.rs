@@ -14,6 +14,7 @@ mod offscreen;
 mod pane;
 mod panes;
 mod preferences;
+mod probe;
 mod respond;
 mod response_times;
 mod shot;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{ColorImage, FullOutput, RawInput, Rect, ViewportId};
+use egui::{ColorImage, Event, FullOutput, PointerButton, Pos2, RawInput, Rect, ViewportId};
 use egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor};
 
 use super::command::Action;
@@ -22,6 +22,8 @@ pub struct Offscreen {
     pub context: egui::Context,
     gpu: RenderState,
     screen: ScreenDescriptor,
+    /// What the next frame is told that the user did.
+    events: Vec<Event>,
 }
 
 impl Offscreen {
@@ -35,6 +37,7 @@ impl Offscreen {
         });
         let screen = Self {
             context: egui::Context::default(),
+            events: Vec::new(),
             gpu: gpu.map_err(|error| RunError::NoGpu(error.to_string()))?,
             screen: ScreenDescriptor {
                 size_in_pixels: points.map(|side| side * scale),
@@ -75,15 +78,26 @@ impl Offscreen {
         Ok(self.device().wait()?)
     }
 
+    /// Clicks a point of the settled window, and leaves the pointer there.
+    pub fn click(&mut self, window: &mut Window, pos: Pos2) -> anyhow::Result<()> {
+        self.events.push(Event::PointerMoved(pos));
+        self.settle(window)?;
+        let (button, modifiers) = (PointerButton::Primary, egui::Modifiers::NONE);
+        let press = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        self.events.extend([true, false].map(press));
+        self.settle(window)
+    }
+
     fn device(&self) -> Gpu {
         Gpu::new(&self.gpu.device, &self.gpu.queue)
     }
 
-    fn input(&self) -> RawInput {
+    fn input(&mut self) -> RawInput {
         let ScreenDescriptor { size_in_pixels, pixels_per_point } = self.screen;
         let size = size_in_pixels.map(|side| side as f32 / pixels_per_point);
         let mut input = RawInput {
-            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, size.into())),
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size.into())),
+            events: std::mem::take(&mut self.events),
             predicted_dt: FRAME_SECONDS,
             ..RawInput::default()
         };
@@ -92,8 +106,9 @@ impl Offscreen {
         input
     }
 
-    fn lay_out(&self, window: &mut Window) -> FullOutput {
-        let mut output = self.context.run_ui(self.input(), |ui| window.show(ui));
+    fn lay_out(&mut self, window: &mut Window) -> FullOutput {
+        let input = self.input();
+        let mut output = self.context.run_ui(input, |ui| window.show(ui));
         let RenderState { device, queue, renderer, .. } = &self.gpu;
         for (id, changes) in output.textures_delta.set.drain() {
             changes

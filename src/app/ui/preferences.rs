@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::viz::rays::RayMode;
 use crate::viz::{Projection, UpAxis};
 
 const RECENT_FILES: usize = 10;
@@ -17,6 +18,35 @@ pub enum Arrangement {
     #[default]
     Split,
     Overlay,
+}
+
+/// What the viewport draws of a tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum Mode {
+    /// The tree's boxes.
+    #[default]
+    Boxes,
+    /// A traced picture of the leaves, with shadows.
+    Picture,
+    /// How many nodes each pixel's ray tests.
+    NodesVisited,
+    /// The most nodes that wait on its stack.
+    StackDepth,
+    /// How many more nodes it tests in A than in B.
+    #[value(name = "a-minus-b")]
+    Difference,
+}
+
+impl Mode {
+    pub fn traced(self) -> Option<RayMode> {
+        match self {
+            Self::Boxes => None,
+            Self::Picture => Some(RayMode::Picture),
+            Self::NodesVisited => Some(RayMode::Visited),
+            Self::StackDepth => Some(RayMode::StackDepth),
+            Self::Difference => Some(RayMode::Difference),
+        }
+    }
 }
 
 /// What a box's colour says.
@@ -53,6 +83,10 @@ pub enum Tab {
     Cost,
     /// Build time against N.
     Scaling,
+    /// Stack need, the A/B gate, and one ray step by step.
+    Rays,
+    /// The scene in motion, and what each frame costs.
+    Motion,
 }
 
 /// How the viewport draws.
@@ -60,6 +94,7 @@ pub enum Tab {
 #[serde(default)]
 pub struct Look {
     pub arrangement: Arrangement,
+    pub mode: Mode,
     pub colour_by: ColourBy,
     pub projection: Projection,
     pub up: UpAxis,

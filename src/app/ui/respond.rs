@@ -7,13 +7,15 @@ use super::command::{Action, Command};
 use super::files::Purpose;
 use super::panes::GO_TO_FIELD;
 use super::preferences::{Arrangement, ColourBy, Tab};
+use super::probe::Probe;
 use super::side::{Side, SideNode};
 use super::state::{Dialog, Notice};
 use super::viewport::Transition;
-use super::work::SideRequest;
+use super::work::{Player, SideRequest};
+use crate::app::playback::Judging;
 use crate::app::{Builder, edge_counts};
 use crate::oracle::{Finding, Severity, Survey};
-use crate::tlas::{Aabb, NodeIndex};
+use crate::tlas::{Aabb, NodeIndex, Query};
 use crate::viz::{Projection, Show, UpAxis};
 
 /// A selected node fills about one part in this many of the picture, so its neighbours show too.
@@ -53,6 +55,20 @@ impl Window {
             Action::TracePrimitive(primitive) => state.session.lab.primitive = primitive,
             Action::RaceBuilds(builds) => state.race_builds = builds,
             Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
+            Action::Mode(mode) => state.preferences.look.mode = mode,
+            Action::Inspect(side, ray) => {
+                (state.probe, state.focus) = (Some(Probe::new(ray, None)), side);
+                state.selection = None;
+                self.apply(context, Action::OpenTab(Tab::Rays));
+            }
+            Action::GoToStep(step) => state.probe.iter_mut().for_each(|probe| probe.step = step),
+            Action::GateRays(rays) => state.session.ray_checks.gate_rays = rays,
+            Action::StackSize(entries) => state.session.set_stack(entries),
+            Action::PlayTo(frame) => {
+                state.session.player.play_to(frame);
+                state.preferences.tab = Tab::Motion;
+            }
+            Action::MotionSeed(seed) => state.session.player.set_seed(seed),
             Action::OpenTab(tab) => {
                 (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
             }
@@ -115,10 +131,7 @@ impl Window {
                 }
                 self.focus_on(self.state.focus.other());
             }
-            Command::NextColouring => {
-                let all = <ColourBy as clap::ValueEnum>::value_variants();
-                look.colour_by = all[(look.colour_by as usize + 1) % all.len()];
-            }
+            Command::NextColouring => look.colour_by = following(look.colour_by),
             Command::LeavesOnly => state.show = if was_on { Show::Tree } else { Show::Leaves },
             Command::Isolate => state.isolated = state.selection.filter(|_| !was_on),
             Command::MortonCurve => look.morton_curve = !was_on,
@@ -131,6 +144,35 @@ impl Window {
             }
             Command::Panes => state.preferences.hide_panes = was_on,
             Command::LightTheme => context.set_theme(Theme::from_dark_mode(was_on)),
+
+            Command::NextMode => look.mode = following(look.mode),
+            Command::Gate => {
+                state.session.ray_checks.gate_is_on = !was_on;
+                self.apply(context, Action::OpenTab(Tab::Rays));
+            }
+            Command::PreviousStep | Command::NextStep => {
+                let offset = if command == Command::NextStep { 1 } else { -1 };
+                if let Some(step) = state.step_of_walk(offset) {
+                    self.apply(context, Action::GoToStep(step));
+                    self.apply(context, Action::OpenTab(Tab::Rays));
+                }
+            }
+            Command::StepAside => navigation.step_aside(),
+            Command::AnyHit => {
+                let query = if was_on { Query::Nearest } else { Query::Any };
+                state.probe.iter_mut().for_each(|probe| probe.set_query(query));
+            }
+            Command::Play if was_on => state.session.player.pause(),
+            Command::Play => self.apply(context, Action::PlayTo(Player::ENDLESS)),
+            Command::NextFrame => {
+                let frame = state.session.player.next_frame();
+                self.apply(context, Action::PlayTo(frame));
+            }
+            Command::Rewind => state.session.player.rewind(),
+            Command::JudgeEveryFrame => {
+                state.session.player.judging =
+                    if was_on { Judging::AsTimeAllows } else { Judging::EveryFrame };
+            }
 
             Command::FrameAll => self.frame_all(Transition::Fly),
             Command::FrameSelection => {
@@ -171,7 +213,7 @@ impl Window {
                 state.preferences.hide_panes = false;
                 context.memory_mut(|memory| memory.request_focus(Id::unique(GO_TO_FIELD)));
             }
-            Command::Deselect => state.selection = None,
+            Command::Deselect => (state.selection, state.probe) = (None, None),
             Command::NextDifference | Command::PreviousDifference => {
                 let Some(both) = state.session.current_comparison() else { return };
                 let row = match command {
@@ -224,20 +266,28 @@ impl Window {
     }
 
     /// Flies to a finding's node, or else to its instance, which may be in no leaf at all.
+    /// Its ray, if it has one, goes to the inspector.
     pub(super) fn show_finding(&mut self, context: &Context, side: Side, finding: &Finding) {
         let Some(tree) = self.state.tree(side).cloned() else { return };
         if finding.severity == Severity::Error && finding.node.is_some() {
             self.state.preferences.look.colour_by = ColourBy::Findings;
         }
+        let instance = finding.row.and_then(|row| tree.instances().boxes().get(row.get()));
+        self.state.probe = finding.ray.map(|ray| Probe::new(ray, instance.copied()));
+        self.state.focus = side;
         let node = finding.node.filter(|&node| tree.survey.is_reached(node));
         if let Some(node) = node.or_else(|| tree.leaf_of(finding.row?)) {
             self.apply(context, Action::Reveal(SideNode { side, node }));
-        } else if let Some(bounds) =
-            finding.row.and_then(|row| tree.instances().boxes().get(row.get()))
-        {
+        } else if let Some(bounds) = instance {
             self.viewport.navigation.frame(surroundings(bounds), Transition::Fly);
         }
     }
+}
+
+/// The next of all its choices, or the first after the last.
+fn following<T: clap::ValueEnum + PartialEq>(current: T) -> T {
+    let mut rest = T::value_variants().iter().cycle().skip_while(|choice| **choice != current);
+    rest.nth(1).cloned().unwrap_or(current)
 }
 
 fn surroundings(bounds: &Aabb) -> Aabb {

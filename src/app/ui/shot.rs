@@ -1,15 +1,18 @@
 //! The window with no display, set up by options and saved as a picture.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use clap::ValueEnum;
+use egui::Pos2;
 
 use super::command::{Action, Command};
 use super::offscreen::Offscreen;
-use super::preferences::{ColourBy, Tab};
+use super::preferences::{ColourBy, Mode, Tab};
 use super::side::{Side, SideNode};
-use super::{Launch, Window, files};
+use super::{Launch, Window, files, panes};
+use crate::app::playback::Judging;
 use crate::viz::Show;
 
 /// A picture's side is at most this many pixels, which every device can hold.
@@ -33,6 +36,9 @@ pub struct Shot {
     /// Which trees the viewport shows.
     #[arg(long, value_enum, default_value_t = View::Split)]
     view: View,
+    /// What the viewport draws.
+    #[arg(long, value_enum)]
+    mode: Option<Mode>,
     /// What a box's colour says.
     #[arg(long, value_enum, value_name = "WHAT", visible_alias = "color")]
     colour: Option<ColourBy>,
@@ -48,6 +54,18 @@ pub struct Shot {
     /// Select a node, as 12, or the leaf of a row, as row7; on B with --view b.
     #[arg(long, value_name = "NODE")]
     select: Option<String>,
+    /// Play the moving scene up to this frame first, or to the first bad one.
+    #[arg(long, value_name = "K")]
+    frame: Option<u32>,
+    /// Show this row of the findings, counted from 1, with its ray if it has one.
+    #[arg(long, value_name = "K")]
+    finding: Option<NonZeroUsize>,
+    /// Click this point of the window. On a traced picture, that inspects the pixel's ray.
+    #[arg(long, value_name = "X,Y", value_parser = point)]
+    click: Option<Pos2>,
+    /// Take the inspected ray's walk to this step, counted from 1.
+    #[arg(long, value_name = "K")]
+    step: Option<NonZeroUsize>,
     /// Then run a menu command by name, such as "frame the selection". Repeat it for more.
     #[arg(long = "do", value_name = "COMMAND", value_parser = Command::named)]
     commands: Vec<Command>,
@@ -75,7 +93,24 @@ impl Shot {
         let (mut screen, mut window) = Offscreen::open(&self.launch, self.size, self.scale)?;
         screen.context.set_theme(egui::Theme::from_dark_mode(!self.light));
         screen.work_until(&mut window, Vec::new(), |_| false)?;
+        if let Some(frame) = self.frame {
+            window.state.session.player.judging = Judging::EveryFrame;
+            screen.work_until(&mut window, vec![Action::PlayTo(frame)], |_| false)?;
+        }
         for action in self.actions(&window)? {
+            screen.work_until(&mut window, vec![action], |_| false)?;
+        }
+        if let Some(point) = self.click {
+            screen.click(&mut window, point)?;
+        }
+        let step = self.step.map(|step| Action::GoToStep(step.get() - 1));
+        if step.is_some() && window.state.probe.is_none() {
+            bail!(
+                "--step: no ray is inspected; --click a traced picture, or give a --finding that has one"
+            );
+        }
+        let commands = self.commands.iter().copied().map(Action::Run);
+        for action in step.into_iter().chain(commands).chain(self.pane.map(Action::OpenTab)) {
             screen.work_until(&mut window, vec![action], |_| false)?;
         }
         screen.settle(&mut window)?;
@@ -91,6 +126,7 @@ impl Shot {
             View::Overlay => (Command::Overlay, Side::A),
         };
         let mut actions = vec![view.into()];
+        actions.extend(self.mode.map(Action::Mode));
         actions.extend(self.colour.map(Action::ColourBy));
         actions.extend(self.show.map(Action::Show));
         actions.extend(self.depth.map(Action::Depths));
@@ -101,7 +137,12 @@ impl Shot {
                 node: tree.find(text).context("--select")?,
             }));
         }
-        actions.extend(self.commands.iter().copied().map(Action::Run));
+        if let Some(number) = self.finding {
+            let rows = panes::finding_rows(&window.state);
+            let absent = || format!("--finding {number}: {} are listed", rows.len());
+            let &(side, finding) = rows.get(number.get() - 1).with_context(absent)?;
+            actions.push(Action::ShowFinding(side, Box::new(finding.clone())));
+        }
         actions.extend(self.pane.map(Action::OpenTab));
         Ok(actions)
     }
@@ -112,6 +153,13 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or(format!("expected a size such as 1280x720, with sides from 320 to {LARGEST_SIDE}"))
+}
+
+fn point(text: &str) -> Result<Pos2, &'static str> {
+    let coordinate = |text: &str| text.trim().parse::<u16>().ok().map(f32::from);
+    let point =
+        text.split_once(',').and_then(|(x, y)| Some(Pos2::new(coordinate(x)?, coordinate(y)?)));
+    point.ok_or("expected a point such as 640,300, from the window's top left corner")
 }
 
 fn depths(text: &str) -> Result<[u32; 2], &'static str> {

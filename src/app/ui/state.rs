@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::command::Command;
-use super::preferences::{Arrangement, Preferences};
+use super::preferences::{Arrangement, Preferences, Tab};
+use super::probe::Probe;
 use super::side::{Side, SideNode};
 use super::work::{Inspected, Session, SideRequest};
+use crate::app::playback::Judging;
 use crate::app::{Builder, Settings};
 use crate::oracle::{Kind, Metrics, Severity};
-use crate::tlas::NodeIndex;
+use crate::tlas::{NodeIndex, Query};
 use crate::viz::{Filter, Projection, Show, UpAxis};
 
 /// A line that stays at the top of the window until it is dismissed or overtaken.
@@ -32,6 +34,7 @@ pub struct State {
     pub focus: Side,
     pub selection: Option<SideNode>,
     pub isolated: Option<SideNode>,
+    pub probe: Option<Probe>,
     pub show: Show,
     /// `None` leaves the range to [`Filter::readable`].
     pub depths: Option<[u32; 2]>,
@@ -50,6 +53,7 @@ impl State {
             focus: Side::A,
             selection: None,
             isolated: None,
+            probe: None,
             show: Show::default(),
             depths: None,
             race_builds: 1000,
@@ -60,6 +64,11 @@ impl State {
 
     pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
         self.session.tree(side)
+    }
+
+    /// Of the sides in one picture, the one whose marks it shows.
+    pub fn foremost(&self, sides: &[Side]) -> Side {
+        if sides.contains(&self.focus) { self.focus } else { self.focus.other() }
     }
 
     /// The sides that have a tree.
@@ -77,6 +86,7 @@ impl State {
         let all: usize = self.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
         let invalid =
             |side| self.tree(side)?.findings.counts().get(&Kind::InvalidInstance).copied();
+        let all = all + self.session.ray_checks.findings().len();
         all - invalid(Side::A).min(invalid(Side::B)).unwrap_or_default()
     }
 
@@ -118,6 +128,16 @@ impl State {
         }
     }
 
+    /// Whether the ray inspector is on show, and so a click in the viewport casts a ray.
+    pub fn shows_walk(&self) -> bool {
+        self.preferences.tab == Tab::Rays && !self.preferences.hide_panes
+    }
+
+    /// The step of the inspected walk that lies this many from the current one.
+    pub fn step_of_walk(&self, offset: isize) -> Option<usize> {
+        self.probe.as_ref()?.neighbour(self.focus, offset)
+    }
+
     pub fn settings_in_focus(&self) -> Option<&Settings> {
         self.session.request.sides[self.focus].settings()
     }
@@ -139,7 +159,15 @@ impl State {
             Command::SaveInstances | Command::SaveExpected => self.session.scene().is_some(),
             Command::SaveTree | Command::GoTo | Command::Child => in_focus.is_some(),
             Command::Isolate => self.isolated.is_some() || self.selected().is_some(),
-            Command::FrameSelection | Command::Deselect => self.selected().is_some(),
+            Command::FrameSelection => self.selected().is_some(),
+            Command::Deselect => self.selected().is_some() || self.probe.is_some(),
+            Command::PreviousStep => self.step_of_walk(-1).is_some(),
+            Command::NextStep => self.step_of_walk(1).is_some(),
+            Command::StepAside | Command::AnyHit => self.probe.is_some(),
+            Command::Play | Command::NextFrame => {
+                self.tree(Side::A).is_some() && !self.session.player.has_failed()
+            }
+            Command::Rewind => self.session.player.is_started(),
             Command::Parent | Command::PreviousSibling | Command::NextSibling => {
                 self.selected().is_some()
             }
@@ -178,6 +206,10 @@ impl State {
             Command::UnboundedLoops => {
                 self.settings_in_focus().is_some_and(|settings| settings.unbounded_loops)
             }
+            Command::Gate => self.session.ray_checks.gate_is_on,
+            Command::AnyHit => self.probe.as_ref().is_some_and(|it| it.query() == Query::Any),
+            Command::Play => self.session.player.is_playing(),
+            Command::JudgeEveryFrame => self.session.player.judging == Judging::EveryFrame,
             Command::ZUp => look.up == UpAxis::Z,
             _ => return None,
         })

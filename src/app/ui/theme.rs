@@ -4,6 +4,7 @@ use egui::epaint::text::{FontData, FontInsert, FontPriority, InsertFontFamily};
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
 
 use super::side::Side;
+use crate::oracle::traversal::Verdict;
 use crate::oracle::{Relation, Severity};
 use crate::viz::Colour;
 
@@ -99,6 +100,15 @@ impl Palette {
         match severity {
             Severity::Error => self.error,
             Severity::Note => self.warning,
+        }
+    }
+
+    pub fn verdict(&self, verdict: Verdict) -> Color32 {
+        match verdict {
+            Verdict::Entered(_) | Verdict::Popped(_) => self.children[1],
+            Verdict::Pushed(_) => self.warning,
+            Verdict::Hit(_) => self.good,
+            Verdict::Missed | Verdict::TooFar(_) | Verdict::Dropped(_) => self.error,
         }
     }
 

@@ -14,6 +14,7 @@ use super::work::{Event, Inspected, Launch, Session};
 use super::{bars, dialogs, format, panes, theme};
 use crate::app::ShaderWatcher;
 use crate::app::source::Source;
+use crate::gpu::Gpu;
 
 /// The debugger's window, as an [`eframe::App`].
 pub struct Window {
@@ -43,8 +44,11 @@ impl Window {
     ) -> Self {
         theme::install(context);
         Self {
-            state: State::new(Session::new(context, launch), preferences),
-            viewport: Viewport::new(gpu),
+            state: State::new(
+                Session::new(context, launch, Gpu::new(&gpu.device, &gpu.queue)),
+                preferences,
+            ),
+            viewport: Viewport::new(context, gpu),
             files: Files::default(),
             watchers: [None, None],
             title: String::new(),
@@ -103,6 +107,8 @@ impl Window {
                 Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
             }
         }
+        let State { probe, session, .. } = &mut self.state;
+        probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| session.tree(side))));
         self.watch_shaders(context);
         let title = format!("{} – tlascope", self.state.session.request.scene.source);
         if title != self.title {
@@ -115,7 +121,7 @@ impl Window {
     fn greet(&mut self, source: Source) {
         let state = &mut self.state;
         (state.selection, state.isolated, state.depths) = (None, None, None);
-        state.show = Default::default();
+        (state.show, state.probe) = Default::default();
         if let Some(scene) = state.session.scene() {
             self.viewport.navigation.frame(scene.bounds, Transition::Cut);
         }
@@ -126,15 +132,16 @@ impl Window {
         }
     }
 
-    /// After a rebuild a selected leaf follows its row, and an internal node keeps its index.
+    /// After a rebuild a selected leaf follows its instance, and an internal node keeps its index.
     /// A stored failure or a caught race opens at its defect.
     fn carry_over(&mut self, context: &Context, side: Side, old: Option<&Inspected>) {
         let Some(new) = self.state.tree(side).cloned() else { return };
         for kept in [&mut self.state.selection, &mut self.state.isolated] {
             if let Some(SideNode { node, .. }) = kept.filter(|kept| kept.side == side) {
-                let row =
-                    old.filter(|old| old.survey.is_reached(node)).and_then(|old| old.row(node));
-                let node = row.map_or(Some(node), |row| new.leaf_of(row));
+                let old = old.filter(|old| old.survey.is_reached(node));
+                let payload = old.and_then(|old| old.survey.node(node).payload());
+                let node =
+                    payload.map_or(Some(node), |it| new.leaf_of(new.instances().row_of(it)?));
                 *kept = node
                     .filter(|&node| new.survey.is_reached(node))
                     .map(|node| SideNode { side, node });
@@ -143,9 +150,16 @@ impl Window {
         if self.viewport.navigation.awaits_a_box() {
             self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
         }
+        let is_focus_sound = self.state.tree(self.state.focus).is_some_and(|tree| tree.passed());
+        if self.state.session.player.has_failed() && !new.passed() && is_focus_sound {
+            self.state.focus = side;
+        }
         let was_sound = old.is_none_or(|old| old.passed());
         let tab = &mut self.state.preferences.tab;
-        if !new.passed() && was_sound && !matches!(tab, Tab::Passes | Tab::Sweep) {
+        if !new.passed()
+            && was_sound
+            && !matches!(tab, Tab::Passes | Tab::Sweep | Tab::Rays | Tab::Motion)
+        {
             *tab = Tab::Findings;
         }
         if let Some(repeats) = new.repeats {

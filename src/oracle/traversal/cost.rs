@@ -1,6 +1,15 @@
 //! What a set of rays cost.
 
-use crate::tlas::RayResult;
+use super::sample::Sampler;
+use super::{RayKind, trace_all};
+use crate::scene::InstanceSet;
+use crate::tlas::{RayResult, Tlas};
+
+/// How many rays of each kind a sample has.
+const SAMPLE: u32 = 2_000;
+/// A sample ends early once it has cost this many visits, as it does in a cycle.
+const MOST_VISITS: u64 = 20_000_000;
+const BATCH: usize = 250;
 
 /// Totals over many rays through one tree. An unfinished ray counts as far as it got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -18,6 +27,22 @@ pub struct RayCost {
 }
 
 impl RayCost {
+    /// The cost of a few thousand of the gate's primary, random and shadow rays. They depend on the
+    /// instances alone, so two trees of one scene get the same.
+    pub fn of_sample(tlas: &Tlas, instances: &InstanceSet) -> Self {
+        let (sampler, mut cost) = (Sampler::new(instances), Self::default());
+        for first in (0..SAMPLE).step_by(BATCH) {
+            for kind in [RayKind::Primary, RayKind::Random, RayKind::Shadow] {
+                let rays = (first..).take(BATCH).map(|number| sampler.ray(kind, number, SAMPLE));
+                cost.include(&trace_all(tlas, &Vec::from_iter(rays), kind.query()));
+            }
+            if cost.visited > MOST_VISITS {
+                break;
+            }
+        }
+        cost
+    }
+
     /// Nodes visited for each ray, unless there were no rays.
     pub fn mean_visited(&self) -> Option<f64> {
         (self.rays > 0).then(|| self.visited as f64 / self.rays as f64)

@@ -21,18 +21,33 @@ pub enum Verdict {
     Hit(f64),
 }
 
+impl Verdict {
+    /// Where the ray enters the node's box, if it does.
+    pub fn entry(self) -> Option<f64> {
+        match self {
+            Self::Missed => None,
+            Self::TooFar(t)
+            | Self::Entered(t)
+            | Self::Pushed(t)
+            | Self::Popped(t)
+            | Self::Dropped(t)
+            | Self::Hit(t) => Some(t),
+        }
+    }
+}
+
 impl std::fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (what, t) = match *self {
-            Self::Missed => return formatter.write_str("missed"),
-            Self::TooFar(t) => ("too far", t),
-            Self::Entered(t) => ("entered", t),
-            Self::Pushed(t) => ("pushed", t),
-            Self::Popped(t) => ("popped", t),
-            Self::Dropped(t) => ("popped, now too far", t),
-            Self::Hit(t) => ("hit", t),
-        };
-        write!(formatter, "{what} at t = {:?}", t as f32)
+        formatter.write_str(match self {
+            Self::Missed => "missed",
+            Self::TooFar(_) => "too far",
+            Self::Entered(_) => "entered",
+            Self::Pushed(_) => "pushed",
+            Self::Popped(_) => "popped",
+            Self::Dropped(_) => "popped, now too far",
+            Self::Hit(_) => "hit",
+        })?;
+        self.entry().iter().try_for_each(|&t| write!(formatter, " at t = {:?}", t as f32))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::tlas::{Aabb, Query, Ray, RayStatus, Tlas};
 use crate::viz::{Colour, Lens, Projection};
 
 /// What a pixel's colour stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RayMode {
     /// The nearest leaf box, lit by a sun that casts shadows.
     #[default]
@@ -76,16 +76,10 @@ pub enum PixelValue {
 }
 
 impl RayFrame {
-    /// The ray that the view traces for a pixel.
-    pub fn ray(&self, pixel: UVec2) -> Ray {
-        let [origin, direction] = self.rays_from_pixels();
-        let place = (pixel.as_vec2() + 0.5).extend(1.0);
-        Ray::new(origin * place, direction * place)
-    }
-
     /// The value under the cursor, from the host's copies of the frame's trees.
     pub fn value_at(&self, pixel: UVec2, tree: &Tlas, subtracted: Option<&Tlas>) -> PixelValue {
-        let trace = |tlas| twin::trace(tlas, &self.ray(pixel), Query::Nearest);
+        let ray = pixel_ray(&self.lens, &self.tree.bounds, pixel);
+        let trace = |tlas| twin::trace(tlas, &ray, Query::Nearest);
         let result = trace(tree);
         let other = subtracted.filter(|_| self.mode == RayMode::Difference).map_or(result, trace);
         if let Some(stopped) = [result, other].iter().find(|walk| !walk.status.is_finished()) {
@@ -121,29 +115,36 @@ impl RayFrame {
     pub(super) fn scene_size(&self) -> f32 {
         self.tree.bounds.extent().max_element() as f32
     }
+}
 
-    /// The matrices that take (x, y, 1) to a ray's origin and to its direction.
-    pub(super) fn rays_from_pixels(&self) -> [Mat3; 2] {
-        let [(origin, direction), right, below] =
-            [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| self.lens.ray(pixel));
-        let matrix = |columns: [DVec3; 3]| {
-            let [x, y, z] = columns.map(|column| column.as_vec3().clamp(Vec3::MIN, Vec3::MAX));
-            Mat3::from_cols(x, y, z)
-        };
-        let start = origin - direction * self.pull_back();
-        [
-            matrix([right.0 - origin, below.0 - origin, start]),
-            matrix([right.1 - direction, below.1 - direction, direction]),
-        ]
-    }
+/// The ray that a view traces for a pixel, through a tree with these bounds.
+pub fn pixel_ray(lens: &Lens, bounds: &Aabb, pixel: UVec2) -> Ray {
+    let [origin, direction] = rays_from_pixels(lens, bounds);
+    let place = (pixel.as_vec2() + 0.5).extend(1.0);
+    Ray::new(origin * place, direction * place)
+}
 
-    /// An orthographic view also shows what lies behind its eye, so its rays start outside the tree.
-    fn pull_back(&self) -> f64 {
-        let (camera, bounds) = (self.lens.camera(), &self.tree.bounds);
-        if camera.projection == Projection::Perspective || !bounds.is_valid() {
-            return 0.0;
-        }
-        let past_centre = (camera.eye() - bounds.centre()).dot(camera.basis()[2]);
-        (past_centre + bounds.extent().length()).max(0.0)
+/// The matrices that take (x, y, 1) to a ray's origin and to its direction.
+pub(super) fn rays_from_pixels(lens: &Lens, bounds: &Aabb) -> [Mat3; 2] {
+    let [(origin, direction), right, below] =
+        [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| lens.ray(pixel));
+    let matrix = |columns: [DVec3; 3]| {
+        let [x, y, z] = columns.map(|column| column.as_vec3().clamp(Vec3::MIN, Vec3::MAX));
+        Mat3::from_cols(x, y, z)
+    };
+    let start = origin - direction * pull_back(lens, bounds);
+    [
+        matrix([right.0 - origin, below.0 - origin, start]),
+        matrix([right.1 - direction, below.1 - direction, direction]),
+    ]
+}
+
+/// An orthographic view also shows what lies behind its eye, so its rays start outside the tree.
+fn pull_back(lens: &Lens, bounds: &Aabb) -> f64 {
+    let camera = lens.camera();
+    if camera.projection == Projection::Perspective || !bounds.is_valid() {
+        return 0.0;
     }
+    let past_centre = (camera.eye() - bounds.centre()).dot(camera.basis()[2]);
+    (past_centre + bounds.extent().length()).max(0.0)
 }

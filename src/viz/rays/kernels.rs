@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, UVec2, Vec3, Vec4};
 
+use super::frame::rays_from_pixels;
 use super::refinement::Band;
 use super::{Legend, RayFrame, RayMode};
 use crate::gpu::traversal;
@@ -69,7 +70,7 @@ pub struct View {
 impl View {
     pub fn new(frame: &RayFrame, band: &Band, legend: Option<Legend>) -> Self {
         let padded = |matrix: Mat3| [0, 1, 2].map(|column| matrix.col(column).extend(0.0));
-        let [origin, direction] = frame.rays_from_pixels().map(padded);
+        let [origin, direction] = rays_from_pixels(&frame.lens, &frame.tree.bounds).map(padded);
         // The sun stands to the left of the first view, so that shadows fall across it.
         let (up, sun) = match frame.lens.camera().up {
             UpAxis::Y => (Vec3::Y, Vec3::new(-0.45, 0.72, 0.53)),

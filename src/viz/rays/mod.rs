@@ -12,7 +12,7 @@ mod timing;
 mod totals;
 mod view;
 
-pub use frame::{PixelValue, RayFrame, RayMode, RayTree};
+pub use frame::{PixelValue, RayFrame, RayMode, RayTree, pixel_ray};
 pub use legend::Legend;
 pub use timing::time_views;
 pub use view::RayView;

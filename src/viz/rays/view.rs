@@ -112,6 +112,12 @@ impl RayView {
         self.painting?.legend
     }
 
+    /// The top of the scale that would suit this frame's rays alone.
+    pub fn fitting_scale(&self, frame: &RayFrame) -> Option<u32> {
+        let alone = RayFrame { full_scale: None, ..frame.clone() };
+        Legend::fitting(&alone, self.tally.latest())?.high.try_into().ok()
+    }
+
     /// The cost of the pixels' rays in the frame's tree and then, if traced, in the subtracted one.
     pub fn costs(&self) -> impl Iterator<Item = RayCost> {
         self.tally.latest().iter().map(Totals::cost)

@@ -6,7 +6,7 @@ use crate::app::source::{Sample, Source};
 use crate::app::ui::command::{Action, Command};
 use crate::app::ui::pane::Pane;
 use crate::app::ui::{format, widgets};
-use crate::scene::{Generator, GeneratorSpec, parse_count};
+use crate::scene::{Generator, GeneratorSpec};
 
 pub fn name(source: &Source) -> String {
     match source {
@@ -69,13 +69,7 @@ fn count(ui: &mut Ui, pane: &mut Pane<'_>) {
             return pane.button(ui, command, Button::new(label).corner_radius(corners));
         }
         let mut count = before;
-        let field = DragValue::new(&mut count)
-            .range(0..=most)
-            .speed((f64::from(before) * 0.01).max(0.1))
-            .min_size(vec2(72.0, 0.0))
-            .update_while_editing(false)
-            .custom_formatter(|count, _| format::count(count as u32))
-            .custom_parser(|text| parse_count(&text.replace([',', ' '], "")).ok().map(f64::from));
+        let field = widgets::count_field(&mut count).range(0..=most).min_size(vec2(72.0, 0.0));
         ui.visuals_mut().widgets.inactive.corner_radius = corners;
         if ui.add(field).accessible_name("N").changed() {
             pane.act(Action::Count(count));

@@ -8,7 +8,7 @@ use crate::app::ui::viewport::GESTURES;
 use crate::app::ui::widgets;
 
 /// Which of the sheet's columns each menu goes in. The mouse comes last, in the first.
-const COLUMNS: [usize; MENUS.len()] = [0, 1, 1, 2, 2, 2];
+const COLUMNS: [usize; MENUS.len()] = [0, 1, 1, 2, 0, 2, 2];
 
 pub fn show(ui: &mut Ui) {
     ui.set_width(740.0);

@@ -16,7 +16,9 @@ pub fn rows(state: &State) -> Vec<(Side, &Finding)> {
     let listed = state
         .trees()
         .flat_map(|(side, tree)| tree.findings.listed().iter().map(move |finding| (side, finding)));
+    let of_gate = state.session.ray_checks.findings().iter().map(|(side, it)| (*side, it));
     let mut rows: Vec<_> = listed
+        .chain(of_gate)
         .filter(|&(side, finding)| side == state.focus || !is_shared(state, finding))
         .collect();
     rows.sort_by_key(|(_, finding)| finding.severity);

@@ -4,17 +4,21 @@ mod cost;
 mod diagram;
 mod findings;
 mod inspector;
+mod motion;
 mod outline;
 mod passes;
+mod rays;
 mod scaling;
 mod split;
 mod summary;
 mod sweep;
 mod timings;
 mod topology;
+mod walk;
 
 use egui::{Frame, Margin, Panel, RichText, ScrollArea, Ui};
 
+pub use self::findings::rows as finding_rows;
 pub use self::outline::GO_TO_FIELD;
 use super::command::Action;
 use super::pane::Pane;
@@ -74,7 +78,8 @@ fn show_tabs(ui: &mut Ui, pane: &mut Pane<'_>) {
             Tab::Findings => findings::controls(ui, pane),
             Tab::Passes => passes::controls(ui, pane),
             Tab::Sweep => sweep::controls(ui, pane),
-            Tab::Cost | Tab::Scaling => {}
+            Tab::Rays => walk::controls(ui, pane),
+            Tab::Cost | Tab::Scaling | Tab::Motion => {}
         });
     });
     ui.add_space(2.0);
@@ -83,6 +88,8 @@ fn show_tabs(ui: &mut Ui, pane: &mut Pane<'_>) {
         Tab::Findings => findings::show(ui, pane),
         Tab::Passes => passes::show(ui, pane),
         Tab::Sweep => sweep::show(ui, pane),
+        Tab::Rays => rays::show(ui, pane),
+        Tab::Motion => motion::show(ui, pane),
         Tab::Cost => cost::show(ui, pane),
         Tab::Scaling => scaling::show(ui, pane.state),
     }

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, state: &State) {
         let powers = input.bounds.0.ceil() as i32..=input.bounds.1.floor() as i32;
         powers.map(|power| GridMark { value: power.into(), step_size: 4.0 }).collect()
     };
-    let plot = Plot::new("scaling")
+    let plot = widgets::fixed(Plot::new("scaling"))
         .legend(Legend::default().position(egui_plot::Corner::LeftTop))
         .x_grid_spacer(decades)
         .y_grid_spacer(decades)
@@ -40,11 +40,7 @@ pub fn show(ui: &mut Ui, state: &State) {
                 format::count(count.round()),
                 format::micros(micros)
             ))
-        })
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false);
+        });
     plot.show(ui, |plot| {
         for side in Side::BOTH {
             let name = format!("{side}  {}", state.session.side_name(side));

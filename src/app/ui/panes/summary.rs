@@ -9,6 +9,7 @@ use crate::app::ui::state::State;
 use crate::app::ui::theme::{self, Palette};
 use crate::app::ui::widgets;
 use crate::oracle::Metrics;
+use crate::oracle::traversal::RayCost;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette, room) = (pane.state, Palette::of(ui), ui.clip_rect().height());
@@ -23,6 +24,22 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let help = "The surface area heuristic: the expected cost of a random ray through the root. \
         It is (1.2 × internal areas + leaf areas) ÷ root area.";
     figure(ui, state, "SAH cost", help, of(|metrics| metrics.sah), format::rounded);
+    let of_rays = |value: fn(&RayCost) -> Option<f64>| {
+        Side::BOTH.map(|side| value(state.session.ray_checks.cost(side)?))
+    };
+    let tenths = |value| format!("{value:.1}");
+    let help = "Nodes tested by a ray, on average over the same primary, shadow and random rays \
+        in both trees. It shows whether a difference in SAH is real.";
+    figure(ui, state, "Mean ray", help, of_rays(RayCost::mean_visited), tenths);
+    let worst = of_rays(|cost| Some(cost.worst_visited.into()));
+    figure(
+        ui,
+        state,
+        "Worst ray",
+        "The most nodes that one of those rays tests.",
+        worst,
+        format::count,
+    );
     let help =
         "Links from the root to the deepest leaf, and the stack entries that a ray can need.";
     figure(
@@ -34,9 +51,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         format::count,
     );
     let help = "Links from the root to a leaf, on average.";
-    figure(ui, state, "Mean depth", help, of(Metrics::mean_leaf_depth), |depth| {
-        format!("{depth:.1}")
-    });
+    figure(ui, state, "Mean depth", help, of(Metrics::mean_leaf_depth), tenths);
     let times = Side::BOTH.map(|side| Some(state.session.timing(side)?.whole.median));
     let help = "The median: time on the device for a GPU builder, and on the CPU for the others.";
     figure(ui, state, "Build time", help, times, format::micros);
@@ -51,7 +66,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let leaves = format::counted(level.leaves as usize, "leaf", "leaves");
         format!("{leaves}, {} internal", format::count(level.internals))
     };
-    let height = (room - 410.0).clamp(64.0, 200.0);
+    let height = (room - 448.0).clamp(64.0, 200.0);
     widgets::depth_bars(ui, pane, "Leaves at depth", height, |level| level.leaves.into(), words);
 }
 

@@ -26,7 +26,10 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let Some(comparison) = pane.state.session.comparison() else {
-        return widgets::hint(ui, "The comparison appears once both sides have a tree.");
+        return widgets::hint(
+            ui,
+            "The comparison appears once both sides have a tree that is at rest.",
+        );
     };
     if comparison.rows.is_empty() {
         return widgets::hint(ui, "Both trees are empty, so there is nothing to compare.");

@@ -2,8 +2,7 @@
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder};
 
-use super::picture::Picture;
-use super::{MARGIN, marks};
+use super::{MARGIN, marks, ray_marks};
 use crate::app::ui::command::Command;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::side::Side;
@@ -11,7 +10,15 @@ use crate::app::ui::theme::Palette;
 use crate::app::ui::{format, widgets};
 use crate::viz::Cut;
 
-pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sides: &[Side]) {
+/// `notes` go under the names of the sides. A traced picture has no `cuts`.
+pub fn show(
+    ui: &mut Ui,
+    pane: &mut Pane<'_>,
+    rect: Rect,
+    sides: &[Side],
+    cuts: &[Cut],
+    notes: impl FnOnce(&mut Ui),
+) {
     let state = pane.state;
     let corner = UiBuilder::new().id_salt(sides[0]).max_rect(rect.shrink(MARGIN));
     let mut corner = ui.new_child(corner.layout(Layout::top_down(Align::Min)));
@@ -26,6 +33,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
+            && state.preferences.look.mode.traced().is_none()
             && ui
                 .link(format!("Subtree of {node} only"))
                 .on_hover_text("Show the whole tree")
@@ -33,7 +41,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
         {
             pane.act(Command::Isolate);
         }
-        left_out(ui, picture.cuts());
+        notes(ui);
+        left_out(ui, cuts);
+        ray_marks::key(ui, state, state.foremost(sides));
     });
 
     let absence = match state.tree(sides[0]) {
@@ -42,7 +52,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
             "No instances: the tree is its root word alone."
         }
         Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
-        Some(_) if matches!(picture.cuts(), [cut, ..] if cut.boxes() == 0) => {
+        Some(_) if matches!(cuts, [cut, ..] if cut.boxes() == 0) => {
             "Nothing is in view at these depths. Home frames the whole tree."
         }
         Some(_) => return,
@@ -52,15 +62,26 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, rect: Rect, picture: &Picture, sid
     ui.new_child(middle).centered_and_justified(|ui| ui.add(Label::new(absence).wrap()));
 }
 
+pub fn note(ui: &mut Ui, text: String, help: &str) {
+    ui.label(RichText::new(text).small().weak()).on_hover_text(help);
+}
+
+/// The frame of a moving scene that a picture shows.
+pub fn frame(ui: &mut Ui, number: Option<u32>) {
+    if let Some(number) = number {
+        let help = "A's traced pictures show every frame. All else follows at the judge's pace.";
+        note(ui, format!("frame {}", format::count(number)), help);
+    }
+}
+
 fn left_out(ui: &mut Ui, cuts: &[Cut]) {
-    let mut note =
-        |text: String, help: &str| ui.label(RichText::new(text).small().weak()).on_hover_text(help);
     let (merged, buried) =
         cuts.iter().fold((0, 0), |sum, cut| (sum.0 + cut.merged, sum.1 + cut.buried));
     if merged > 0 {
         let pixels = cuts.iter().map(|cut| cut.merged_pixels.ceil()).fold(0.0, f32::max);
         let help = "The subtrees that are smallest on screen are drawn as one box each. Zoom in to open them.";
         note(
+            ui,
             format!("{} under {pixels} px merged", format::counted(merged, "subtree", "subtrees")),
             help,
         );
@@ -68,6 +89,6 @@ fn left_out(ui: &mut Ui, cuts: &[Cut]) {
     if buried > 0 {
         let help =
             "Large boxes are drawn front to back, until they have covered the picture many times.";
-        note(format!("{} left out at the back", format::counted(buried, "box", "boxes")), help);
+        note(ui, format!("{} left out at the back", format::counted(buried, "box", "boxes")), help);
     }
 }

@@ -128,10 +128,7 @@ impl Colouring {
 /// Draws the legend in the bottom right corner of `area`.
 pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
     let palette = Palette::of(ui);
-    let corner = UiBuilder::new().id_salt("legend").max_rect(area.with_min_y(area.bottom() - 24.0));
-    let mut ui = ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
-    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    marks::backing(palette).show(&mut ui, |ui| {
+    corner(ui, area, |ui| {
         let (viridis, plasma) = (ColourMap::VIRIDIS, ColourMap::PLASMA);
         match Scale::of(state) {
             Scale::Depth { deepest } => ramp(ui, viridis, "depth 0", &deepest.to_string()),
@@ -163,15 +160,23 @@ pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
     });
 }
 
+/// The frame of a legend.
+pub fn corner(ui: &mut Ui, area: Rect, contents: impl FnOnce(&mut Ui)) {
+    let corner = UiBuilder::new().id_salt("legend").max_rect(area.with_min_y(area.bottom() - 24.0));
+    let mut ui = ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    marks::backing(Palette::of(&ui)).show(&mut ui, contents);
+}
+
 /// The legend is laid out from the right, so its parts are added in reverse.
-fn keys<const N: usize>(ui: &mut Ui, entries: [(Color32, String); N]) {
+pub fn keys<const N: usize>(ui: &mut Ui, entries: [(Color32, String); N]) {
     for (colour, name) in entries.into_iter().rev() {
         ui.label(name);
         widgets::swatch(ui, colour);
     }
 }
 
-fn ramp(ui: &mut Ui, map: ColourMap, low: &str, high: &str) {
+pub fn ramp(ui: &mut Ui, map: ColourMap, low: &str, high: &str) {
     const STEPS: usize = 48;
     ui.label(high);
     let (bar, _) = ui.allocate_exact_size(vec2(2.0 * STEPS as f32, 8.0), Sense::hover());

@@ -34,7 +34,8 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen) {
             pane.act(command);
         }
     }
-    if !pane.state.preferences.look.hide_grid {
+    let look = &pane.state.preferences.look;
+    if !look.hide_grid && look.mode.traced().is_none() {
         let step = format!("grid {:?}", viz::grid_step(&screen.lens) as f32);
         let place = centre + vec2(radius + 8.0, radius - 19.0);
         marks::label(ui, screen.rect, place, step.trim_end_matches(".0"), theme::SMALL);

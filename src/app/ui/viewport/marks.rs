@@ -6,7 +6,7 @@ use super::Screen;
 use crate::app::ui::preferences::ColourBy;
 use crate::app::ui::side::Side;
 use crate::app::ui::state::State;
-use crate::app::ui::theme::Palette;
+use crate::app::ui::theme::{self, Palette};
 use crate::tlas::Aabb;
 
 /// How many ancestors, errors or differences get an outline.
@@ -15,7 +15,9 @@ const MOST_OUTLINES: usize = 64;
 const TINY: f32 = 7.0;
 
 pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
-    few_of_note(ui, state, screen, side);
+    if state.preferences.look.mode.traced().is_none() {
+        few_of_note(ui, state, screen, side);
+    }
     selection(ui, state, screen, side);
 }
 
@@ -89,6 +91,11 @@ pub fn backing(palette: &Palette) -> egui::Frame {
         .fill(palette.canvas.gamma_multiply(0.82))
         .corner_radius(5)
         .inner_margin(margin)
+}
+
+/// A label that the pointer's arrow does not hide.
+pub fn beside_pointer(ui: &Ui, screen: &Screen, pointer: Pos2, text: &str) {
+    label(ui, screen.rect, pointer + vec2(16.0, 18.0), text, theme::BODY);
 }
 
 /// A line of text near a point, kept inside the picture.

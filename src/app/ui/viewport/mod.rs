@@ -6,7 +6,10 @@ mod gizmo;
 mod marks;
 mod navigation;
 mod picture;
+mod ray_marks;
 mod strip;
+mod texture;
+mod tracing;
 
 use egui::emath::GuiRounding;
 use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo};
@@ -15,11 +18,12 @@ use glam::{DVec2, UVec2};
 
 pub use self::navigation::{GESTURES, Navigation, Transition};
 use self::picture::{Picture, Subject};
-use super::command::Command;
+use self::tracing::Tracing;
+use super::command::{Action, Command};
 use super::pane::Pane;
-use super::preferences::Arrangement;
+use super::preferences::{Arrangement, Mode};
 use super::side::{Side, SideNode};
-use super::theme::{self, Palette};
+use super::theme::Palette;
 use crate::tlas::Aabb;
 use crate::viz::{self, Lens, Renderer};
 
@@ -29,7 +33,9 @@ pub struct Viewport {
     pub navigation: Navigation,
     gpu: RenderState,
     renderer: Renderer,
+    /// None while the mode is a traced one.
     pictures: Vec<Picture>,
+    tracing: Tracing,
 }
 
 /// A lens, and where its picture lies in the window.
@@ -55,18 +61,21 @@ impl Screen {
 }
 
 impl Viewport {
-    pub fn new(gpu: &RenderState) -> Self {
+    pub fn new(context: &egui::Context, gpu: &RenderState) -> Self {
         Self {
             navigation: Navigation::default(),
             renderer: Renderer::new(&gpu.device, &gpu.queue),
             gpu: gpu.clone(),
             pictures: Vec::new(),
+            tracing: Tracing::new(context, gpu),
         }
     }
 
     /// Whether the camera has stopped and every picture has its full detail.
     pub fn is_at_rest(&self) -> bool {
-        self.navigation.is_at_rest() && self.pictures.iter().all(Picture::is_at_rest)
+        self.navigation.is_at_rest()
+            && self.pictures.iter().all(Picture::is_at_rest)
+            && self.tracing.is_at_rest()
     }
 
     pub fn show(&mut self, ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -79,49 +88,109 @@ impl Viewport {
         }
         let (left, right) =
             area.split_left_right_at_x(area.center().x.round_to_pixels(ui.pixels_per_point()));
-        let focus = pane.state.focus;
-        let parts: Vec<(Rect, Vec<Side>)> = match pane.state.preferences.look.arrangement {
+        let (state, focus) = (pane.state, pane.state.focus);
+        let mode = state.preferences.look.mode;
+        let parts: Vec<(Rect, Vec<Side>)> = match state.preferences.look.arrangement {
+            _ if mode == Mode::Difference => vec![(area, Side::BOTH.into())],
+            Arrangement::Overlay if mode != Mode::Boxes => vec![(area, vec![focus])],
             Arrangement::Single => vec![(area, vec![focus])],
             Arrangement::Split => vec![(left, vec![Side::A]), (right, vec![Side::B])],
             Arrangement::Overlay => vec![(area, vec![focus, focus.other()])],
         };
-        for unused in self.pictures.drain(parts.len().min(self.pictures.len())..) {
+        let drawn = if mode == Mode::Boxes { parts.len() } else { 0 };
+        for unused in self.pictures.drain(drawn.min(self.pictures.len())..) {
             unused.free(&self.gpu);
         }
-        self.pictures.resize_with(parts.len(), Picture::default);
+        self.pictures.resize_with(drawn, Picture::default);
+        let mut traced = self.tracing.advance(state);
         self.navigation.advance(ui, &pane.state.preferences.look, parts[0].0.aspect_ratio().into());
 
         // Input comes first, so that both halves of a split are drawn with the same camera.
         let mut responses = Vec::new();
-        for ((rect, sides), picture) in parts.iter().zip(&self.pictures) {
-            let id = ui.make_persistent_id(("picture", responses.len()));
+        for (place, (rect, sides)) in parts.iter().enumerate() {
+            let id = ui.make_persistent_id(("picture", place));
             let response = ui.interact(*rect, id, Sense::CLICK | Sense::DRAG);
             let name = || format!("Viewport {}", sides[0]);
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name()));
             let screen = self.screen(ui, *rect);
-            let scene = pane.state.session.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
+            let scene = state.session.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
             self.navigation.steer(ui, &response, &screen, |pixel| {
-                picture.pick(pixel).map_or_else(
-                    || viz::empty_point(&screen.lens, &scene, pixel),
-                    |(_, point)| point,
-                )
+                let surface = match self.pictures.get(place) {
+                    Some(picture) => picture.pick(pixel).map(|(_, point)| point),
+                    None => ray_marks::surface(state, &screen, sides[0], pixel),
+                };
+                surface.unwrap_or_else(|| viz::empty_point(&screen.lens, &scene, pixel))
             });
             responses.push(response);
         }
         for (place, ((rect, sides), response)) in parts.iter().zip(responses).enumerate() {
             let screen = self.screen(ui, *rect);
-            let picture = &mut self.pictures[place];
-            let subject = Subject::new(ui, pane.state, screen.lens, sides);
-            picture.show(ui, &self.gpu, &mut self.renderer, subject, *rect);
-            marks::paint(ui, pane.state, &screen, sides[0]);
-            point_at(ui, pane, &screen, picture, &response);
-            captions::show(ui, pane, *rect, picture, sides);
+            if place < drawn {
+                self.show_boxes(ui, pane, place, &screen, sides, &response);
+            } else {
+                traced = traced.and(self.show_traced(ui, pane, &screen, sides, &response));
+            }
+        }
+        if let Err(message) = traced {
+            pane.act(Action::Fail(format!("tracing: {message}")));
+            pane.act(Action::Mode(Mode::Boxes));
         }
         if parts.len() > 1 {
             ui.painter().vline(left.right(), area.y_range(), (1.0, Palette::of(ui).rule));
         }
         gizmo::show(ui, pane, &self.screen(ui, parts[0].0));
-        colouring::legend(ui, pane.state, area.shrink(MARGIN));
+        match mode {
+            Mode::Boxes => colouring::legend(ui, state, area.shrink(MARGIN)),
+            _ => self.tracing.legend(ui, area.shrink(MARGIN)),
+        }
+        if self.tracing.is_refining() {
+            ui.request_repaint();
+        }
+    }
+
+    fn show_boxes(
+        &mut self,
+        ui: &mut Ui,
+        pane: &mut Pane<'_>,
+        place: usize,
+        screen: &Screen,
+        sides: &[Side],
+        response: &Response,
+    ) {
+        let (state, picture) = (pane.state, &mut self.pictures[place]);
+        let subject = Subject::new(ui, state, screen.lens, sides);
+        picture.show(ui, &self.gpu, &mut self.renderer, subject, screen.rect);
+        ray_marks::paint(ui, state, screen, sides[0]);
+        marks::paint(ui, state, screen, sides[0]);
+        if state.shows_walk() {
+            cast_on_click(pane, screen, sides[0], response);
+        } else {
+            point_at(ui, pane, screen, picture, response);
+        }
+        captions::show(ui, pane, screen.rect, sides, picture.cuts(), |ui| {
+            captions::frame(ui, state.session.player.judged_frame());
+        });
+    }
+
+    fn show_traced(
+        &mut self,
+        ui: &mut Ui,
+        pane: &mut Pane<'_>,
+        screen: &Screen,
+        sides: &[Side],
+        response: &Response,
+    ) -> Result<(), String> {
+        let (state, tracing) = (pane.state, &mut self.tracing);
+        tracing.draw(ui, state, screen, sides[0]).map_err(|error| error.to_string())?;
+        let walked = state.foremost(sides);
+        ray_marks::paint(ui, state, screen, walked);
+        marks::paint(ui, state, screen, walked);
+        tracing.point_at(ui, state, screen, sides[0], response);
+        cast_on_click(pane, screen, walked, response);
+        captions::show(ui, pane, screen.rect, sides, &[], |ui| {
+            tracing.describe(ui, state, sides[0])
+        });
+        Ok(())
     }
 
     fn screen(&self, ui: &Ui, rect: Rect) -> Screen {
@@ -129,6 +198,15 @@ impl Viewport {
         let largest = UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d);
         let size = UVec2::new(pixels.x as u32, pixels.y as u32).min(largest);
         Screen { lens: Lens::new(self.navigation.camera(), size), rect }
+    }
+}
+
+/// A click hands that pixel's ray to the inspector.
+fn cast_on_click(pane: &mut Pane<'_>, screen: &Screen, side: Side, response: &Response) {
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked())
+        && let Some(ray) = ray_marks::ray_at(pane.state, screen, side, screen.pixel(pointer))
+    {
+        pane.act(Action::Inspect(side, ray));
     }
 }
 
@@ -147,6 +225,6 @@ fn point_at(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen, picture: &Picture, re
     {
         marks::outline(ui, screen, &tree.survey.node(node).bounds, (1.5, Palette::of(ui).strong));
         let label = format!("{side} {node}  ·  depth {depth}  ·  {}", tree.contents(node));
-        marks::label(ui, screen.rect, pointer + egui::vec2(16.0, 18.0), &label, theme::BODY);
+        marks::beside_pointer(ui, screen, pointer, &label);
     }
 }

@@ -1,6 +1,6 @@
 //! Moves the camera: by mouse and keys, and in short flights to a goal.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_3};
 
 use egui::{Key, PointerButton, Response, Ui};
 use glam::{DVec2, DVec3};
@@ -26,13 +26,14 @@ const FLY_KEYS: [(Key, DVec3); 6] = [
 ];
 
 /// What [`Navigation::steer`] and picking answer to, for the shortcut sheet.
-pub const GESTURES: [(&str, &str); 7] = [
+pub const GESTURES: [(&str, &str); 8] = [
     ("Orbit", "Drag"),
     ("Pan", "Middle or Shift+drag"),
     ("Zoom to the cursor", "Wheel"),
     ("Look around", "Right drag"),
     ("Fly (Shift is faster)", "W A S D Q E"),
     ("Select a node", "Click"),
+    ("Inspect a ray", "Click a traced pixel"),
     ("Fly to a node", "Double click"),
 ];
 
@@ -81,7 +82,7 @@ impl Navigation {
 
     /// Looks down a world axis, or back up it if that is the view already.
     pub fn look_along(&mut self, axis: usize) {
-        let from = self.flight.as_ref().map_or(self.camera, |flight| flight.to);
+        let from = self.heading();
         let sign = if from.basis()[2][axis] < -0.999 { 1.0 } else { -1.0 };
         let angles = [(0, 1), (0, -1), (0, 0), (1, 0), (2, 0), (3, 0)];
         let views = angles.map(|(yaw, pitch)| Camera {
@@ -92,6 +93,17 @@ impl Navigation {
         if let Some(view) = views.into_iter().find(|view| view.basis()[2][axis] * sign > 0.999) {
             self.fly_to(self.framed.map_or(view, |bounds| view.framing(&bounds, self.aspect)));
         }
+    }
+
+    /// Turns a sixth of the way round the target.
+    pub fn step_aside(&mut self) {
+        let from = self.heading();
+        self.fly_to(Camera { yaw: from.yaw + FRAC_PI_3, ..from });
+    }
+
+    /// Where the camera will be once it has landed.
+    fn heading(&self) -> Camera {
+        self.flight.as_ref().map_or(self.camera, |flight| flight.to)
     }
 
     fn fly_to(&mut self, to: Camera) {

@@ -1,11 +1,12 @@
 //! One rendered picture. It is drawn again only when its subject changes, and once more in full
 //! detail when the changes stop.
 
-use egui::{Color32, Rect, TextureId, Ui, pos2};
+use egui::{Rect, Ui};
 use egui_wgpu::RenderState;
 use glam::{DVec2, DVec3};
 
 use super::colouring::Colouring;
+use super::texture::Texture;
 use crate::app::ui::preferences::{Arrangement, Look};
 use crate::app::ui::side::{Side, SideNode};
 use crate::app::ui::state::State;
@@ -51,7 +52,7 @@ struct Drawn {
 #[derive(Default)]
 pub struct Picture {
     canvas: Canvas,
-    texture: Option<TextureId>,
+    texture: Texture,
     drawn: Option<Drawn>,
 }
 
@@ -105,10 +106,7 @@ impl Picture {
         if !self.is_at_rest() {
             ui.request_repaint_after_secs(SETTLE_SECONDS as f32);
         }
-        if let Some(texture) = self.texture {
-            let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            ui.painter().image(texture, rect, whole, Color32::WHITE);
-        }
+        self.texture.paint(ui, rect);
     }
 
     fn draw(
@@ -151,23 +149,11 @@ impl Picture {
             pace,
         };
         let picture = renderer.draw(&mut self.canvas, &frame);
-        self.hand_to_egui(gpu, &picture);
+        self.texture.set(gpu, &picture);
         cuts
     }
 
-    fn hand_to_egui(&mut self, gpu: &RenderState, picture: &wgpu::TextureView) {
-        let (mut egui, filter) = (gpu.renderer.write(), wgpu::FilterMode::Nearest);
-        match self.texture {
-            Some(id) => {
-                egui.update_egui_texture_from_wgpu_texture(&gpu.device, picture, filter, id)
-            }
-            None => self.texture = Some(egui.register_native_texture(&gpu.device, picture, filter)),
-        }
-    }
-
     pub fn free(self, gpu: &RenderState) {
-        if let Some(texture) = self.texture {
-            gpu.renderer.write().free_texture(&texture);
-        }
+        self.texture.free(gpu);
     }
 }

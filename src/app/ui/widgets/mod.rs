@@ -11,6 +11,7 @@ pub use table::{Cell, Column, Table};
 use super::format;
 use super::side::Side;
 use super::theme::{self, Palette};
+use crate::scene::parse_count;
 
 /// A pane's title with the tooltip that explains it, and controls from the right.
 pub fn heading(ui: &mut Ui, title: &str, explanation: &str, controls: impl FnOnce(&mut Ui)) {
@@ -67,6 +68,21 @@ pub fn joined<T, const N: usize>(
 /// A button that looks like text until the pointer is on it.
 pub fn quiet_button(text: impl Into<RichText>) -> Button<'static> {
     Button::new(text.into()).frame_when_inactive(false)
+}
+
+/// A field for a count, which takes `100k` and `1M` too.
+pub fn count_field(count: &mut u32) -> egui::DragValue<'_> {
+    let speed = (f64::from(*count) * 0.01).max(0.1);
+    egui::DragValue::new(count)
+        .speed(speed)
+        .update_while_editing(false)
+        .custom_formatter(|count, _| format::count(count as u32))
+        .custom_parser(|text| parse_count(&text.replace([',', ' '], "")).ok().map(f64::from))
+}
+
+/// A plot that always shows all of its data.
+pub fn fixed(plot: egui_plot::Plot<'_>) -> egui_plot::Plot<'_> {
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
 }
 
 /// A drop-down as wide as its text, with a chevron.

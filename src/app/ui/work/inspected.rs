@@ -173,10 +173,14 @@ impl Inspected {
 
     /// What is under a node, in a few words.
     pub fn contents(&self, node: NodeIndex) -> String {
-        let Some(payload) = self.survey.node(node).payload() else {
-            return format::counted(self.survey.leaf_range(node).len(), "leaf", "leaves");
-        };
-        match self.row(node).map(|row| (row, self.instances().name(row))) {
+        match self.survey.node(node).payload() {
+            Some(payload) => self.instance_name(payload),
+            None => format::counted(self.survey.leaf_range(node).len(), "leaf", "leaves"),
+        }
+    }
+
+    pub fn instance_name(&self, payload: u32) -> String {
+        match self.instances().row_of(payload).map(|row| (row, self.instances().name(row))) {
             Some((row, Some(name))) => format!("row {row} · {name}"),
             Some((row, None)) => format!("row {row}"),
             None => format!("unknown payload {payload}"),

@@ -119,7 +119,8 @@ impl From<&Launch> for Request {
         let (source, reading) = (source.clone().unwrap_or_default(), options.reading.clone());
         Self {
             scene: SceneKey { source, reading, revision: 0, first_rows: None },
-            criteria: options.criteria,
+            // The window runs the gate itself, between its two sides.
+            criteria: Criteria { rays: None, ..options.criteria },
             sides: [a, b],
             watched: None,
         }

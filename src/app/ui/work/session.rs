@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use super::lab::Lab;
 use super::lane::{Lane, Same, Task};
+use super::player::Player;
+use super::ray_checks::RayChecks;
 use super::request::{Launch, Request};
 use super::scene::{Scene, SceneKey, Stored};
 use super::{Comparison, Inspected, Scaling, SideRequest, Timing};
@@ -16,6 +18,7 @@ use crate::app::source::{Source, SourceOptions};
 use crate::app::ui::preferences::Tab;
 use crate::app::ui::side::Side;
 use crate::app::{Adapter, Builder, Recipe, Runner, RunnerOptions};
+use crate::gpu::Gpu;
 use crate::scene::MAX_INSTANCES;
 
 /// Something that has just finished.
@@ -44,6 +47,8 @@ pub(super) struct SideWork {
 pub struct Session {
     pub request: Request,
     pub lab: Lab,
+    pub player: Player,
+    pub ray_checks: RayChecks,
     loader: Lane<()>,
     analyst: Lane<()>,
     meter: Lane<Runner>,
@@ -55,7 +60,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(context: &egui::Context, launch: &Launch) -> Self {
+    /// `drawing` is the window's own device, on which moving scenes are built.
+    pub fn new(context: &egui::Context, launch: &Launch, drawing: Gpu) -> Self {
         let runner_lane = |options: RunnerOptions| Lane::new(context, || Runner::new(options));
         let side = |_| SideWork {
             lane: runner_lane(launch.device.clone()),
@@ -67,6 +73,8 @@ impl Session {
         Self {
             request: launch.into(),
             lab: Lab::new(runner_lane(launch.device.clone())),
+            player: Player::new(context, drawing),
+            ray_checks: RayChecks::new(context, launch.options.criteria.rays),
             loader: Lane::new(context, || ()),
             analyst: Lane::new(context, || ()),
             meter: runner_lane(launch.device.clone()),
@@ -82,8 +90,9 @@ impl Session {
         self.scene.value()
     }
 
+    /// The side's tree: of the frame that was judged last, while the scene is in motion.
     pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
-        self.sides[side].tree.value()
+        self.player.tree(side).or(self.sides[side].tree.value())
     }
 
     /// The latest comparison, which may for a moment be of the trees before these.
@@ -163,6 +172,12 @@ impl Session {
         self.sides[side].revision += 1;
     }
 
+    /// Both trees are judged again, against a stack of this size.
+    pub fn set_stack(&mut self, entries: u32) {
+        self.request.criteria.stack = Some(entries);
+        Side::BOTH.into_iter().for_each(|side| self.rebuild(side));
+    }
+
     pub fn hunt_race(&mut self, side: Side, builds: u32) {
         self.sides[side].hunt = Some(builds);
         self.rebuild(side);
@@ -188,6 +203,8 @@ impl Session {
         self.comparison.cancel();
         self.scaling.cancel();
         self.lab.cancel();
+        self.ray_checks.cancel();
+        self.player.pause();
     }
 
     /// The import options stay as they are, since they may be meant for the next file.
@@ -208,10 +225,13 @@ impl Session {
         for side in Side::BOTH {
             events.extend(self.advance_tree(side));
         }
+        events.extend(self.advance_playback());
         self.advance_comparison();
         self.advance_timings();
+        self.advance_rays();
         let passes = self.request.watched.filter(|(tab, _)| *tab == Tab::Passes);
-        events.extend(self.lab.advance(passes.map(|(_, side)| self.sides[side].tree.value())));
+        let watched = passes.map(|(_, side)| self.tree(side).cloned());
+        events.extend(self.lab.advance(watched.as_ref().map(Option::as_ref)));
         events
     }
 
@@ -265,10 +285,31 @@ impl Session {
         None
     }
 
+    fn advance_playback(&mut self) -> Vec<Event> {
+        let before = self.shown_trees();
+        let still = self.sides[Side::A].tree.value();
+        let failure = self.player.advance(still, &self.request.sides[Side::B]).err();
+        let changed = Side::BOTH.into_iter().zip(before).filter(|(side, old)| {
+            self.tree(*side).map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr)
+        });
+        let rebuilt = changed.map(|(side, old)| Event::Rebuilt(side, old));
+        rebuilt.chain(failure.map(Event::Failed)).collect()
+    }
+
+    fn advance_rays(&mut self) {
+        self.ray_checks.advance_costs(self.shown_trees());
+        let both = self.settled_trees().and_then(|[a, b]| Some([a?, b?]));
+        self.ray_checks.advance_gate(&self.meter, both);
+    }
+
+    fn shown_trees(&self) -> [Option<Arc<Inspected>>; 2] {
+        Side::BOTH.map(|side| self.tree(side).cloned())
+    }
+
     /// Both trees, once neither is about to be replaced.
     fn settled_trees(&self) -> Option<[Option<Arc<Inspected>>; 2]> {
         let is_building = self.scene.is_busy() || self.sides.iter().any(|side| side.tree.is_busy());
-        (!is_building).then(|| Side::BOTH.map(|side| self.tree(side).cloned()))
+        (!is_building && self.player.status().is_none()).then(|| self.shown_trees())
     }
 
     fn advance_comparison(&mut self) {
@@ -278,7 +319,8 @@ impl Session {
             });
         }
         self.comparison.poll();
-        if Side::BOTH.into_iter().any(|side| self.tree(side).is_none()) {
+        if self.player.is_playing() || Side::BOTH.into_iter().any(|side| self.tree(side).is_none())
+        {
             self.comparison = Task::default();
         } else if self.comparison.is_overdue() {
             self.comparison.discard_value();

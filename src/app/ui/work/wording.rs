@@ -15,6 +15,7 @@ impl Session {
             (self.adapter.status(), "Opening the adapter"),
             (a.tree.status(), "A:"),
             (b.tree.status(), "B:"),
+            (self.player.status(), "Playing"),
             (self.comparison.status(), "Comparing"),
             (a.timing.status(), "Timing A"),
             (b.timing.status(), "Timing B"),
@@ -22,6 +23,7 @@ impl Session {
         ];
         let (status, what) = basic
             .into_iter()
+            .chain(self.ray_checks.status())
             .chain(self.lab.status())
             .find_map(|(status, what)| Some((status?, what)))?;
         Some(Status {
@@ -34,7 +36,7 @@ impl Session {
     }
 
     pub fn side_name(&self, side: Side) -> String {
-        self.request.sides[side].name()
+        self.player.tree(side).map_or(&self.request.sides[side], |tree| &tree.request).name()
     }
 
     /// The adapter that builds, once it is open.
