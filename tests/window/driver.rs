@@ -1,12 +1,15 @@
 //! Runs the real window without a display.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use egui_wgpu::WgpuSetupCreateNew;
 use tlascope::app::ui::{Launch, Window};
+use tlascope::gpu::{Gpu, LimitTier};
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -29,7 +32,12 @@ impl Driver {
 
     pub fn start(arguments: &[&str]) -> Self {
         let launch = Arguments::parse_from([&["tlascope"], arguments].concat()).launch;
-        let harness = Harness::builder().with_size([1280.0, 720.0]).wgpu();
+        // Playback builds on the window's own device, which then needs subgroups.
+        let setup = WgpuSetupCreateNew {
+            device_descriptor: Arc::new(|adapter| Gpu::request(adapter, LimitTier::Adapter)),
+            ..WgpuSetupCreateNew::without_display_handle()
+        };
+        let harness = Harness::builder().with_size([1280.0, 720.0]).wgpu_setup(setup.into());
         Self(harness.build_eframe(|creation| Window::new(creation, &launch).unwrap()))
     }
 
@@ -90,7 +98,7 @@ impl Driver {
     }
 
     pub fn drop_file(&mut self, path: &std::path::Path) {
-        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.into())));
+        self.0.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
         self.settle();
     }
 

@@ -31,6 +31,8 @@ fn bad_input_is_refused_and_writes_nothing() {
     for (arguments, cause) in [
         (&["missing.csv"][..], "missing.csv"),
         (&["gen:grid,n=4", "--select", "99"], "no node 99"),
+        (&["gen:grid,n=4", "--step", "2"], "no ray is inspected"),
+        (&["gen:grid,n=4", "--finding", "9"], "--finding 9"),
         (&["--do", "dance"], "the commands are"),
         (&["--size", "8000x8000", "--scale", "2"], "8192"),
     ] {

@@ -113,8 +113,12 @@ fn plot(ui: &mut Ui, history: &History, Quantity { name, help, of, words }: &Qua
             ui.colored_label(palette.side(side), format!("{side} {latest}"));
         }
     });
+    if series.iter().all(Vec::is_empty) {
+        return widgets::hint(ui, "No frame has one so far.");
+    }
     let first = history.frames().next().map_or(0.0, |stats| stats.frame.into());
     let plot = widgets::fixed(Plot::new(name))
+        .include_x(first)
         .include_x(first + 10.0)
         .include_y(0.0)
         .x_grid_spacer(|input| round_marks(input.bounds, 5.0))

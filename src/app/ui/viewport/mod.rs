@@ -160,8 +160,8 @@ impl Viewport {
         let (state, picture) = (pane.state, &mut self.pictures[place]);
         let subject = Subject::new(ui, state, screen.lens, sides);
         picture.show(ui, &self.gpu, &mut self.renderer, subject, screen.rect);
-        ray_marks::paint(ui, state, screen, sides[0]);
         marks::paint(ui, state, screen, sides[0]);
+        ray_marks::paint(ui, state, screen, sides[0]);
         if state.shows_walk() {
             cast_on_click(pane, screen, sides[0], response);
         } else {
@@ -183,8 +183,8 @@ impl Viewport {
         let (state, tracing) = (pane.state, &mut self.tracing);
         tracing.draw(ui, state, screen, sides[0]).map_err(|error| error.to_string())?;
         let walked = state.foremost(sides);
-        ray_marks::paint(ui, state, screen, walked);
         marks::paint(ui, state, screen, walked);
+        ray_marks::paint(ui, state, screen, walked);
         tracing.point_at(ui, state, screen, sides[0], response);
         cast_on_click(pane, screen, walked, response);
         captions::show(ui, pane, screen.rect, sides, &[], |ui| {

@@ -35,7 +35,7 @@ pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
     let Some(probe) = &state.probe else { return };
     let (Some(walk), palette) = (probe.walk(side), Palette::of(ui)) else { return };
     // The picture steps back so that thin lines show on it, unless its colours are to be read.
-    if matches!(state.preferences.look.mode, Mode::Boxes | Mode::Picture) {
+    if state.shows_walk() && matches!(state.preferences.look.mode, Mode::Boxes | Mode::Picture) {
         ui.painter().rect_filled(screen.rect, 0.0, palette.canvas.gamma_multiply(0.35));
     }
     // Beside other panes the walk shows as it ends.
@@ -46,7 +46,7 @@ pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
         marks::outline(ui, screen, bounds(waiting), (1.2, palette.warning));
     }
     if let Some(target) = &probe.target {
-        haloed(ui, screen, target, 1.5, palette.children[0]);
+        haloed(ui, screen, target, 2.2, palette.good);
     }
     if let Some(leaf) = hit {
         haloed(ui, screen, bounds(leaf), 1.5, palette.good);
@@ -73,7 +73,7 @@ pub fn key(ui: &mut Ui, state: &State, side: Side) {
         });
     };
     if probe.target.is_some() {
-        entry(palette.children[0], "The instance that the ray should hit".into());
+        entry(palette.good, "The instance that the ray should hit".into());
     }
     if let Some((number, step)) = probe.current(side).filter(|_| state.shows_walk()) {
         let text = format!("Step {}: node {} {}", number + 1, step.node, step.verdict);
