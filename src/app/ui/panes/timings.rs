@@ -57,7 +57,8 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
         if *p95 <= longest {
             painter.vline(x(p95), middle - 2.5..=middle + 2.5, (1.0, palette.text));
         }
-        painter.text(row.left_center(), Align2::LEFT_CENTER, name, theme::SMALL, palette.weak);
+        let short = name.trim_start_matches("fused_");
+        painter.text(row.left_center(), Align2::LEFT_CENTER, short, theme::SMALL, palette.weak);
         painter.text(row.right_center(), Align2::RIGHT_CENTER, &value, theme::SMALL, palette.text);
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {value}")));
         let [fastest, p95] = [*fastest, *p95].map(format::micros);
