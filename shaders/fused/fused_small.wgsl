@@ -1,5 +1,5 @@
 // Bounds, codes and sort of a few thousand instances in one dispatch, where a radix sort would
-// need seven. Every workgroup works out all the codes for itself, then places its own few
+// need nine. Every workgroup works out all the codes for itself, then places its own few
 // instances by counting the codes that go before them.
 
 @group(0) @binding(0) var<storage, read_write> keys: array<u32>;

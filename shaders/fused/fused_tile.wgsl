@@ -83,14 +83,16 @@ fn publish_tile_box(tile: u32, height: u32, word: u32, top: Level) {
         level = level_above(level, FANOUT);
         at /= FANOUT;
     }
-    var key = select(EMPTY.min.x, EMPTY.max.x, word >= 4u);
+    var least = EMPTY.min.x;
+    var greatest = EMPTY.max.x;
     for (var cell = top.start; cell < top.start + top.length; cell++) {
-        key = select(min(key, cell_mins[cell][word % 4u]), max(key, cell_maxes[cell][word % 4u]), word >= 4u);
+        least = min(least, cell_mins[cell][word % 4u]);
+        greatest = max(greatest, cell_maxes[cell][word % 4u]);
     }
     if word < 4u {
-        atomicMin(&tile_boxes[level.start + at][word], key);
+        atomicMin(&tile_boxes[level.start + at][word], least);
     } else {
-        atomicMax(&tile_boxes[level.start + at][word], key);
+        atomicMax(&tile_boxes[level.start + at][word], greatest);
     }
 }
 
@@ -131,7 +133,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     cell_maxes[thread] = vec4(own.max, leaf.payload);
     workgroupBarrier();
 
-    // The first node's word before is the root word.
+    // A tile's first thread writes zero there, which ahead of node 0 is the root word.
     let thread_before = max(thread, 1u) - 1u;
     let payload_before = select(cell_maxes[thread_before].w, 0u, thread == 0u);
     write_shifted(leaf_node(i), leaf_node(params.count), payload_before, leaf.bounds, NO_NODE);
@@ -169,7 +171,7 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     if thread == WORKGROUP - 1u {
         let internals = min(last - start, LEAF_TILE);
         crossings[tile].count = atomicLoad(&crossing_count);
-        crossings[tile].last_payload = leaf.payload;
+        crossings[tile].last_payload = cell_maxes[thread].w;
         crossings[tile].last_child = cell_mins[max(internals, 1u) - 1u].w;
     }
 }

@@ -8,11 +8,13 @@ fn union_of_run(first: u32, end: u32, boxes: u32) -> KeyBox {
     var low = first;
     var high = end;
     while low < high {
-        // A cell taken twice changes nothing, so clamping takes the place of branches.
-        for (var step = 0u; step < FANOUT - 1u; step++) {
-            let inwards = min(step, high - 1u - low);
-            all = join(all, cell_at(level.start + low + inwards));
-            all = join(all, cell_at(level.start + high - 1u - inwards));
+        // The cells at both ends that may lack a parent within the run. One taken twice, or under
+        // such a parent after all, changes nothing.
+        for (var inwards = 0u; inwards < FANOUT - 1u; inwards++) {
+            if 2u * inwards < high - low {
+                all = join(all, cell_at(level.start + low + inwards));
+                all = join(all, cell_at(level.start + high - 1u - inwards));
+            }
         }
         if high - low <= 2u * (FANOUT - 1u) {
             break;

@@ -104,7 +104,7 @@ impl Step {
 
     /// A name that no other step of the plan has, such as `scatter 2`.
     pub fn label(&self) -> String {
-        let name = self.kernel.name();
+        let name = self.kernel.name().trim_start_matches("fused_");
         self.round.map_or_else(|| name.to_owned(), |round| format!("{name} {round}"))
     }
 

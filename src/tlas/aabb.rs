@@ -42,15 +42,17 @@ impl Aabb {
     #[inline]
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        let (a, b) = (self.to_bits().map(ordered), other.to_bits().map(ordered));
-        let words: [i32; 6] =
-            std::array::from_fn(|i| if i < 3 { a[i].min(b[i]) } else { a[i].max(b[i]) });
-        bytemuck::cast(words.map(|word| ordered(word.cast_unsigned())))
+        Self::around([self, other])
     }
 
     /// The union of all the boxes, or [`Aabb::EMPTY`] of none.
+    #[inline]
     pub fn around<'a>(boxes: impl IntoIterator<Item = &'a Self>) -> Self {
-        boxes.into_iter().fold(Self::EMPTY, |all, one| all.union(one))
+        let widen = |all: [i32; 6], one: [i32; 6]| {
+            std::array::from_fn(|i| if i < 3 { all[i].min(one[i]) } else { all[i].max(one[i]) })
+        };
+        let union = boxes.into_iter().map(|one| one.to_bits().map(ordered)).reduce(widen);
+        union.map_or(Self::EMPTY, |words| bytemuck::cast(words.map(|word| ordered(word.cast_unsigned()))))
     }
 
     /// Whether no part of `inner` lies outside. False if either holds a NaN.

@@ -68,7 +68,7 @@ fn the_staged_passes_come_in_order() {
 #[test]
 fn the_fused_pipeline_takes_3_dispatches_or_11_and_under_48_bytes_an_instance() {
     let fused = |count, limits| plans::build(Pipeline::Fused, SourceKind::Table, count, limits);
-    assert_eq!(labels(&fused(4096, &LARGE)), ["fused_small", "fused_tile", "fused_crossing"]);
+    assert_eq!(labels(&fused(4096, &LARGE)), ["small", "tile", "crossing"]);
     let tiers = tiers_of_limits();
     for (limits, count) in
         tiers.iter().flat_map(|limits| [4097, 777_777, 16_000_000].map(|count| (limits, count)))

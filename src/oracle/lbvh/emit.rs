@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Pairs;
+use super::{Pairs, WORTH_A_THREAD};
 use crate::tlas::{Aabb, NULL, Node, NodeIndex, SortedPosition, Tlas};
 
 /// What emit leaves in an internal node's bounds: all bits set, which no valid box has.
@@ -39,9 +39,11 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         let bounds = boxes.get(value as usize).unwrap_or(&Aabb::EMPTY);
         Node::leaf(*bounds, payloads.get(value as usize).copied().unwrap_or(NULL))
     };
-    let internals = (0..first_leaf).into_par_iter().map(internal);
-    let nodes: Vec<Node> =
-        internals.chain(sorted.values.par_iter().map(leaf)).with_min_len(2048).collect();
+    let node = |i: u32| match i.checked_sub(first_leaf) {
+        Some(position) => leaf(&sorted.values[position as usize]),
+        None => internal(i),
+    };
+    let nodes: Vec<Node> = (0..2 * first_leaf + 1).into_par_iter().with_min_len(WORTH_A_THREAD).map(node).collect();
 
     let mut parents = vec![NULL; nodes.len()];
     for (parent, node) in (0..first_leaf).zip(&nodes) {

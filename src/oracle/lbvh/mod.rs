@@ -17,6 +17,9 @@ pub use sort::{Pairs, RADIX, ROUNDS, digit, histogram, scan, scatter, sort};
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
 
+/// Fewer items are done before a sleeping thread has woken.
+const WORTH_A_THREAD: usize = 16 * 1024;
+
 /// The tree that every LBVH builder must write for these instances, bit for bit.
 pub fn build(instances: &InstanceSet) -> Tlas {
     build_from(&extract(instances))
