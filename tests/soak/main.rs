@@ -1,0 +1,103 @@
+//! Long use leaves memory flat. `SOAK_ROUNDS` makes the run longer.
+//!
+//! This is a program of its own with one test, because it measures the whole process. It asks the C
+//! allocator, which also serves the driver, and on lavapipe holds the memory of every device.
+#![cfg(test)]
+#![cfg(all(target_os = "linux", target_env = "gnu"))]
+
+#[expect(dead_code)]
+#[path = "../window/driver.rs"]
+mod driver;
+
+use egui::Key;
+use egui_kittest::Harness;
+use tlascope::app::playback::{History, Playback};
+use tlascope::app::ui::{Launch, Window};
+use tlascope::app::{Case, CaseOptions};
+use tlascope::gpu::{Gpu, GpuOptions};
+
+use driver::Driver;
+
+const DEFAULT_ROUNDS: usize = 12;
+/// Pools and caches fill during these.
+const SETTLING_ROUNDS: usize = 4;
+/// One leaked tree a round in the window, or 200 bytes a played frame, comes to more.
+const HOST_SLACK: isize = 512 * 1024;
+const FRAMES_A_ROUND: usize = History::LENGTH / SETTLING_ROUNDS;
+
+/// The bytes that the host holds, and the device's bytes and objects.
+fn usage(device: &wgpu::Device) -> [isize; 3] {
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    // SAFETY: it takes no argument, and only reads the allocator's own figures.
+    let heap = unsafe { libc::mallinfo2() };
+    let hal = device.get_internal_counters().hal;
+    [
+        (heap.uordblks + heap.hblkhd).cast_signed(),
+        hal.buffer_memory.read() + hal.texture_memory.read(),
+        hal.buffers.read() + hal.bind_groups.read(),
+    ]
+}
+
+/// Work in flight adds to single readings, so the least of each half of the run is compared.
+#[track_caller]
+fn assert_flat(name: &str, device: &wgpu::Device, mut round: impl FnMut()) {
+    let rounds = std::env::var("SOAK_ROUNDS").map_or(DEFAULT_ROUNDS, |text| text.parse().unwrap());
+    (0..SETTLING_ROUNDS).for_each(|_| round());
+    let readings = Vec::from_iter((0..rounds).map(|_| {
+        round();
+        usage(device)
+    }));
+    let least =
+        |half: &[[isize; 3]]| [0, 1, 2].map(|at| half.iter().map(|all| all[at]).min().unwrap());
+    let (early, late) = readings.split_at(rounds / 2);
+    let (early, late) = (least(early), least(late));
+    println!("{name}: host bytes, device bytes and objects went from {early:?} to {late:?}");
+    assert!(early.iter().all(|reading| *reading > 0), "{name}: a counter is off");
+    assert!(
+        late[0] <= early[0] + HOST_SLACK && late[1] <= early[1] && late[2] <= early[2],
+        "{name} grows: {readings:?}"
+    );
+}
+
+fn step_and_play_in_the_window() {
+    let launch = Launch { source: Some("gen:city,n=2k".parse().unwrap()), ..Launch::default() };
+    let mut device = None;
+    let harness = Harness::builder().with_size([1024.0, 600.0]).wgpu().build_eframe(|creation| {
+        device = creation.wgpu_render_state.as_ref().map(|state| state.device.clone());
+        Window::new(creation, &launch).unwrap()
+    });
+    let mut window = Driver(harness);
+    window.settle();
+    // N falls by one a round, so that whatever is kept for each N shows.
+    assert_flat("the window", &device.unwrap(), || {
+        [Key::B, Key::B].into_iter().for_each(|key| window.press(key));
+        window.expect("Frame 2  ·");
+        [Key::Comma, Key::Comma, Key::Period].into_iter().for_each(|key| window.press(key));
+        window.0.render().unwrap();
+    });
+}
+
+fn play_on() {
+    let gpu = Gpu::open(&GpuOptions::default()).unwrap();
+    let case = Case::open(&"gen:city,n=300".parse().unwrap(), &CaseOptions::default()).unwrap();
+    let mut playback = Playback::new(&gpu, &case, 1).unwrap();
+    assert_flat("playback", &gpu.device, || {
+        for _ in 0..FRAMES_A_ROUND {
+            playback.step().unwrap();
+            gpu.wait().unwrap();
+            playback.poll().unwrap();
+        }
+        while !playback.is_settled() {
+            gpu.wait().unwrap();
+            playback.poll().unwrap();
+            std::thread::yield_now();
+        }
+        assert!(playback.failure().is_none());
+    });
+}
+
+#[test]
+fn stepping_and_playing_leave_memory_flat() {
+    play_on();
+    step_and_play_in_the_window();
+}
