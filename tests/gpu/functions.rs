@@ -15,7 +15,7 @@ const PROBE: &str = "
 ";
 
 /// Runs one workgroup of `code` after the kernel's files, and returns `outputs` words.
-fn probe(kernel: Kernel, code: &str, input: &[u32], outputs: usize) -> Vec<u32> {
+pub fn probe(kernel: Kernel, code: &str, input: &[u32], outputs: usize) -> Vec<u32> {
     let shaders = overriding("probe.wgsl", format!("{PROBE}{code}"));
     let source = KernelSource::new(&kernel.and(&["probe.wgsl"]), &shaders);
     let device = &FULL.device;

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use tlascope::gpu::Kernel;
 use tlascope::gpu::plans::SCAN_TILE;
 use tlascope::scene::Generator;
 
+use crate::functions::probe;
 use crate::support::{FULL, PIPELINES, Rig, overriding, random_words, salted_keys};
 
 fn check_width(width: u32, advertised: RangeInclusive<u32>) {
@@ -47,35 +49,11 @@ fn emulated_32_lanes_where_the_maximum_is_64() {
 /// `scripts/test` says which width it has asked lavapipe for.
 #[test]
 fn kernels_really_run_at_the_expected_width() {
-    let count_lanes = "@group(0) @binding(0) var<storage, read_write> lanes: u32;
+    let count_lanes = "
         @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) index: u32) {
-            let count = subgroupAdd(1u);
-            if index == 0u { lanes = count; }
+            output[index] = subgroupAdd(input[0]);
         }";
-    let device = &FULL.device;
-    let source = wgpu::ShaderSource::Wgsl(count_lanes.into());
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    let lanes = FULL.storage("lanes", 4).unwrap();
-    let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource: lanes.as_entire_binding() }],
-    });
-    FULL.submit(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bind_group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-    });
-
-    let width = FULL.read::<u32>(&lanes, 1).unwrap()[0];
+    let width = probe(Kernel::new(&[]), count_lanes, &[1], 256)[0];
     assert!((FULL.limits.min_width..=FULL.limits.max_width).contains(&width), "{width}");
     if let Ok(expected) = std::env::var("EXPECTED_SUBGROUP_WIDTH") {
         assert_eq!(width.to_string(), expected);
