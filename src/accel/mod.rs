@@ -1,6 +1,6 @@
 //! The acceleration structure that an engine holds, and the legacy builder.
 //!
-//! An [`InstanceTable`] takes the edits, a [`Planner`] turns them into a [`FramePlan`] of plain
+//! An [`InstanceTable`] takes the edits, a planner turns them into a [`FramePlan`] of plain
 //! data, and only [`Accel`], which holds both and records that plan, needs a device.
 
 pub mod legacy;
@@ -11,6 +11,8 @@ mod structure;
 mod table;
 mod uploader;
 
-pub use plan::{BufferSizes, BuildMethod, FramePlan, Planner, TreeSource};
+#[doc(hidden)]
+pub use plan::Planner;
+pub use plan::{BufferSizes, BuildMethod, FramePlan, TreeSource};
 pub use structure::Accel;
 pub use table::{EditError, InstanceTable};

@@ -4,6 +4,7 @@
 
 mod dynamic_tree;
 mod pool;
+mod subsets;
 mod treelet;
 
 use std::time::{Duration, Instant};

@@ -3,125 +3,113 @@
 //! A leaf holds one instance, so a reshape changes only the areas of the treelet's internal nodes,
 //! and their sum is the whole cost.
 
-use super::pool::Pool;
-use crate::tlas::{Aabb, NodeIndex};
+use rayon::prelude::*;
 
-const MAX_LEAVES: usize = 7;
-const SUBSETS: usize = 1 << MAX_LEAVES;
+use super::pool::Pool;
+use super::subsets::{MAX_LEAVES, SubsetSearch};
+use crate::tlas::NodeIndex;
 
 /// A smaller gain may be no more than rounding in the sums.
 const LEAST_GAIN: f64 = 1e-12;
 
+/// Treelets that are searched before any is rebuilt: few enough to be in the cache still.
+const BATCH: usize = 4096;
+const TREELETS_PER_TASK: usize = 64;
+
+/// A node and its new children.
+type Join = (NodeIndex, [NodeIndex; 2]);
+
 /// Reshapes the treelet under every internal node, children before parents.
+///
+/// A reshape moves only what lies below its root. So nodes of one height can be searched at once,
+/// and those still to come keep their children.
 pub fn reshape_all(pool: &mut Pool, root: NodeIndex) {
-    let (mut parents_first, mut pending) = (Vec::new(), vec![root]);
-    while let Some(index) = pending.pop() {
-        if let Some(children) = pool.children(index) {
-            parents_first.push((index, children));
-            pending.extend(children);
+    let mut by_height = vec![Vec::new(); pool[root].height as usize + 1];
+    for (index, children) in pool.internal_nodes() {
+        by_height[pool[index].height as usize].push((index, children));
+    }
+    for batch in by_height.iter().flat_map(|roots| roots.chunks(BATCH)) {
+        let tasks = batch.par_chunks(TREELETS_PER_TASK);
+        let joins: Vec<_> = tasks.map(|roots| cheapest_shapes(pool, roots)).collect();
+        for (parent, children) in joins.into_iter().flatten() {
+            pool.join(parent, children);
         }
     }
-    // A reshape moves only what lies below its root, so the nodes still to come keep their children.
+}
+
+/// The joins that give these treelets their cheapest shapes, children before parents.
+fn cheapest_shapes(pool: &Pool, roots: &[Join]) -> Vec<Join> {
     let (mut treelet, mut search) = (Treelet::default(), SubsetSearch::new());
-    for &(index, children) in parents_first.iter().rev() {
+    let mut joins = Vec::new();
+    for &(root, mut children) in roots {
         treelet.grow(pool, children);
-        let all = (1 << treelet.leaves.len()) - 1;
-        let children = match search.cheapest_shape(pool, &treelet.leaves) {
-            cost if cost < treelet.cost * (1.0 - LEAST_GAIN) => treelet.rebuild(pool, &search, all),
-            _ => children,
-        };
-        pool.join(index, children);
+        let boxes = treelet.leaves.iter().map(|leaf| pool.bounds(leaf.index));
+        if search.least_cost(boxes) < treelet.cost * (1.0 - LEAST_GAIN) {
+            children = treelet.rebuild(&search, (1 << treelet.leaves.len()) - 1, &mut joins);
+        }
+        joins.push((root, children));
     }
+    joins
 }
 
 /// The part of the tree below one node that a reshape may rearrange.
 #[derive(Default)]
 struct Treelet {
-    leaves: Vec<NodeIndex>,
+    leaves: Vec<Subtree>,
     /// The nodes between the root and the leaves.
     internals: Vec<NodeIndex>,
     /// The sum of their areas.
     cost: f64,
 }
 
+#[derive(Clone, Copy)]
+struct Subtree {
+    index: NodeIndex,
+    children: Option<[NodeIndex; 2]>,
+    area: f64,
+}
+
 impl Treelet {
     /// Starts from a root's children and opens the largest leaf, which has the most to gain.
     fn grow(&mut self, pool: &Pool, children: [NodeIndex; 2]) {
+        let subtree = |index| Subtree {
+            index,
+            children: pool.children(index),
+            area: pool.bounds(index).area(),
+        };
         self.leaves.clear();
-        self.leaves.extend(children);
+        self.leaves.extend(children.map(subtree));
         self.internals.clear();
         self.cost = 0.0;
         while self.leaves.len() < MAX_LEAVES {
-            let openable = self.leaves.iter().enumerate().filter_map(|(slot, &leaf)| {
-                Some((pool.children(leaf)?, pool.bounds(leaf).area(), slot))
-            });
-            let Some(([first, second], area, slot)) = openable.max_by(|a, b| a.1.total_cmp(&b.1))
+            let openable = self.leaves.iter_mut().filter_map(|leaf| Some((leaf.children?, leaf)));
+            let Some(([first, second], largest)) =
+                openable.max_by(|a, b| a.1.area.total_cmp(&b.1.area))
             else {
                 break;
             };
-            self.internals.push(std::mem::replace(&mut self.leaves[slot], first));
-            self.leaves.push(second);
-            self.cost += area;
+            self.internals.push(largest.index);
+            self.cost += largest.area;
+            *largest = subtree(first);
+            self.leaves.push(subtree(second));
         }
     }
 
     /// Gives both halves of a subset their cheapest shape, reusing the internal nodes.
-    fn rebuild(&mut self, pool: &mut Pool, search: &SubsetSearch, subset: usize) -> [NodeIndex; 2] {
+    fn rebuild(
+        &mut self,
+        search: &SubsetSearch,
+        subset: usize,
+        joins: &mut Vec<Join>,
+    ) -> [NodeIndex; 2] {
         search.cheapest_halves(subset).map(|half| {
             if half.is_power_of_two() {
-                return self.leaves[half.trailing_zeros() as usize];
+                return self.leaves[half.trailing_zeros() as usize].index;
             }
-            let children = self.rebuild(pool, search, half);
+            let children = self.rebuild(search, half, joins);
             let index = self.internals.pop().expect("every shape has as many internal nodes");
-            pool.join(index, children);
+            joins.push((index, children));
             index
         })
     }
-}
-
-/// Dynamic programming over the subsets of a treelet's leaves, each a bit mask.
-struct SubsetSearch {
-    bounds: [Aabb; SUBSETS],
-    cost: [f64; SUBSETS],
-}
-
-impl SubsetSearch {
-    fn new() -> Self {
-        Self { bounds: [Aabb::EMPTY; SUBSETS], cost: [0.0; SUBSETS] }
-    }
-
-    /// The least cost of the nodes below a root over these leaves.
-    fn cheapest_shape(&mut self, pool: &Pool, leaves: &[NodeIndex]) -> f64 {
-        let mut below = 0.0;
-        // Every proper part of a mask is a smaller number, so it is solved first.
-        for subset in 1..1_usize << leaves.len() {
-            let lowest = pool.bounds(leaves[subset.trailing_zeros() as usize]);
-            self.bounds[subset] = self.bounds[subset & (subset - 1)].union(lowest);
-            if !subset.is_power_of_two() {
-                below = splits(subset)
-                    .map(|halves| self.cost_of(halves))
-                    .fold(f64::INFINITY, |least, cost| if cost < least { cost } else { least });
-                self.cost[subset] = self.bounds[subset].area() + below;
-            }
-        }
-        below
-    }
-
-    /// Only a few subsets end up in the tree, so their splits are found again rather than stored.
-    fn cheapest_halves(&self, subset: usize) -> [usize; 2] {
-        let cheaper =
-            |a: &[usize; 2], b: &[usize; 2]| self.cost_of(*a).total_cmp(&self.cost_of(*b));
-        splits(subset).min_by(cheaper).expect("two leaves or more can be split")
-    }
-
-    fn cost_of(&self, [first, second]: [usize; 2]) -> f64 {
-        self.cost[first % SUBSETS] + self.cost[second % SUBSETS]
-    }
-}
-
-/// Each way to cut a subset in two, once: the second half keeps the lowest leaf.
-fn splits(subset: usize) -> impl Iterator<Item = [usize; 2]> {
-    let rest = subset & (subset - 1);
-    let next_part = move |part: &usize| Some((part - 1) & rest).filter(|&part| part != 0);
-    std::iter::successors(Some(rest), next_part).map(move |part| [part, subset ^ part])
 }
