@@ -6,12 +6,13 @@ use bytemuck::cast_slice;
 
 use super::Verdict;
 use super::table::{Column, INTEGERS, LINKS, NODES, Table};
+use super::words::Words;
 use crate::gpu::{Access, Scan, Step};
 use crate::oracle::lbvh::Pairs;
 use crate::tlas::{Node, NodeIndex, Tlas};
 
 /// Words by the name of their buffer in the plan.
-pub(super) type Buffers = HashMap<&'static str, Vec<u32>>;
+pub(super) type Buffers = HashMap<&'static str, Words>;
 
 /// The verdict on one step, taken alone.
 pub(super) struct Checked {
@@ -60,20 +61,20 @@ impl<'a> Check<'a> {
     }
 
     pub fn input(&self, variable: &str) -> &'a [u32] {
-        self.words(self.before, variable)
+        self.bound(self.before, variable).map_or(&[], |words| words)
     }
 
-    pub fn output(&self, variable: &str) -> &'a [u32] {
-        self.words(self.after, variable)
+    pub fn output(&self, variable: &str) -> Words {
+        self.bound(self.after, variable).cloned().unwrap_or_default()
     }
 
     /// A buffer by its name in the plan, as it is after this step.
-    pub fn latest(&self, buffer: &str) -> &'a [u32] {
-        self.after.get(buffer).or(self.before.get(buffer)).map_or(&[], Vec::as_slice)
+    pub fn latest(&self, buffer: &str) -> Words {
+        self.after.get(buffer).or(self.before.get(buffer)).cloned().unwrap_or_default()
     }
 
-    fn words(&self, buffers: &'a Buffers, variable: &str) -> &'a [u32] {
-        self.step.buffer(variable).and_then(|name| buffers.get(name)).map_or(&[], Vec::as_slice)
+    fn bound(&self, buffers: &'a Buffers, variable: &str) -> Option<&'a Words> {
+        buffers.get(self.step.buffer(variable)?)
     }
 
     pub fn input_pairs(&self, keys: &str, values: &str) -> Pairs {
@@ -97,16 +98,20 @@ impl<'a> Check<'a> {
         expected: &[u32],
         place: impl Fn(usize) -> String,
     ) {
-        let (header, values) = self.output(variable).split_at(Scan::HEADER_WORDS);
-        self.compare(variable, INTEGERS, &values[..expected.len()], expected, place);
-        self.compare("length", INTEGERS, &header[..1], &[expected.len() as u32], |_| String::new());
+        let words = self.output(variable);
+        let values = words.part(Scan::HEADER_WORDS..Scan::HEADER_WORDS + expected.len());
+        self.compare(variable, INTEGERS, values, expected, place);
+        self.compare("length", INTEGERS, words.part(0..1), &[expected.len() as u32], |_| {
+            String::new()
+        });
     }
 
     /// A wrong box spreads upwards, so the node to name has wrong links or no wrong child.
     pub fn writes_tree(&mut self, expected: &Tlas) {
-        let (root, nodes) = self.output("nodes").split_at(1);
-        let actual: &[Node] = cast_slice(nodes);
-        let table = self.table("nodes", NODES, nodes, cast_slice(&expected.nodes));
+        let words = self.output("nodes");
+        let (root, nodes) = (words.part(0..1), words.part(1..words.len()));
+        let actual: &[Node] = cast_slice(&nodes);
+        let table = self.table("nodes", NODES, nodes.clone(), cast_slice(&expected.nodes));
         let is_wrong = |node: &NodeIndex| table.mismatches().binary_search(&node.0).is_ok();
         let is_cause = |node: &NodeIndex| {
             let children = expected.nodes[node.get()].children();
@@ -136,7 +141,7 @@ impl<'a> Check<'a> {
         &mut self,
         name: &'static str,
         columns: &'static [Column],
-        actual: &[u32],
+        actual: Words,
         expected: &[u32],
         place: impl Fn(usize) -> String,
     ) {
@@ -149,11 +154,11 @@ impl<'a> Check<'a> {
         &self,
         name: &'static str,
         columns: &'static [Column],
-        actual: &[u32],
+        actual: Words,
         expected: &[u32],
     ) -> Table {
         let is_judged = matches!(self.checked.verdict, Verdict::Right | Verdict::Wrong);
-        Table::new(name, columns, actual, if is_judged { expected } else { actual })
+        Table::new(name, columns, actual.clone(), if is_judged { expected } else { &actual })
     }
 
     fn add(&mut self, table: Table, mismatch: Option<Mismatch>) {

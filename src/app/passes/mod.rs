@@ -5,6 +5,7 @@ mod fused;
 mod primitive;
 mod staged;
 mod table;
+mod words;
 
 use std::fmt;
 
@@ -71,7 +72,7 @@ pub(super) fn capture(
         on_step(Pass::named(step.pass));
         job.submit_step(index);
         let written = step.bindings.iter().filter(|binding| binding.access == Access::Write);
-        let written = written.map(|binding| Ok((binding.buffer, job.read(binding.buffer)?)));
+        let written = written.map(|binding| Ok((binding.buffer, job.read(binding.buffer)?.into())));
         Ok(Capture { step: step.clone(), written: written.collect::<Result<_, GpuError>>()? })
     };
     job.plan().steps.iter().enumerate().map(capture_step).collect()

@@ -50,11 +50,12 @@ impl Primitive {
     pub(in crate::app) fn trace(self, input: Vec<u32>, captures: Vec<Capture>) -> Trace {
         let count = input.len() as u32;
         let buffers = match self {
-            Self::Sort => {
-                Buffers::from([("values", (0..count).collect()), ("keys", input.clone())])
-            }
+            Self::Sort => Buffers::from([
+                ("values", Vec::from_iter(0..count).into()),
+                ("keys", input.clone().into()),
+            ]),
             Self::Scan => {
-                Buffers::from([("counts", [&[count; Scan::HEADER_WORDS], &*input].concat())])
+                Buffers::from([("counts", [&[count; Scan::HEADER_WORDS], &*input].concat().into())])
             }
         };
         Trace::judge(captures, buffers, &InstanceSet::default(), || Pairs::indexed(input.clone()))

@@ -1,5 +1,7 @@
 //! What each staged kernel must write, given what it read.
 
+use std::sync::Arc;
+
 use bytemuck::cast_slice;
 
 use super::check::{Check, Mismatch};
@@ -9,7 +11,7 @@ use crate::gpu::plans::{SCAN_TILE, STAGED_TILE};
 use crate::oracle::Survey;
 use crate::oracle::lbvh::{self, Hierarchy, Pairs};
 use crate::scene::InstanceSet;
-use crate::tlas::{Aabb, NULL, NodeIndex, Tlas};
+use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 
 const TILE: usize = STAGED_TILE as usize;
 
@@ -86,8 +88,9 @@ impl Check<'_> {
             lbvh::emit(&sorted, cast_slice(self.input("boxes")), self.input("payloads"));
 
         // The internal boxes are the refit's state, and not yet output.
-        let actual = tree(self.output("nodes"));
-        let internals = (0..).map(NodeIndex).zip(&actual.nodes).take(actual.nodes.len() / 2);
+        let words = self.output("nodes");
+        let actual: &[Node] = cast_slice(&words[1..]);
+        let internals = (0..).map(NodeIndex).zip(actual).take(actual.len() / 2);
         for (index, node) in
             internals.filter(|(_, node)| node.bounds.to_bits() != lbvh::UNSET_BOUNDS.to_bits())
         {
@@ -102,20 +105,15 @@ impl Check<'_> {
     }
 
     fn refit(&mut self) {
-        let input =
-            Hierarchy { tlas: tree(self.input("nodes")), parents: self.input("parents").to_vec() };
-        self.requires(is_sound(&input));
-        self.writes_tree(&lbvh::refit(input));
+        let tlas = Arc::new(Tlas::from_bytes(cast_slice(self.input("nodes"))).unwrap_or_default());
+        let parents = self.input("parents").to_vec();
+        self.requires(is_sound(&Survey::of(Arc::clone(&tlas)), &parents));
+        self.writes_tree(&lbvh::refit(Hierarchy { tlas: Arc::unwrap_or_clone(tlas), parents }));
     }
 }
 
-fn tree(words: &[u32]) -> Tlas {
-    Tlas::from_bytes(cast_slice(words)).unwrap_or_default()
-}
-
 /// Whether the links make a tree in the LBVH layout, over valid boxes, that the parents agree with.
-fn is_sound(Hierarchy { tlas, parents }: &Hierarchy) -> bool {
-    let tree = Survey::of(tlas.clone());
+fn is_sound(tree: &Survey, parents: &[u32]) -> bool {
     let has_its_parent = |&node: &NodeIndex| {
         tree.parent(node).map_or(NULL, |parent| parent.0) == parents[node.get()]
     };

@@ -1,5 +1,6 @@
 //! A captured buffer as a typed table, with the oracle's values beside it.
 
+use super::words::Words;
 use crate::oracle::lbvh;
 use crate::tlas::NULL;
 
@@ -72,7 +73,7 @@ pub struct Table {
     pub name: &'static str,
     /// The words of one element.
     pub columns: &'static [Column],
-    actual: Vec<u32>,
+    actual: Words,
     /// Kept only where it differs, which halves the memory of a healthy capture.
     expected: Option<Vec<u32>>,
     mismatches: Vec<u32>,
@@ -83,14 +84,14 @@ impl Table {
     pub(super) fn new(
         name: &'static str,
         columns: &'static [Column],
-        actual: &[u32],
+        actual: Words,
         expected: &[u32],
     ) -> Self {
-        let expected = (actual != expected).then(|| expected.to_vec());
+        let expected = (*actual != *expected).then(|| expected.to_vec());
         let expected_elements = expected.iter().flat_map(|words| words.chunks(columns.len()));
         let pairs = (0..).zip(actual.chunks(columns.len()).zip(expected_elements));
         let mismatches = pairs.filter(|(_, (a, b))| a != b).map(|(element, _)| element).collect();
-        Self { name, columns, actual: actual.to_vec(), expected, mismatches }
+        Self { name, columns, actual, expected, mismatches }
     }
 
     /// The number of elements.
@@ -105,7 +106,7 @@ impl Table {
 
     /// The words that the oracle gives for it.
     pub fn expected(&self, element: usize) -> &[u32] {
-        self.element(self.expected.as_ref().unwrap_or(&self.actual), element)
+        self.element(self.expected.as_deref().unwrap_or(&self.actual), element)
     }
 
     /// The elements that differ, ascending.
