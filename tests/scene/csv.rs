@@ -57,6 +57,11 @@ fn columns_may_be_spelled_in_any_usual_way() {
         assert_reads(format!("{header}\n{ROWS}"));
         assert_reads(format!("{}\n{ROWS}", header.to_uppercase()));
     }
+    assert_reads(format!("x0,y0,z0,x1,y1,z1\n{}", ROWS.replace(',', "f,")));
+    assert_reads(format!("{HEADER}\n#0,0,0,1,1,1\n# 0,0,0,1,1,1\n####\n{ROWS}"));
+    assert_reads(
+        "cx,cy,cz,size_x (half),size_y (half),size_z (half)\n-.25,.125,2.5,1.25,.125,.5\n5.5,6.5,7.75,1.5,1.5,1.75",
+    );
     assert_reads(format!("lo[0],lo[1],lo[2],hi[0],hi[1],hi[2]\n{ROWS}"));
     assert_reads(format!("# {}\n{}", HEADER.replace(',', " "), ROWS.replace(',', " ")));
     assert_reads("xmin,xmax,mass,ymin,ymax,zmin,zmax\n-1.5,1,n/a,0,.25,2,3\n4,7,,5,8,6,9.5");
@@ -93,7 +98,7 @@ fn ids_and_names_are_kept() {
 
 #[test]
 fn bad_boxes_keep_their_rows_and_a_header_alone_is_empty() {
-    let rows = "nan,0,0,1,1,1\n0,0,0,1,1,1\n0,-nan(ind),0,1.#INF00,inf,1\n2,0,0,1,1,1";
+    let rows = "nan,0,0,1,1,1\n0,0,0,1,1,1\n0,-nan(ind),0,1.#INF00,inf,∞\n2,0,0,1,1,1";
     let set = load("a.csv", format!("{HEADER}\n{rows}")).unwrap();
     assert_eq!((set.len(), set.live_rows().len()), (4, 1));
     assert!(load("a.csv", HEADER).unwrap().is_empty());
@@ -105,6 +110,8 @@ fn a_bad_row_is_refused_with_its_place() {
         ("1,2,3,4,5,6\r\n\r\n1,2,x,4,5,6", "line 4, column 3 (min_z): \"x\" is not a number"),
         ("1,2,3,4,,6", "line 2, column 5 (max_y): it is empty"),
         ("#REF!,2,3,4,5,6", "line 2, column 1"),
+        ("#N/A,#N/A,#N/A,#N/A,#N/A,#N/A", "line 2, column 1"),
+        ("####,####,####,####,5,6", "line 2, column 1"),
         ("\"1,234.5\",2,3,4,5,6", "remove the thousands separators"),
         ("1,2,3,4,5", "line 2 has 5 cells, but the header has 6"),
         ("1,5,2,3,4,5,6", "line 2 has 7 cells"),
@@ -126,6 +133,8 @@ fn an_ambiguous_table_is_refused_with_the_cause() {
         ("cx,cy,cz,extent_x,extent_y,extent_z".into(), "half the size in some engines"),
         (format!("1,2,x,4,5,6\n{ROWS}"), "line 1, column 3"),
         ("0,1,2,3,4,5,6\n1,2,3,4,5,6,7".into(), "the id could be the first or the last"),
+        ("0,1,2,3,4,5\n0.0,0.0,0.0,1.0,1.5,1e3".into(), "the column numbers that pandas writes"),
+        (format!("Min,,,Max,,\nX,Y,Z,X,Y,Z\n{ROWS}"), "nothing is named min_x"),
         ("1,2,3,4,5,6,7,8".into(), "the rows have 8 cells"),
         (format!("{HEADER},id\n1,2,3,4,5,6,7\n1,2,3,4,5,6,7"), "rows 0 and 1 both have the id 7"),
         (format!("{HEADER},id\n1,2,3,4,5,6,-1"), "is not an id"),

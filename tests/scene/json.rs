@@ -48,6 +48,7 @@ fn a_bad_list_is_refused_with_its_place() {
         (format!("[{{{unit}, \"id\": 1}}, {{{unit}}}]"), "only 1 of the 2 instances have an id"),
         (format!("[{{{unit}}},\n{{"), "line 2"),
         (r#"[[0, 0, 0, 1, 1, "1,500"]]"#.into(), "has a comma"),
+        (r#"{"tags": [ ]}"#.into(), "no list called \"instances\""),
         ("[[1, 2, 3]]".into(), "it has 3 values"),
         (r#"{"a": [], "b": []}"#.into(), "no list called \"instances\""),
         (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "nested past the limit of 32"),

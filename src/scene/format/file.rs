@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 const MAX_FILE_GIB: u64 = 4;
-pub const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
+const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
 
 /// The open file and its length, unless it is past the limit.
 pub fn open(path: &Path) -> Result<(File, u64)> {

@@ -65,7 +65,7 @@ impl Body<'_> {
             if has_quotes {
                 self.check_quotes(offset, &row)?;
             }
-            if is_blank_or_comment(&row) {
+            if row.iter().all(|cell| cell.is_empty()) || self.is_comment(&row) {
                 continue;
             }
             self.check_width(offset, &row)?;
@@ -78,6 +78,17 @@ impl Body<'_> {
             }
         }
         Ok((rows, marks))
+    }
+
+    /// A row of the table can start with a comment's mark too, in a name, an id or a failed formula.
+    fn is_comment(&self, row: &[&str]) -> bool {
+        let Some(text) = row[0].strip_prefix('#').or(row[0].strip_prefix("//")) else {
+            return false;
+        };
+        let is_commented_out = self.columns.is_coordinate_at(0) && is_number(text);
+        let is_row = row.len() >= self.head.width
+            && (is_spreadsheet_error(row[0]) || row.iter().filter(|c| is_number(c)).count() >= 3);
+        is_commented_out || !is_row
     }
 
     /// One cell too few or too many moves the others into the wrong columns.
@@ -119,9 +130,8 @@ impl Body<'_> {
     }
 }
 
-/// A row that starts with a spreadsheet's `#REF!` is no comment: it still has its other numbers.
-fn is_blank_or_comment(row: &[&str]) -> bool {
-    let is_marked = row.first().is_some_and(|cell| cell.starts_with('#') || cell.starts_with("//"));
-    row.iter().all(|cell| cell.is_empty())
-        || (is_marked && row.iter().filter(|cell| is_number(cell)).count() < 3)
+/// `#N/A`, `#REF!` and the like in any language, or the `####` of a column that was too narrow.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let is_part = |letter: char| letter.is_uppercase() || "#/0!?¡¿".contains(letter);
+    cell.strip_prefix('#').is_some_and(|rest| !rest.is_empty() && rest.chars().all(is_part))
 }

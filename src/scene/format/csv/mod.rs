@@ -6,9 +6,11 @@ mod head;
 
 use std::fmt::Write as _;
 use std::io::Write;
+use std::str::Split;
 
 use anyhow::{Result, bail};
 
+use super::file::lines;
 use super::table::{Columns, ExactFloat};
 use crate::scene::InstanceSet;
 use body::Body;
@@ -24,6 +26,10 @@ pub fn read(text: &str) -> Result<InstanceSet> {
     let read = |columns: &Columns| Body { text: &text, head: &head, columns }.read();
     match &head.columns {
         Some(columns) => read(columns),
+        None if has_numbered_columns(&text[head.start..], head.separator) => bail!(
+            "the first row could be a box or the column numbers that pandas writes; \
+             put a header such as min_x,min_y,min_z,max_x,max_y,max_z in its place or above it"
+        ),
         None if head.width == 6 => read(&Columns::corners(0, None)),
         None if head.width == 7 => {
             choose(read(&Columns::corners(0, Some(6))), read(&Columns::corners(1, Some(0))))
@@ -36,6 +42,14 @@ pub fn read(text: &str) -> Result<InstanceSet> {
     }
 }
 
+/// Whether the first row is 0, 1, 2 and so on, above a row of nothing but fractions.
+fn has_numbered_columns(text: &str, separator: u8) -> bool {
+    let mut rows = lines(text).map(|(_, line)| line.split(char::from(separator)));
+    let counts_up = |row: Split<char>| (0..).zip(row).all(|(at, cell)| cell.parse() == Ok(at));
+    rows.next().is_some_and(counts_up)
+        && rows.next().is_some_and(|mut row| row.all(|cell| cell.contains(['.', ',', 'e'])))
+}
+
 /// Seven nameless columns have the id first or last. Only a reading that rules out the other counts.
 fn choose(id_last: Result<InstanceSet>, id_first: Result<InstanceSet>) -> Result<InstanceSet> {
     let is_sound = |set: &InstanceSet| set.boxes().iter().all(|bounds| bounds.is_valid());
@@ -46,7 +60,10 @@ fn choose(id_last: Result<InstanceSet>, id_first: Result<InstanceSet>) -> Result
         }
         (Err(last), Err(first)) if last.to_string() == first.to_string() => Err(last),
         (Err(last), Err(first)) => {
-            bail!("there is no header. With the id last, {last:#}. With the id first, {first:#}")
+            bail!(
+                "there is no header such as min_x,min_y,min_z,max_x,max_y,max_z,id. \
+                 With the id last, {last:#}. With the id first, {first:#}"
+            )
         }
         _ => bail!(
             "there is no header, and the id could be the first or the last of the 7 columns; \
@@ -57,8 +74,13 @@ fn choose(id_last: Result<InstanceSet>, id_first: Result<InstanceSet>) -> Result
 
 /// Writes the plain form, with the id and name columns where the set has them.
 pub fn write(set: &InstanceSet, separator: u8, out: &mut dyn Write) -> Result<()> {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
-    let has_names = set.rows().any(|row| set.name(row).is_some());
+    let names = || set.rows().filter_map(|row| set.name(row));
+    let has_names = names().next().is_some();
+    // A spreadsheet may split at any of these, and what follows one could start a formula.
+    let splits = names().any(|name| name.contains([',', ';', '\t']));
+    let quotes = if splits { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(separator).quote_style(quotes).from_writer(out);
     let header = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z"].into_iter();
     writer
         .write_record(header.chain(set.ids().map(|_| "id")).chain(has_names.then_some("name")))?;

@@ -59,7 +59,9 @@ fn find_list(text: &str) -> Result<Vec<&RawValue>> {
         })?;
         let named = |wanted| lists.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
         match (LIST_KEYS.into_iter().find_map(named), &lists[..]) {
-            (Some((_, list)), _) | (None, [(_, list)]) => *list,
+            (Some((_, list)), _) => *list,
+            // An empty list under another name is no sign of an empty scene.
+            (None, [(_, list)]) if !list[1..].trim_start().starts_with(']') => *list,
             _ => bail!("there is no list called \"instances\""),
         }
     };

@@ -44,6 +44,11 @@ impl Columns {
         Coordinate::parse(&simplify(name)).is_some()
     }
 
+    /// Whether this field holds a coordinate.
+    pub fn is_coordinate_at(&self, column: usize) -> bool {
+        self.coordinates.contains(&column)
+    }
+
     /// Finds the one box among named fields, or says what is missing or ambiguous.
     pub fn from_names(names: &[impl AsRef<str>]) -> Result<Self> {
         let header = Header::new(names.iter().map(AsRef::as_ref).collect());
@@ -156,7 +161,9 @@ impl<'a> Header<'a> {
             ),
             [] => {}
         }
+        // A bare x, y and z are as likely to be a corner as a centre.
         let candidates = stems.iter().flat_map(|stem| SHAPES.map(|shape| (*stem, shape)));
+        let candidates = candidates.filter(|(_, shape)| shape[0] != Position);
         let nearest = candidates.min_by_key(|(stem, shape)| missing(stem, *shape).count());
         let (stem, shape) = nearest.unwrap_or(("", [Min, Max]));
         let missing: Vec<_> = missing(stem, shape).map(|one| one.usual_name()).collect();

@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 pub use columns::Columns;
-pub use number::{ExactFloat, is_number};
+pub use number::{ExactFloat, is_number, parse_f32};
 
 /// One row, read.
 pub struct Instance<'a> {

@@ -33,15 +33,16 @@ fn parse<F: FromStr + From<f32>>(text: &str) -> Option<F> {
     text.parse().ok().or_else(|| parse_unusual(text))
 }
 
-/// Decimal commas, typographic minus signs, and what C libraries print for NaN and infinity.
+/// Decimal commas, typographic minus signs, the `f` of a C literal, and what C libraries and .NET
+/// print for NaN and infinity.
 fn parse_unusual<F: FromStr + From<f32>>(text: &str) -> Option<F> {
     let text = text.replace(',', ".").replace('\u{2212}', "-");
-    if let Ok(value) = text.parse() {
+    if let Ok(value) = text.parse().or_else(|_| text.strip_suffix('f').unwrap_or("").parse()) {
         return Some(value);
     }
     let (sign, magnitude) = text.strip_prefix('-').map_or((0, &*text), |rest| (1 << 31, rest));
     let bits = match magnitude.trim_end_matches('0') {
-        "1.#INF" => f32::INFINITY.to_bits(),
+        "1.#INF" | "∞" => f32::INFINITY.to_bits(),
         "1.#IND" | "1.#QNAN" | "1.#SNAN" | "nan(ind)" | "nan(snan)" => QUIET_NAN,
         _ => {
             let hex = magnitude.strip_prefix("nan(0x")?.strip_suffix(')')?;

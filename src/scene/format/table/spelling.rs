@@ -48,6 +48,10 @@ impl<'a> Coordinate<'a> {
 
     /// Takes a name that went through [`simplify`].
     pub fn parse(name: &'a str) -> Option<Self> {
+        if let &[axis @ b'x'..=b'z', end @ (b'0' | b'1')] = name.as_bytes() {
+            let quantity = if end == b'0' { Min } else { Max };
+            return Some(Self { stem: "", quantity, axis: usize::from(axis - b'x') });
+        }
         let axis_last = strip_axis(name, "xyz012").and_then(|(rest, axis)| {
             let is_lettered = name.ends_with(char::is_alphabetic);
             let initial = INITIALS.iter().find(|(_, initial)| is_lettered && *initial == rest);
@@ -78,10 +82,12 @@ fn strip_quantity(name: &str) -> Option<(&str, Quantity)> {
     })
 }
 
-/// Letters and digits alone, in lower case, without a unit in brackets at the end.
+/// Letters and digits alone, in lower case, without a unit in brackets at the end. A `half` in
+/// those brackets is no unit, and goes to the front.
 pub fn simplify(name: &str) -> String {
     let name = name.trim().to_lowercase();
     let name = match name.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '['])) {
+        Some((before, inside)) if inside.contains("half") => &format!("half{before}"),
         Some((before, inside)) if !["x", "y", "z", "0", "1", "2"].contains(&inside) => before,
         _ => &name,
     };
