@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::source::{Loaded, NodeLayout, Source, SourceOptions};
 use super::{Criteria, Recipe, RunError, Settings};
-use crate::oracle::Strictness;
+use crate::oracle::{Strictness, Survey};
 use crate::scene::InstanceSet;
-use crate::tlas::Tlas;
 
 /// The input of a run.
 #[derive(Clone, Debug)]
@@ -29,7 +28,7 @@ pub enum Origin {
     /// It was built elsewhere.
     Dump {
         /// The tree.
-        tlas: Arc<Tlas>,
+        tree: Arc<Survey>,
         /// Where its nodes lay in the file.
         layout: NodeLayout,
     },
@@ -52,20 +51,12 @@ pub struct CaseOptions {
 impl Case {
     /// Loads a source. A dump is taken as it is; a fixture brings settings that the options override.
     pub fn open(source: &Source, options: &CaseOptions) -> Result<Self, RunError> {
-        Self::from_loaded(source, source.load(&options.reading)?, options)
-    }
-
-    /// As [`Case::open`], for a source that is already loaded.
-    pub fn from_loaded(
-        source: &Source,
-        loaded: Loaded,
-        options: &CaseOptions,
-    ) -> Result<Self, RunError> {
+        let loaded = source.load(&options.reading)?;
         let (source, criteria) = (source.to_string(), options.criteria);
         let (instances, origin) = match loaded {
             Loaded::Instances(instances) => (instances, Origin::Build(options.recipe()?)),
             Loaded::Dump(dump) => {
-                (dump.instances, Origin::Dump { tlas: Arc::new(dump.tlas), layout: dump.layout })
+                (dump.instances, Origin::Dump { tree: dump.tree, layout: dump.layout })
             }
             Loaded::Fixture(fixture) => return Ok(Self { source, ..fixture.replay(options)? }),
         };

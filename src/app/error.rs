@@ -1,6 +1,5 @@
 //! Why a run gave no report.
 
-use super::external::ExternalError;
 use super::source::SourceError;
 use crate::gpu::GpuError;
 use crate::oracle::{Finding, Kind, Pass};
@@ -58,15 +57,6 @@ impl From<GpuError> for RunError {
             GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
                 Self::Refused(message)
             }
-        }
-    }
-}
-
-impl From<ExternalError> for RunError {
-    fn from(error: ExternalError) -> Self {
-        match error {
-            ExternalError::NotStarted { .. } => Self::Refused(error.to_string()),
-            ExternalError::Failed(message) => Self::build_failed(message),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use super::RunError;
 use super::source::NodeLayout;
 use crate::scene::InstanceSet;
 use crate::scene::format::{csv, dump};
@@ -17,38 +18,18 @@ const LOG_TAIL_BYTES: u64 = 1000;
 /// A program that reads our CSV and writes a dump.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExternalBuilder {
-    command: String,
-    deadline: Duration,
-}
-
-/// Why a program gave no tree.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ExternalError {
-    /// It was never started, which says nothing about the builder.
-    #[error("cannot run {command}: {cause}")]
-    NotStarted {
-        /// The command as the user gave it.
-        command: String,
-        /// Why not.
-        cause: String,
-    },
-    /// It failed, passed its deadline or left no dump. The message ends with its last output.
-    #[error("{0}")]
-    Failed(String),
+    /// Its path, or it and its first arguments, quoted as for a shell. No shell sees them.
+    pub command: String,
+    /// How it lays its nodes out.
+    pub layout: NodeLayout,
 }
 
 impl ExternalBuilder {
-    /// `command` is a program's path, or a program and its first arguments, quoted as for a shell.
-    /// No shell sees it.
-    pub fn new(command: impl Into<String>, deadline: Duration) -> Self {
-        Self { command: command.into(), deadline }
-    }
-
-    /// Runs the program on the valid instances, and reads what it writes in the given layout.
-    pub fn build(&self, set: &InstanceSet, layout: &NodeLayout) -> Result<Tlas, ExternalError> {
-        let not_started = |cause: anyhow::Error| ExternalError::NotStarted {
-            command: self.command.clone(),
-            cause: format!("{cause:#}"),
+    /// Runs the program on the valid instances. One that cannot start is refused, since that says
+    /// nothing about the builder; the message of one that fails ends with its last output.
+    pub fn build(&self, set: &InstanceSet, deadline: Duration) -> Result<Tlas, RunError> {
+        let not_started = |cause: anyhow::Error| {
+            RunError::Refused(format!("cannot run {}: {cause:#}", self.command))
         };
         let folder = tempfile::tempdir().map_err(|cause| not_started(cause.into()))?;
         let [input, output, log] =
@@ -56,17 +37,17 @@ impl ExternalBuilder {
         write_input(set, &input).map_err(not_started)?;
         let child = self.start([&input, &output], &log).map_err(not_started)?;
 
-        let failure = match Running(child).wait(self.deadline) {
-            Ok(Some(status)) if status.success() => match dump::read(&output, layout) {
+        let failure = match Running(child).wait(deadline) {
+            Ok(Some(status)) if status.success() => match dump::read(&output, &self.layout) {
                 Ok(tlas) => return Ok(tlas),
                 Err(cause) => format!("left no dump at the path of its last argument: {cause:#}"),
             },
             Ok(Some(status)) => format!("ended with {status}"),
-            Ok(None) => format!("was stopped at its deadline of {:?}", self.deadline),
+            Ok(None) => format!("was stopped at its deadline of {deadline:?}"),
             Err(cause) => format!("could not be waited for: {cause}"),
         };
         let message = format!("{} {failure}\n{}", self.command, tail(&log).unwrap_or_default());
-        Err(ExternalError::Failed(message.trim_end().into()))
+        Err(RunError::build_failed(message.trim_end().into()))
     }
 
     fn start(&self, files: [&Path; 2], log: &Path) -> anyhow::Result<Child> {

@@ -17,7 +17,7 @@ pub enum Fault {
     ZeroSeededBounds,
     /// The refit trusts marks in scratch memory that nothing clears.
     StaleRefitState,
-    /// Keys with one digit leave a subgroup in reverse order.
+    /// Neighbouring keys with one digit are ranked in reverse order.
     UnstableRank,
     /// The scan takes lane 31 for the last. It is right where subgroups are 32 wide.
     AssumedWave32,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::error::refuse;
-use super::source::NodeLayout;
-use super::{Builder, Fault, RunError, shaders};
+
+use super::{Builder, ExternalBuilder, Fault, RunError, shaders};
 
 /// A builder and its shaders. [`Settings`](super::Settings) make one, and a fixture holds one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,16 +24,7 @@ pub struct Recipe {
     pub unbounded_loops: bool,
     /// The user's program. It is never stored, so that no file can make us run one.
     #[serde(skip)]
-    pub external: Option<Program>,
-}
-
-/// A program that reads CSV and writes a dump.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Program {
-    /// Its path, and any first arguments.
-    pub command: String,
-    /// How it lays its nodes out.
-    pub layout: NodeLayout,
+    pub external: Option<ExternalBuilder>,
 }
 
 impl Recipe {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::error::refuse;
-use super::recipe::Program;
+
 use super::source::SourceOptions;
-use super::{Builder, Fault, Recipe, RunError, shaders};
+use super::{Builder, ExternalBuilder, Fault, Recipe, RunError, shaders};
 
 /// The choices for one side, as the command line and the window make them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -67,7 +67,7 @@ impl Settings {
         reading: &SourceOptions,
     ) -> Result<Recipe, RunError> {
         if let Some(command) = self.builder_cmd.clone() {
-            let program = Program { command, layout: reading.layout.unwrap_or_default() };
+            let program = ExternalBuilder { command, layout: reading.layout.unwrap_or_default() };
             return Ok(Recipe { external: Some(program), ..Recipe::of(Builder::External) });
         }
         let stored = stored.filter(|stored| stored.builder != Builder::External);

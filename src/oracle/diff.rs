@@ -6,7 +6,7 @@
 
 use serde::Serialize;
 
-use super::pairing::{for_each_payload, leaf_holders};
+use super::pairing::for_each_payload;
 use super::{Strictness, Survey};
 use crate::tlas::{NULL, NodeIndex};
 
@@ -82,7 +82,7 @@ impl Diff {
     /// Compares nodes of equal index, for trees of one layout.
     pub fn by_index(a: &Survey, b: &Survey, strictness: Strictness) -> Self {
         let mut diff = Self::unmatched(a, b);
-        for &index in a.order().iter().filter(|&&index| b.is_reached(index)) {
+        for index in a.reached().filter(|&index| b.is_reached(index)) {
             let (ours, theirs) = (a.node(index), b.node(index));
             let relation = if (ours.child_1, ours.child_2) == (theirs.child_1, theirs.child_2) {
                 by_box([a, b], [index; 2], strictness)
@@ -98,7 +98,7 @@ impl Diff {
     pub fn by_leaf_set(a: &Survey, b: &Survey, strictness: Strictness) -> Self {
         let mut diff = Self::unmatched(a, b);
         let mut spans = vec![Span::OUTSIDE; b.tlas().nodes.len()];
-        for_each_payload([leaf_holders(a), leaf_holders(b)], |ours, theirs| {
+        for_each_payload([a.leaves_by_payload(), b.leaves_by_payload()], |ours, theirs| {
             for pair in ours.iter().zip(theirs).map(|(a, b)| [a.leaf(), b.leaf()]) {
                 spans[pair[1].get()] = Span::of(a, pair[0]);
                 diff.pair(pair, by_box([a, b], pair, strictness));

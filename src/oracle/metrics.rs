@@ -36,10 +36,10 @@ impl Metrics {
     pub fn of(tree: &Survey) -> Self {
         let root_area = tree.root().map_or(0.0, |root| tree.node(root).bounds.area());
         let mut metrics = Self { root_area, ..Self::default() };
-        for &index in tree.order() {
+        for index in tree.reached() {
             let (node, depth) = (tree.node(index), tree.depth(index).unwrap_or_default() as usize);
-            if depth == metrics.levels.len() {
-                metrics.levels.push(Level::default());
+            if depth >= metrics.levels.len() {
+                metrics.levels.resize(depth + 1, Level::default());
                 metrics.deepest = Some(index);
             }
             let level = &mut metrics.levels[depth];

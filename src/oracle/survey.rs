@@ -1,8 +1,11 @@
 //! One walk over any bytes, which everything that reads a tree shares.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
+use super::pairing::Holder;
 use crate::tlas::{NULL, Node, NodeIndex, Tlas};
 
 /// A tree, possibly damaged, with the place of every node that its root reaches.
@@ -16,6 +19,7 @@ pub struct Survey {
     order: Vec<NodeIndex>,
     leaves: Vec<NodeIndex>,
     broken_links: Vec<BrokenLink>,
+    leaves_by_payload: OnceLock<Vec<Holder>>,
 }
 
 /// A child word that the walk did not follow.
@@ -67,6 +71,7 @@ impl Survey {
             order: Vec::with_capacity(stored),
             leaves: Vec::with_capacity(stored.div_ceil(2)),
             broken_links: Vec::new(),
+            leaves_by_payload: OnceLock::new(),
             tlas,
         };
         let mut steps = Vec::new();
@@ -140,6 +145,24 @@ impl Survey {
     /// Every reached leaf, in the order of the walk. In an LBVH that is Morton order.
     pub fn leaves(&self) -> &[NodeIndex] {
         &self.leaves
+    }
+
+    /// Every reached node, ascending. Where the walk's order does not matter this is much faster,
+    /// since a tree's nodes can lie anywhere in memory.
+    pub fn reached(&self) -> impl Iterator<Item = NodeIndex> {
+        (0..self.places.len() as u32).map(NodeIndex).filter(|&node| self.is_reached(node))
+    }
+
+    /// Every reached leaf, sorted by payload.
+    pub(crate) fn leaves_by_payload(&self) -> &[Holder] {
+        // Not sorted within `get_or_init`: while rayon waits, it may run a task that asks again.
+        self.leaves_by_payload.get().unwrap_or_else(|| {
+            let holder = |node| Some(Holder::new(self.node(node).payload()?, node.0));
+            let mut leaves = Vec::with_capacity(self.leaves.len());
+            leaves.extend(self.reached().filter_map(holder));
+            leaves.par_sort_unstable();
+            self.leaves_by_payload.get_or_init(|| leaves)
+        })
     }
 
     /// The links that were not followed.

@@ -96,3 +96,29 @@ fn an_external_builder_is_swept_and_shrunk_and_never_run_by_a_fixture() {
     desk.run(0, "check lost.case.json --builder oracle");
     assert!(!desk.path("ran").exists());
 }
+
+#[test]
+fn a_dump_is_compared_with_a_build_of_its_own_instances() {
+    let desk = with_dumps(|_| ());
+    let json = desk.json(0, "diff good.tlas good.tlas --builder-b legacy");
+    assert_eq!(
+        (&json["runs"][1]["builder"], &json["identical"]),
+        (&json!("legacy"), &json!(false))
+    );
+}
+
+#[test]
+fn a_damaged_dump_is_not_shrunk_by_a_builder_that_nobody_chose() {
+    let desk = with_dumps(|tlas| tlas.nodes[7].child_2 = 0);
+    desk.refuses("shrink bad.tlas -o bad.case.json", "name its builder");
+    desk.run(1, "shrink bad.tlas --builder oracle --max-depth 1 -o deep.case.json");
+}
+
+#[test]
+fn a_build_never_replaces_what_it_reads() {
+    let desk = with_dumps(|tlas| tlas.nodes[7].child_2 = 0);
+    let before = desk.read("bad.tlas");
+    desk.refuses("build bad.tlas --builder oracle -o ./bad.tlas", "is the source");
+    desk.refuses("convert good.tlas --against bad.tlas -o bad.tlas", "is the source");
+    assert_eq!(desk.read("bad.tlas"), before);
+}

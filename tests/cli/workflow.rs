@@ -60,3 +60,37 @@ fn a_passing_case_gives_no_fixture() {
     desk.run(0, "shrink gen:grid,n=9 --builder oracle -o none.case.json");
     assert!(!desk.path("none.case.json").exists());
 }
+
+#[test]
+fn a_command_that_cannot_run_still_prints_its_json() {
+    let desk = Desk::new();
+    for (arguments, cause) in [
+        ("build lost.csv -o a.tlas", "lost.csv"),
+        ("diff gen:grid gen:gird", "no generator"),
+        ("shot -o a.jpg", "must end in .png"),
+    ] {
+        let json = desk.json(2, arguments);
+        assert!(json["errors"][0]["message"].as_str().unwrap().contains(cause), "{json}");
+    }
+}
+
+#[test]
+fn a_fixture_keeps_its_bits_under_the_name_that_a_browser_gives_it() {
+    let desk = Desk::new();
+    let row = "-nan(0x1234),-0.0,0.0,1.0,inf,1e-45";
+    desk.write("a.csv", row);
+    desk.run(1, "shrink a.csv --builder oracle -o a.case.json");
+    let mut fixture: serde_json::Value = serde_json::from_slice(&desk.read("a.case.json")).unwrap();
+    fixture["instances"][0] = row.replace(',', " ").into();
+    desk.write("a.case (1).json", fixture.to_string());
+    desk.run(0, "convert 'a.case (1).json' -o b.csv");
+    assert!(desk.read("b.csv").trim_ascii_end().ends_with(row.as_bytes()));
+}
+
+#[test]
+fn no_separator_in_a_name_can_start_a_formula() {
+    let desk = Desk::new();
+    desk.write("a.json", r#"[{"min": [0, 0, 0], "max": [1, 1, 1], "name": "a;=1+1"}]"#);
+    desk.run(0, "convert a.json -o a.csv");
+    assert!(desk.read("a.csv").ends_with(b",1.0,\"a;=1+1\"\n"));
+}

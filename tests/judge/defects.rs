@@ -181,3 +181,20 @@ fn a_chain_of_any_depth_is_a_valid_tree() {
     let tlas = Tlas { root: Some(NodeIndex(nodes.len() as u32 - 1)), nodes };
     assert_eq!(judged(&tlas, &instances).listed(), []);
 }
+
+#[test]
+fn of_two_equal_leaves_the_one_outside_its_parent_is_the_copy() {
+    for (copy, original) in [(8, 13), (13, 8)] {
+        let findings = planted(|tlas| tlas.nodes[copy] = tlas.nodes[original]);
+        assert_first(&findings, Kind::DuplicateInstance, Some(copy as u32));
+    }
+}
+
+#[test]
+fn a_zeroed_node_and_a_lost_tail_are_each_one_cause() {
+    let zeroed = planted(|tlas| tlas.nodes[6] = bytemuck::Zeroable::zeroed());
+    for findings in [zeroed, planted(|tlas| tlas.nodes.truncate(10))] {
+        let causes = findings.listed().iter().filter(|finding| !finding.consequence);
+        assert_eq!(causes.count(), 1, "{findings:#?}");
+    }
+}

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use tlascope::app::source::{Dump, Loaded, NodeLayout, SourceOptions};
-use tlascope::oracle::{Strictness, Survey, judge, lbvh};
+use tlascope::oracle::{Strictness, judge, lbvh};
 use tlascope::scene::Generator;
 use tlascope::tlas::{NULL, Node, NodeIndex, Tlas};
 
@@ -22,8 +22,8 @@ fn open_words(words: &[u32], description: &str) -> Dump {
 }
 
 fn is_sound(dump: &Dump) -> bool {
-    let survey = Survey::of(dump.tlas.clone());
-    judge(&survey, &dump.instances, Strictness::Exact).first_error().is_none()
+    let survey = &dump.tree;
+    judge(survey, &dump.instances, Strictness::Exact).first_error().is_none()
 }
 
 /// The words of every node, as `store` arranges them.
@@ -72,7 +72,7 @@ fn foreign_layouts_are_translated_node_for_node() {
         [a, b, c, node.payload().unwrap_or(node.child_1), x, y, z, node.payload().is_some().into()]
     });
     let description = "header=0,root=0,max=16,left=12,right=adjacent,payload=12,leaf=28:nonzero";
-    assert_eq!(open_words(&first_and_count, description).tlas, tlas);
+    assert_eq!(open_words(&first_and_count, description).tree.tlas().as_ref(), &tlas);
 
     let flagged = stored(&tlas, |[a, b, c, x, y, z], node| {
         [node.payload().map_or(node.child_2 << 1, |payload| payload << 1 | 1), a, b, c, x, y, z]
@@ -80,7 +80,7 @@ fn foreign_layouts_are_translated_node_for_node() {
     let description = "header=8, stride=28, root=word:4, min=4, max=16, left=adjacent, \
                        right=0/0xfffffffe, payload=0/0xfffffffe, leaf=0/1:1";
     let dump = open_words(&[&[99, 0], &flagged[..]].concat(), description);
-    assert_eq!((&dump.tlas, dump.layout.byte_offset(NodeIndex(2))), (&tlas, 64));
+    assert_eq!((dump.tree.tlas().as_ref(), dump.layout.byte_offset(NodeIndex(2))), (&tlas, 64));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn leaves_may_be_known_by_their_place_alone() {
         [a, b, c, x, y, z, node.children().map_or(0, |[left, _]| left.0), node.child_2]
     });
     let description = "header=0,root=0,leaf=upper-half";
-    assert_eq!(open_words(&words, description).tlas, tlas);
+    assert_eq!(open_words(&words, description).tree.tlas().as_ref(), &tlas);
     words[6] = NULL;
     assert!(!is_sound(&open_words(&words, description)));
 }
@@ -118,9 +118,9 @@ proptest! {
     ) {
         let bytes: &[u8] = bytemuck::cast_slice(&words);
         let dump = open("a.tlas", bytes, &SourceOptions::default());
-        prop_assert_eq!(dump.tlas.to_bytes(), Tlas::from_bytes(bytes).unwrap().to_bytes());
+        prop_assert_eq!(dump.tree.tlas().to_bytes(), Tlas::from_bytes(bytes).unwrap().to_bytes());
         if is_sound(&dump) {
-            let reached = Survey::of(dump.tlas).order().len();
+            let reached = dump.tree.order().len();
             prop_assert_eq!(reached, (2 * dump.instances.len()).saturating_sub(1));
         }
     }

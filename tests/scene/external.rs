@@ -2,8 +2,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use tlascope::app::external::{ExternalBuilder, ExternalError};
 use tlascope::app::source::NodeLayout;
+use tlascope::app::{ExternalBuilder, RunError};
 use tlascope::oracle::lbvh;
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Tlas;
@@ -11,17 +11,12 @@ use tlascope::tlas::Tlas;
 use crate::files::assert_refused;
 
 /// Runs a script in `folder`, where `$1` is the input and `$2` the output.
-fn run(
-    folder: &Path,
-    script: &str,
-    set: &InstanceSet,
-    seconds: f64,
-) -> Result<Tlas, ExternalError> {
+fn run(folder: &Path, script: &str, set: &InstanceSet, seconds: f64) -> Result<Tlas, RunError> {
     let path = folder.join("my builder.sh");
     std::fs::write(&path, format!("cd \"$(dirname \"$0\")\"\n{script}")).unwrap();
     let command = format!("sh '{}'", path.display());
-    ExternalBuilder::new(command, Duration::from_secs_f64(seconds))
-        .build(set, &NodeLayout::default())
+    ExternalBuilder { command, layout: NodeLayout::default() }
+        .build(set, Duration::from_secs_f64(seconds))
 }
 
 #[test]
@@ -47,9 +42,9 @@ fn a_failure_comes_with_the_programs_last_words() {
 
 #[test]
 fn no_shell_reads_the_command() {
-    let builder = ExternalBuilder::new("true;true", Duration::from_secs(60));
-    let result = builder.build(&InstanceSet::default(), &NodeLayout::default());
-    assert!(matches!(result, Err(ExternalError::NotStarted { .. })), "{result:?}");
+    let builder = ExternalBuilder { command: "true;true".into(), layout: NodeLayout::default() };
+    let result = builder.build(&InstanceSet::default(), Duration::from_secs(60));
+    assert!(matches!(result, Err(RunError::Refused(_))), "{result:?}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::check::Options;
-use super::output::Format;
+use super::output::{Format, ensure_no_input};
 use super::progress_bar::with_bar;
 use super::run_view::RunView;
 use super::unused::Unused;
@@ -29,6 +29,7 @@ pub(super) struct Args {
 
 /// A wrong tree is written too, since it is what the user wants to look at.
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    ensure_no_input(&args.output, &args.source, &args.options.case.reading)?;
     let mut runner = Runner::new(args.options.device.clone());
     let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
     Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;

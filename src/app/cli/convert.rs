@@ -1,10 +1,10 @@
 //! `tlascope convert`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::Format;
+use super::output::{Format, ensure_no_input};
 use crate::app::source::{Loaded, Source, SourceOptions, save_instances, save_tree};
 use crate::scene::format::Format as FileFormat;
 
@@ -24,14 +24,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let Args { source, output, reading, format } = args;
-    anyhow::ensure!(
-        !matches!(source, Source::File(input) if is_same_file(input, output)),
-        "{source} is the source, and only its boxes would be left; name another output"
-    );
+    ensure_no_input(output, source, reading)?;
     let (count, unit) = match (source.load(reading)?, FileFormat::of(output)) {
         (Loaded::Dump(dump), Some(FileFormat::Obj | FileFormat::Tlas)) => {
-            save_tree(&dump.tlas, output)?;
-            (dump.tlas.nodes.len(), "nodes")
+            save_tree(dump.tree.tlas(), output)?;
+            (dump.tree.tlas().nodes.len(), "nodes")
         }
         (loaded, _) => {
             let instances = loaded.into_instances();
@@ -41,8 +38,4 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     };
     format.text(format_args!("wrote {} ({unit}: {count})", output.display()))?;
     format.json(&json!({ "ok": true, "output": output.to_string_lossy(), unit: count }))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

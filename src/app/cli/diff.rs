@@ -11,7 +11,7 @@ use super::progress_bar::with_bar;
 use super::run_view::RunView;
 use super::unused::Unused;
 use crate::app::source::Source;
-use crate::app::{Builder, CaseOptions, Report, Runner, Settings};
+use crate::app::{Builder, Case, CaseOptions, Report, Runner, Settings};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
 use crate::tlas::NodeIndex;
 
@@ -24,7 +24,8 @@ pub(super) struct Args {
     a: Source,
     /// Another.
     b: Source,
-    /// Build B with this builder and the built-in shaders, whatever builds A.
+    /// Build B with this builder and the built-in shaders, whatever builds A. Of a dump, its
+    /// instances are built.
     #[arg(long, value_name = "NAME")]
     builder_b: Option<Builder>,
     /// Fail on any difference. Otherwise two valid trees over the same leaves pass.
@@ -66,13 +67,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let settings_b = args.builder_b.map_or_else(|| options.settings.clone(), own_settings);
     let options_b = CaseOptions { settings: settings_b, ..options.clone() };
     let mut runner = Runner::new(args.options.device.clone());
-    let (a, b) = (runner.open(&args.a, options)?, runner.open(&args.b, &options_b)?);
+    runner.admit(&args.a, options)?;
+    runner.admit(&args.b, &options_b)?;
+    let (a, b) = rayon::join(|| Case::open(&args.a, options), || Case::open(&args.b, &options_b));
+    let (a, b) = (a?, b?);
     let mut unused = Unused::of(options);
     unused.strike(&a, &mut runner)?;
     if args.builder_b.is_none() || b.recipe().is_none() {
         unused.strike(&b, &mut runner)?;
     }
     unused.ensure_none()?;
+    let b = if args.builder_b.is_some() { b.rebuilt(&options_b)? } else { b };
 
     let mut check = |case| with_bar(|progress| runner.check(case, progress));
     let mut comparison = Comparison::new(&check(&a)?, &check(&b)?);
@@ -108,13 +113,18 @@ impl Comparison {
 
 /// The differences over the fewest leaves, since those explain the ones above them.
 fn differences(a: &Survey, b: &Survey, diff: &Diff) -> Vec<Difference> {
-    let in_a = a.order().iter().map(|&node| (a, node, diff.a[node.get()]));
-    let in_b = b.order().iter().map(|&node| (b, node, diff.b[node.get()]));
-    let mut differing: Vec<_> = in_a
+    let in_a = a.reached().map(|node| (a, node, diff.a[node.get()]));
+    let in_b = b.reached().map(|node| (b, node, diff.b[node.get()]));
+    let differing = in_a
         .filter(|(.., found)| found.differs())
-        .chain(in_b.filter(|(.., found)| found.relation == Relation::Unmatched))
-        .collect();
-    differing.sort_by_key(|&(tree, node, _)| tree.leaf_range(node).len());
+        .chain(in_b.filter(|(.., found)| found.relation == Relation::Unmatched));
+    let size = |&(tree, node, _): &(&Survey, NodeIndex, Match)| tree.leaf_range(node).len();
+    let mut smallest = Vec::new();
+    for difference in differing {
+        let place = smallest.partition_point(|other| size(other) <= size(&difference));
+        smallest.insert(place, difference);
+        smallest.truncate(LISTED);
+    }
 
     let describe = |&(tree, node, found): &(&Survey, NodeIndex, Match)| {
         let (side, node_a, node_b) = if std::ptr::eq(tree, a) {
@@ -138,7 +148,7 @@ fn differences(a: &Survey, b: &Survey, diff: &Diff) -> Vec<Difference> {
         };
         Difference { node_a, node_b, message }
     };
-    differing.iter().take(LISTED).map(describe).collect()
+    smallest.iter().map(describe).collect()
 }
 
 impl Display for Comparison {

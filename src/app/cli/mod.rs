@@ -10,6 +10,7 @@ mod progress_bar;
 mod reproduce;
 mod run_view;
 mod shaders;
+mod shot;
 mod shrink;
 mod sweep;
 mod unused;
@@ -54,7 +55,7 @@ enum Command {
     /// Time builders, whole and pass by pass.
     Bench(bench::Args),
     /// Render the whole window to a PNG file, with no display.
-    Shot(Box<super::ui::Shot>),
+    Shot(Box<shot::Args>),
     /// Write the built-in WGSL out for editing.
     Shaders(shaders::Args),
 }
@@ -80,7 +81,12 @@ impl Exit {
 
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            output::report_failure(error.to_string().trim_start_matches("error: ").trim_end());
+        }
+        error.exit()
+    });
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let typed = Typed(matches.subcommand().map_or(&matches, |(_, matches)| matches));
     let passed = |()| Exit::Passed;
@@ -93,11 +99,12 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(args)) => sweep::run(&args, &typed),
         Some(Command::Shrink(args)) => shrink::run(&args, &typed),
         Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Shot(args)) => args.take().map(passed),
+        Some(Command::Shot(args)) => shot::run(&args).map(passed),
         Some(Command::Shaders(args)) => shaders::run(&args).map(passed),
     };
     let exit = outcome.unwrap_or_else(|error| {
         output::complain(&error);
+        output::report_failure(&format!("{error:#}"));
         Exit::of_error(&error)
     });
     ExitCode::from(exit as u8)

@@ -2,8 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stdout};
+use std::path::Path;
 
 use serde::Serialize;
+
+use crate::app::source::{Source, SourceOptions};
 
 /// The choice between text and JSON.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -37,4 +40,27 @@ pub(super) fn say(line: impl Display) -> anyhow::Result<()> {
 /// Prints an error on standard error, where there is nowhere left to report a failure to.
 pub(super) fn complain(error: &anyhow::Error) {
     _ = writeln!(std::io::stderr(), "error: {error:#}");
+}
+
+/// Gives a script that asked for JSON its object, though the command came to none. The arguments
+/// are searched by hand, since they may be what is wrong.
+pub(super) fn report_failure(message: &str) {
+    let format = Format { json: std::env::args_os().any(|argument| argument == "--json") };
+    _ = format
+        .json(&serde_json::json!({ "ok": false, "runs": [], "errors": [{ "message": message }] }));
+}
+
+/// Refuses an output that would take the place of a file that the command reads.
+pub(super) fn ensure_no_input(
+    output: &Path,
+    source: &Source,
+    reading: &SourceOptions,
+) -> anyhow::Result<()> {
+    let is_input = source.is_at(output) || reading.against.iter().any(|truth| truth.is_at(output));
+    anyhow::ensure!(
+        !is_input,
+        "{} is the source, and would be lost; name another output",
+        output.display()
+    );
+    Ok(())
 }

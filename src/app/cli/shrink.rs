@@ -45,7 +45,11 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     anyhow::ensure!(has_folder, "cannot write {}: there is no such folder", args.output.display());
 
     let mut runner = Runner::new(args.options.device.clone());
-    let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
+    let mut case = runner.open(&args.source, &args.options.case)?;
+    // Built by a builder that nobody chose, a damaged dump would pass.
+    if args.options.case.settings.chooses_builder() {
+        case = case.rebuilt(&args.options.case)?;
+    }
     Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
     let smallest = with_bar(|progress| {
         // A second signal does no more than the first, because `timeout` always sends two.

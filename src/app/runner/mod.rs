@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::criteria::non_negative;
 use super::error::refuse;
-use super::external::ExternalBuilder;
+
 use super::passes::{self, Capture, Primitive, Trace};
 use super::source::Source;
 use super::{Builder, Case, CaseOptions, Origin, Recipe, RunError};
@@ -92,6 +92,12 @@ impl Runner {
 
     /// As [`Case::open`], but a scene that is too large for the adapter is not generated first.
     pub fn open(&mut self, source: &Source, options: &CaseOptions) -> Result<Case, RunError> {
+        self.admit(source, options)?;
+        Case::open(source, options)
+    }
+
+    /// Refuses a generator whose tree the adapter could not hold.
+    pub(super) fn admit(&mut self, source: &Source, options: &CaseOptions) -> Result<(), RunError> {
         if let &Source::Generator(GeneratorSpec { count, .. }) = source
             && options.recipe()?.builder.is_gpu()
         {
@@ -103,16 +109,17 @@ impl Runner {
                 );
             }
         }
-        Case::open(source, options)
+        Ok(())
     }
 
     /// The case's tree, ready to draw and not yet judged.
     pub fn build(&mut self, case: &Case) -> Result<Arc<Survey>, RunError> {
-        let tlas = match &case.origin {
-            Origin::Dump { tlas, .. } => Arc::clone(tlas),
-            Origin::Build(recipe) => Arc::new(self.build_tlas(&case.instances, recipe)?),
-        };
-        Ok(Arc::new(Survey::of(tlas)))
+        Ok(match &case.origin {
+            Origin::Dump { tree, .. } => Arc::clone(tree),
+            Origin::Build(recipe) => {
+                Arc::new(Survey::of(self.build_tlas(&case.instances, recipe)?))
+            }
+        })
     }
 
     pub(super) fn build_tlas(
@@ -128,9 +135,7 @@ impl Runner {
                 self.on_device(instances.len(), move |session| session.build(&kernels, &shared))
             }
             (Builder::External, Some(program)) => {
-                let builder =
-                    ExternalBuilder::new(&program.command, self.deadline(instances.len()));
-                Ok(builder.build(instances, &program.layout)?)
+                program.build(instances, self.deadline(instances.len()))
             }
             (Builder::External, None) => refuse!("name the external builder with --builder-cmd"),
         }

@@ -40,7 +40,9 @@ pub fn shrink(
     progress: &Progress,
 ) -> Result<Option<Report>, RunError> {
     if case.recipe().is_none() {
-        refuse!("a dump cannot be built again; to shrink, name its builder with --builder-cmd");
+        refuse!(
+            "a dump cannot be built again; to shrink, name its builder with --builder or --builder-cmd"
+        );
     }
     let best = first_failure(runner, case, progress)?;
     let Some(symptom) = Symptom::of(&best) else { return Ok(None) };

@@ -1,5 +1,6 @@
 //! What a SOURCE means, how it is loaded, and how instances and trees are saved.
 
+mod dump;
 mod options;
 mod sample;
 mod save;
@@ -15,9 +16,9 @@ use super::Fixture;
 pub use crate::scene::format::obj::ObjBoxes;
 pub use crate::scene::format::raw::RawLayout;
 pub use crate::scene::format::{EXTENSIONS, NodeLayout};
-use crate::scene::format::{Format, csv, dump, gltf, json, obj, raw, read_text};
+use crate::scene::format::{Format, csv, gltf, json, obj, raw, read_text};
 use crate::scene::{GeneratorSpec, InstanceSet};
-use crate::tlas::Tlas;
+pub use dump::Dump;
 pub use options::SourceOptions;
 pub use sample::Sample;
 pub use save::{save_instances, save_tree, write_atomically};
@@ -42,17 +43,6 @@ pub enum Loaded {
     Dump(Dump),
     /// A recorded failure.
     Fixture(Box<Fixture>),
-}
-
-/// A tree that was built elsewhere, sound or not.
-#[derive(Clone, Debug)]
-pub struct Dump {
-    /// The nodes in our form, each at the index that it has in the file.
-    pub tlas: Tlas,
-    /// What the tree should hold: the instances of `--against`, or else those of its own leaves.
-    pub instances: InstanceSet,
-    /// Where its nodes lie in the file.
-    pub layout: NodeLayout,
 }
 
 /// A source that could not be read, or a file that could not be written.
@@ -89,6 +79,12 @@ impl Source {
         loaded.map_err(|cause| SourceError::new(self, &cause))
     }
 
+    /// Whether it is the file at this path, by any name.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let Self::File(own) = self else { return false };
+        own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|other| own == other))
+    }
+
     /// Loads it and keeps the instances alone.
     pub fn instances(&self, options: &SourceOptions) -> Result<InstanceSet, SourceError> {
         self.load(options).map(Loaded::into_instances)
@@ -107,16 +103,22 @@ impl Loaded {
 
 fn read_file(path: &Path, options: &SourceOptions) -> anyhow::Result<Loaded> {
     if Fixture::is_named(path) {
-        return Ok(Loaded::Fixture(Box::new(read_text(path, Fixture::parse)?)));
+        return read_text(path, read_fixture);
     }
     let instances = match (Format::of(path), options.layout) {
         (Some(Format::Tlas), _) | (Some(Format::Raw) | None, Some(_)) => {
-            return read_dump(path, options).map(Loaded::Dump);
+            return Dump::read(path, options).map(Loaded::Dump);
         }
         (Some(Format::Gltf), _) => gltf::read(path, options.scene.as_deref()),
         (Some(Format::Obj), _) => read_text(path, |text| obj::read(text, options.obj_boxes)),
         (Some(Format::Csv | Format::Tsv), _) => read_text(path, csv::read),
-        (Some(Format::Json), _) => read_text(path, json::read),
+        (Some(Format::Json), _) => {
+            // A browser saves a second download of a fixture as `a.case (1).json`.
+            return read_text(path, |text| match json::read(text) {
+                Ok(instances) => Ok(Loaded::Instances(instances)),
+                Err(error) => read_fixture(text).or(Err(error)),
+            });
+        }
         (Some(Format::Raw), None) => raw::read(path, options.raw),
         (None, None) => bail!(
             "{}a source is a generator such as gen:uniform,n=100k, a file that ends in .{}, \
@@ -128,17 +130,8 @@ fn read_file(path: &Path, options: &SourceOptions) -> anyhow::Result<Loaded> {
     instances.map(Loaded::Instances)
 }
 
-fn read_dump(path: &Path, options: &SourceOptions) -> anyhow::Result<Dump> {
-    let layout = options.layout.unwrap_or_default();
-    let tlas = dump::read(path, &layout)?;
-    let instances = match &options.against {
-        // Without the layout, raw boxes can be the truth for a raw dump.
-        Some(truth) => truth
-            .instances(&SourceOptions { against: None, layout: None, ..options.clone() })
-            .map_err(|error| anyhow::anyhow!("--against {error}"))?,
-        None => dump::instances(&tlas)?,
-    };
-    Ok(Dump { tlas, instances, layout })
+fn read_fixture(text: &str) -> anyhow::Result<Loaded> {
+    Ok(Loaded::Fixture(Box::new(Fixture::parse(text)?)))
 }
 
 impl Default for Source {

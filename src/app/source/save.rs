@@ -7,9 +7,10 @@ use anyhow::{bail, ensure};
 
 use super::SourceError;
 use crate::app::Fixture;
+use crate::oracle::Survey;
 use crate::scene::InstanceSet;
-use crate::scene::format::{Format, csv, dump, json, obj, raw};
-use crate::tlas::Tlas;
+use crate::scene::format::{Format, csv, json, obj, raw};
+use crate::tlas::{Aabb, Tlas};
 
 /// Writes instances in the format of the path's extension.
 pub fn save_instances(set: &InstanceSet, path: &Path) -> Result<(), SourceError> {
@@ -33,10 +34,8 @@ pub fn save_instances(set: &InstanceSet, path: &Path) -> Result<(), SourceError>
 pub fn save_tree(tlas: &Tlas, path: &Path) -> Result<(), SourceError> {
     write_atomically(path, |out| match Format::of(path) {
         Some(Format::Obj) => {
-            let objects = dump::levels(tlas).enumerate().map(|(depth, nodes)| {
-                (format!("depth_{depth}"), nodes.iter().map(|node| node.bounds).collect())
-            });
-            obj::write_lines(objects, out)
+            let names = (0..).map(|depth| format!("depth_{depth}"));
+            obj::write_lines(names.zip(boxes_by_depth(&Survey::of(tlas.clone()))), out)
         }
         Some(Format::Tlas | Format::Raw) | None => {
             out.write_all(&tlas.root_word().to_le_bytes())?;
@@ -44,6 +43,16 @@ pub fn save_tree(tlas: &Tlas, path: &Path) -> Result<(), SourceError> {
         }
         Some(_) => bail!("a tree is written as .tlas, or as .obj lines"),
     })
+}
+
+fn boxes_by_depth(tree: &Survey) -> Vec<Vec<Aabb>> {
+    let mut levels = Vec::new();
+    for &node in tree.order() {
+        let depth = tree.depth(node).unwrap_or_default() as usize;
+        levels.resize(levels.len().max(depth + 1), Vec::new());
+        levels[depth].push(tree.node(node).bounds);
+    }
+    levels
 }
 
 /// Writes a file beside `path` and then renames it, so that a failure leaves what was there.

@@ -23,7 +23,7 @@ const LARGEST_SIDE: u32 = 8192;
 pub struct Shot {
     /// The PNG file to write.
     #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    pub output: PathBuf,
     /// The window's size in points.
     #[arg(long, value_name = "WxH", default_value = "1600x960", value_parser = size)]
     size: [u32; 2],

@@ -3,6 +3,7 @@
 //! One wrong box also puts its parent at odds with its children. Holding both against the union of
 //! the leaves below them tells the cause from the consequence.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
@@ -20,21 +21,24 @@ pub(super) fn check(
     strictness: Strictness,
     findings: &mut Findings,
 ) {
-    let with_defect = |&node: &NodeIndex| Some((node, defect(tree, node, strictness)?));
-    let mut defects: Vec<(NodeIndex, Kind)> =
-        tree.order().par_iter().with_min_len(4096).filter_map(with_defect).collect();
+    let with_defect = |node| Some((node, defect(tree, node, strictness)?));
+    let stored = (0..tree.tlas().nodes.len() as u32).into_par_iter().with_min_len(4096);
+    let reached = stored.map(NodeIndex).filter(|&node| tree.is_reached(node));
+    let mut defects: Vec<(NodeIndex, Kind)> = reached.filter_map(with_defect).collect();
     if defects.is_empty() {
         return;
     }
     // Deeper boxes are computed first, so they are listed first.
-    defects.reverse();
+    defects.sort_by_cached_key(|&(node, _)| Reverse(tree.depth(node)));
 
     let true_bounds = true_bounds(tree, wrong_leaves);
     let relinked = relinked_nodes(tree);
+    let is_garbage = |node| relinked.contains(&node) && defect(tree, node, strictness).is_some();
     let is_consequence = |&(node, kind): &(NodeIndex, Kind)| match kind {
         Kind::InvalidBox => tree.children(node).any(|child| !tree.node(child).bounds.is_valid()),
         _ => {
             relinked.contains(&node)
+                || tree.children(node).any(is_garbage)
                 || strictness.fits(&tree.node(node).bounds, &true_bounds[node.get()])
         }
     };

@@ -1,9 +1,10 @@
 //! Every instance exactly once, with its own box.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::worst_side;
-use crate::oracle::pairing::{Holder, for_each_payload, leaf_holders};
+use crate::oracle::pairing::{Holder, for_each_payload};
 use crate::oracle::{Finding, Findings, Kind, Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row};
@@ -16,16 +17,20 @@ pub(super) fn check(
     findings: &mut Findings,
 ) -> HashMap<NodeIndex, Aabb> {
     let all_rows = 0..instances.boxes().len() as u32;
-    let rows = all_rows.map(|row| Holder::new(instances.payload(Row(row)), row)).collect();
+    let mut rows =
+        Vec::from_iter(all_rows.map(|row| Holder::new(instances.payload(Row(row)), row)));
+    rows.sort_unstable();
     let mut held = Vec::with_capacity(tree.leaves().len());
-    for_each_payload([rows, leaf_holders(tree)], |rows, leaves| match (rows.first(), leaves) {
-        (None, _) => leaves.iter().for_each(|&leaf| report_unknown(leaf, findings)),
-        (Some(row), []) => report_missing(tree, instances, Row(row.index()), findings),
-        (Some(row), [leaf]) => held.push((Row(row.index()), leaf.leaf())),
-        (Some(row), _) => {
-            let row = Row(row.index());
-            let owner = report_duplicates(tree, instances, row, leaves, findings);
-            held.push((row, owner));
+    for_each_payload([&rows, tree.leaves_by_payload()], |rows, leaves| {
+        match (rows.first(), leaves) {
+            (None, _) => leaves.iter().for_each(|&leaf| report_unknown(leaf, findings)),
+            (Some(row), []) => report_missing(tree, instances, Row(row.index()), findings),
+            (Some(row), [leaf]) => held.push((Row(row.index()), leaf.leaf())),
+            (Some(row), _) => {
+                let row = Row(row.index());
+                let owner = report_duplicates(tree, instances, row, leaves, findings);
+                held.push((row, owner));
+            }
         }
     });
 
@@ -74,9 +79,13 @@ fn report_duplicates(
     leaves: &[Holder],
     findings: &mut Findings,
 ) -> NodeIndex {
-    let has_its_box =
-        |leaf: &&Holder| tree.node(leaf.leaf()).bounds == instances.boxes()[row.get()];
-    let owner = leaves.iter().find(has_its_box).unwrap_or(&leaves[0]).leaf();
+    let claim = |&leaf: &NodeIndex| {
+        let bounds = &tree.node(leaf).bounds;
+        let belongs = tree.parent(leaf).is_some_and(|node| tree.node(node).bounds.contains(bounds));
+        (*bounds == instances.boxes()[row.get()], belongs, Reverse(leaf))
+    };
+    let owner =
+        leaves.iter().map(|holder| holder.leaf()).max_by_key(claim).unwrap_or(leaves[0].leaf());
     for leaf in leaves.iter().map(|holder| holder.leaf()).filter(|&leaf| leaf != owner) {
         findings.push_with(Kind::DuplicateInstance, Some(leaf), || {
             let payload = instances.payload(row);

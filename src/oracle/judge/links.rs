@@ -1,7 +1,7 @@
 //! The root word and the child words.
 
 use crate::oracle::{BrokenLink, Finding, Findings, Kind, LinkDefect, Survey};
-use crate::tlas::{NodeIndex, Tlas};
+use crate::tlas::NodeIndex;
 
 /// Links that overshoot the stored nodes by more than this factor are garbage, not a lost tail.
 const PLAUSIBLE_OVERSHOOT: usize = 1024;
@@ -12,7 +12,9 @@ pub(super) fn check(tree: &Survey, findings: &mut Findings) {
         let message = format!("the root word says node {root}, but there are {stored} nodes");
         findings.push(Finding { byte_offset: Some(0), ..Finding::new(Kind::BadRoot, message) });
     }
-    findings.extend(cut_off(tree));
+    let cut_off = cut_off(tree);
+    let is_cut_off = cut_off.is_some();
+    findings.extend(cut_off);
 
     for link @ &BrokenLink { from, to, defect } in tree.broken_links() {
         let (kind, culprit) = match defect {
@@ -32,7 +34,8 @@ pub(super) fn check(tree: &Survey, findings: &mut Findings) {
                 (LinkDefect::Cycle, _) if from == to => format!("node {from} is its own child"),
                 (LinkDefect::Cycle, _) => format!("node {from} has its ancestor {to} as a child"),
             };
-            Finding::new(kind, message).at_node(culprit)
+            let consequence = is_cut_off && defect == LinkDefect::OutOfRange;
+            Finding { consequence, ..Finding::new(kind, message).at_node(culprit) }
         });
     }
 }
@@ -51,10 +54,9 @@ fn cut_off(tree: &Survey) -> Option<Finding> {
     let past = || tree.broken_links().iter().filter(|link| link.defect == LinkDefect::OutOfRange);
     let (count, furthest) = (past().count(), past().max_by_key(|link| link.to)?);
     (count > 1 && furthest.to.get() / PLAUSIBLE_OVERSHOOT < stored).then(|| {
-        let end = Tlas::byte_offset(NodeIndex(stored as u32));
         let message = format!(
-            "the tree looks cut off: its {stored} nodes end at byte {end}, \
-             but {count} links go past them, as far as node {}",
+            "the tree looks cut off: it has {stored} nodes, but {count} links go past them, \
+             as far as node {}",
             furthest.to
         );
         Finding::new(Kind::CutOff, message).at_node(furthest.from)

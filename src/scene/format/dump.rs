@@ -5,12 +5,11 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 use super::layout::Root;
 use super::{NodeLayout, file};
-use crate::scene::{InstanceSet, MAX_INSTANCES};
-use crate::tlas::{NULL, Node, NodeIndex, Tlas};
+use crate::scene::MAX_INSTANCES;
+use crate::tlas::{NULL, NodeIndex, Tlas};
 
 const MAX_NODES: u32 = 2 * MAX_INSTANCES;
 const NODES_PER_READ: u32 = 2048;
@@ -47,33 +46,4 @@ pub fn read(path: &Path, layout: &NodeLayout) -> Result<Tlas> {
         nodes.extend(stored.map(|(node, index)| layout.decode(node, index, count)));
     }
     Ok(Tlas { root: root.map(NodeIndex), nodes })
-}
-
-/// The nodes that the root reaches, each once, a depth at a time. Broken links are passed over.
-pub fn levels(tlas: &Tlas) -> impl Iterator<Item = Vec<&Node>> {
-    let mut reached = vec![false; tlas.nodes.len()];
-    let mut links: Vec<_> = tlas.root.into_iter().collect();
-    std::iter::from_fn(move || {
-        let first_visit = |index: NodeIndex| {
-            tlas.node(index).filter(|_| !std::mem::replace(&mut reached[index.get()], true))
-        };
-        let level: Vec<_> = links.drain(..).filter_map(first_visit).collect();
-        links.extend(level.iter().filter_map(|node| node.children()).flatten());
-        (!level.is_empty()).then_some(level)
-    })
-}
-
-/// The instances that a tree's leaves claim, in the order of their payloads. Of leaves with one
-/// payload only the shallowest counts, which leaves the others for the judge to find.
-pub fn instances(tlas: &Tlas) -> Result<InstanceSet> {
-    let mut leaves: Vec<_> =
-        levels(tlas).flatten().filter_map(|node| Some((node.payload()?, node))).collect();
-    leaves.par_sort_by_key(|(payload, _)| *payload);
-    leaves.dedup_by_key(|(payload, _)| *payload);
-
-    let set = InstanceSet::new(leaves.par_iter().map(|(_, leaf)| leaf.bounds).collect());
-    if leaves.last().is_none_or(|(payload, _)| *payload as usize == leaves.len() - 1) {
-        return Ok(set);
-    }
-    Ok(set.with_ids(leaves.iter().map(|(payload, _)| *payload).collect())?)
 }

@@ -20,6 +20,7 @@ use anyhow::{Result, ensure};
 use super::MAX_INSTANCES;
 pub use file::read_text;
 pub use layout::NodeLayout;
+pub use table::{ExactFloat, parse_f32};
 
 /// What a file's extension says that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

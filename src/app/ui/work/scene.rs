@@ -67,7 +67,7 @@ impl Scene {
             None => match key.source.load(&key.reading)? {
                 Loaded::Instances(instances) => (Arc::new(instances), None),
                 Loaded::Dump(dump) => {
-                    let origin = Origin::Dump { tlas: Arc::new(dump.tlas), layout: dump.layout };
+                    let origin = Origin::Dump { tree: dump.tree, layout: dump.layout };
                     (Arc::new(dump.instances), Some(Stored::Dump(origin)))
                 }
                 Loaded::Fixture(fixture) => {
