@@ -113,3 +113,12 @@ fn saving_a_shader_wakes_the_watcher() {
     std::fs::rename(folder.path().join("draft"), folder.path().join("emit.wgsl")).unwrap();
     changes.recv_timeout(Duration::from_secs(60)).unwrap();
 }
+
+#[test]
+fn wrong_codes_in_a_fused_build_are_not_blamed_on_its_sort() {
+    let recipe = Recipe { builder: Builder::Gpu, ..edited("morton_code.wgsl", "<< 2u", "<< 3u") };
+    for source in ["gen:uniform,n=100", "gen:uniform,n=20k"] {
+        let report = check(&mut runner(), &case(source, &recipe));
+        assert_eq!(report.findings.first_error().unwrap().pass, Some(Pass::Morton), "{source}");
+    }
+}

@@ -8,6 +8,7 @@ use super::Verdict;
 use super::table::{Column, INTEGERS, LINKS, NODES, Table};
 use super::words::Words;
 use crate::gpu::{Access, Scan, Step};
+use crate::oracle::Pass;
 use crate::oracle::lbvh::Pairs;
 use crate::tlas::{Node, NodeIndex, Tlas};
 
@@ -21,6 +22,8 @@ pub(super) struct Checked {
     pub mismatch: Option<Mismatch>,
     /// Set where the state that it leaves for the next step is not the built-in shaders'.
     pub preparation: Option<Mismatch>,
+    /// The pass to blame, where the mismatch points to another than the step's own.
+    pub culprit: Option<Pass>,
 }
 
 /// The element of a table that says most about what went wrong.
@@ -44,6 +47,7 @@ impl<'a> Check<'a> {
             verdict: Verdict::Right,
             mismatch: None,
             preparation: None,
+            culprit: None,
         };
         Self { step, before, after, checked }
     }

@@ -4,6 +4,7 @@
 
 use super::check::Check;
 use super::table::{INTEGERS, KEYS};
+use crate::oracle::Pass;
 use crate::oracle::lbvh::{self, Pairs};
 use crate::scene::InstanceSet;
 
@@ -22,6 +23,20 @@ impl Check<'_> {
             [("keys", KEYS, sorted.keys), ("values", INTEGERS, sorted.values)]
         {
             self.compare(buffer, columns, self.latest(buffer), &expected, |_| String::new());
+        }
+    }
+
+    /// Keys that are in order, one for each row, and still wrong, were wrong before the sort.
+    pub fn suspects_codes(&mut self, instances: &InstanceSet) {
+        let (keys, values) = (self.latest("keys"), self.latest("values"));
+        let Some(mismatch) = &mut self.checked.mismatch else { return };
+        let (mut rows, mut expected) = (values.to_vec(), codes_and_rows(instances));
+        rows.sort_unstable();
+        expected.keys.sort_unstable();
+        if keys.is_sorted() && rows == expected.values && *keys != *expected.keys {
+            mismatch.message +=
+                "; the keys are in order, so the codes or the scene bounds are wrong";
+            self.checked.culprit = Some(Pass::Morton);
         }
     }
 

@@ -102,6 +102,7 @@ impl Trace {
                 let (ends_sort, ends_build) = (Some(index) == sort_end, Some(index) == build_end);
                 if ends_sort {
                     check.ends_sort(unsorted());
+                    check.suspects_codes(instances);
                 }
                 if ends_build {
                     check.ends_build(instances);
@@ -123,18 +124,18 @@ impl Trace {
         checked: Checked,
         odd_preparation: Option<Finding>,
     ) -> Option<Finding> {
-        let Checked { tables, verdict, mismatch, preparation } = checked;
+        let Checked { tables, verdict, mismatch, preparation, culprit } = checked;
         let (pass, kernel) = (Pass::named(step.pass), step.kernel.name());
         let mut traced =
             TracedStep { pass, kernel, round: step.round, verdict, finding: None, tables };
-        traced.finding = mismatch.map(|mismatch| traced.word(mismatch));
+        traced.finding = mismatch.map(|mismatch| traced.word(mismatch).in_pass(culprit.or(pass)));
 
         if let Some((finding, before)) = traced.finding.as_mut().zip(self.steps.last_mut()) {
             if let Some(cause) = odd_preparation {
                 before.verdict = Verdict::Wrong;
                 before.finding.get_or_insert(cause);
                 finding.consequence = true;
-            } else if before.verdict == Verdict::Unchecked {
+            } else if before.verdict == Verdict::Unchecked && culprit.is_none() {
                 finding.message += "; the fault may lie in the unchecked steps before it";
             }
         }

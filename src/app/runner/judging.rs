@@ -87,7 +87,7 @@ impl Runner {
             }
             None => return Ok(()),
         };
-        let first_wrong = trace.first_wrong().and_then(|step| step.pass);
+        let first_wrong = trace.first_wrong().and_then(|step| step.finding.as_ref()?.pass);
         report.findings.extend(trace.findings());
         let suspect =
             || is_wrong.then(|| suspect(report.tree.tlas(), &lbvh::build(&report.case.instances)));
