@@ -2,10 +2,12 @@
 
 pub mod accel;
 #[cfg(feature = "app")]
+#[doc(hidden)]
 pub mod app;
 pub mod gpu;
 pub mod oracle;
 pub mod scene;
 pub mod tlas;
 #[cfg(feature = "app")]
+#[doc(hidden)]
 pub mod viz;

@@ -11,7 +11,11 @@ pub(super) fn visible_files(folder: &Path) -> Result<Vec<PathBuf>, RunError> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
-        let path = entry.map_err(|cause| RunError::Refused(cause.to_string()))?.into_path();
+        let unreadable = |error: walkdir::Error| match error.path().zip(error.io_error()) {
+            Some((path, cause)) => RunError::Refused(format!("{}: {cause}", path.display())),
+            None => RunError::Refused(error.to_string()),
+        };
+        let path = entry.map_err(unreadable)?.into_path();
         if !path.is_dir() {
             files.push(path);
         }

@@ -34,17 +34,7 @@ pub struct Settings {
 impl Settings {
     /// Reads the shader folder and settles on a builder.
     pub fn recipe(&self, reading: &SourceOptions) -> Result<Recipe, RunError> {
-        self.resolve(None, reading)
-    }
-
-    /// As [`Settings::recipe`], starting from a fixture's. Its shaders and fault go together, and
-    /// stay unless these settings name others or another builder.
-    pub(super) fn over(
-        &self,
-        stored: &Recipe,
-        reading: &SourceOptions,
-    ) -> Result<Recipe, RunError> {
-        self.resolve(Some(stored), reading)
+        self.over(None, reading)
     }
 
     /// Whether anything here calls for a build.
@@ -61,7 +51,9 @@ impl Settings {
         self.shaders.is_some() || self.fault.is_some()
     }
 
-    fn resolve(
+    /// As [`Settings::recipe`], starting from a fixture's. Its shaders and fault go together, and
+    /// stay unless these settings name others or another builder.
+    pub(super) fn over(
         &self,
         stored: Option<&Recipe>,
         reading: &SourceOptions,

@@ -52,7 +52,9 @@ impl Aabb {
             std::array::from_fn(|i| if i < 3 { all[i].min(one[i]) } else { all[i].max(one[i]) })
         };
         let union = boxes.into_iter().map(|one| one.to_bits().map(ordered)).reduce(widen);
-        union.map_or(Self::EMPTY, |words| bytemuck::cast(words.map(|word| ordered(word.cast_unsigned()))))
+        union.map_or(Self::EMPTY, |words| {
+            bytemuck::cast(words.map(|word| ordered(word.cast_unsigned())))
+        })
     }
 
     /// Whether no part of `inner` lies outside. False if either holds a NaN.

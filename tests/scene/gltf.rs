@@ -197,3 +197,13 @@ fn an_impossible_document_is_refused_with_the_cause() {
         assert_refused(read(&gltf), cause);
     }
 }
+
+#[test]
+fn inverted_bounds_give_an_invalid_instance() {
+    let document = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"componentType": 5126, "count": 0, "type": "VEC3",
+            "min": [3e38, 3e38, 3e38], "max": [-3e38, -3e38, -3e38]}]}"#;
+    let set = load("a.gltf", document).unwrap();
+    assert_eq!((set.len(), set.live_rows().len()), (1, 0));
+}

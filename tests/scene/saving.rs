@@ -104,3 +104,13 @@ fn a_tree_is_saved_as_its_bytes_or_as_the_edges_of_its_boxes() {
         assert_eq!(from.iter().zip(to).filter(|(a, b)| a != b).count(), 1, "{edge:?}");
     }
 }
+
+#[test]
+fn a_long_list_is_written_in_order() {
+    let (folder, set) = (tempfile::tempdir().unwrap(), Generator::Uniform.generate(70_000, 1));
+    for name in ["a.csv", "a.json"] {
+        let path = folder.path().join(name);
+        save_instances(&set, &path).unwrap();
+        assert!(Source::File(path).instances(&SourceOptions::default()).unwrap() == set, "{name}");
+    }
+}

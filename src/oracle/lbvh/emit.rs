@@ -43,7 +43,8 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         Some(position) => leaf(&sorted.values[position as usize]),
         None => internal(i),
     };
-    let nodes: Vec<Node> = (0..2 * first_leaf + 1).into_par_iter().with_min_len(WORTH_A_THREAD).map(node).collect();
+    let nodes: Vec<Node> =
+        (0..2 * first_leaf + 1).into_par_iter().with_min_len(WORTH_A_THREAD).map(node).collect();
 
     let mut parents = vec![NULL; nodes.len()];
     for (parent, node) in (0..first_leaf).zip(&nodes) {

@@ -33,7 +33,9 @@ pub fn cell([lo, hi]: [f32; 2], [min, max]: [f32; 2]) -> u32 {
 
 #[inline]
 fn code(Aabb { min, max }: &Aabb, [x, y, z]: &[Axis; 3]) -> u32 {
-    spread(x.cell(min.x, max.x)) | spread(y.cell(min.y, max.y)) << 1 | spread(z.cell(min.z, max.z)) << 2
+    spread(x.cell(min.x, max.x))
+        | spread(y.cell(min.y, max.y)) << 1
+        | spread(z.cell(min.z, max.z)) << 2
 }
 
 /// One side of the scene, in fixed point.

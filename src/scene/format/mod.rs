@@ -11,6 +11,7 @@ pub mod json;
 mod layout;
 pub mod obj;
 pub mod raw;
+mod runs;
 mod table;
 
 use std::path::Path;
@@ -53,7 +54,7 @@ impl Format {
     }
 }
 
-fn check_instance_count(count: u64) -> Result<()> {
+pub fn check_instance_count(count: u64) -> Result<()> {
     ensure!(
         count <= MAX_INSTANCES.into(),
         "{count} instances are past the limit of {MAX_INSTANCES}"

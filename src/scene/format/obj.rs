@@ -12,7 +12,7 @@ use glam::{BVec3, Vec3};
 
 use super::file::{line_at, lines};
 use super::table::ExactFloat;
-use super::{check_instance_count, quoted};
+use super::{check_instance_count, quoted, runs};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 
@@ -159,22 +159,28 @@ pub fn write_lines(
     objects: impl IntoIterator<Item = (String, Vec<Aabb>)>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut first = 1_u64;
-    for (name, boxes) in objects {
+    let mut written = 0;
+    for (name, mut boxes) in objects {
         writeln!(out, "o {name}")?;
-        for bounds in boxes.iter().filter(|b| b.min.is_finite() && b.max.is_finite()) {
-            for corner in 0..8 {
-                let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));
-                let [x, y, z] =
-                    Vec3::select(is_high, bounds.max, bounds.min).to_array().map(ExactFloat);
-                writeln!(out, "v {x} {y} {z}")?;
-            }
-            for corner in 0..8 {
-                for axis in [1, 2, 4].into_iter().filter(|axis| corner & axis == 0) {
-                    writeln!(out, "l {} {}", first + corner, first + corner + axis)?;
-                }
-            }
-            first += 8;
+        boxes.retain(|bounds| bounds.min.is_finite() && bounds.max.is_finite());
+        runs::write(boxes.len(), out, |mut run, text| {
+            run.try_for_each(|index| write_box(&boxes[index], 8 * (written + index) + 1, text))
+        })?;
+        written += boxes.len();
+    }
+    Ok(())
+}
+
+/// `first` is the number that its first vertex gets.
+fn write_box(bounds: &Aabb, first: usize, text: &mut Vec<u8>) -> Result<()> {
+    for corner in 0..8 {
+        let is_high = BVec3::from([1, 2, 4].map(|axis| corner & axis != 0));
+        let [x, y, z] = Vec3::select(is_high, bounds.max, bounds.min).to_array().map(ExactFloat);
+        writeln!(text, "v {x} {y} {z}")?;
+    }
+    for corner in 0..8 {
+        for axis in [1, 2, 4].into_iter().filter(|axis| corner & axis == 0) {
+            writeln!(text, "l {} {}", first + corner, first + corner + axis)?;
         }
     }
     Ok(())

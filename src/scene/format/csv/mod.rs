@@ -11,8 +11,10 @@ use std::str::Split;
 use anyhow::{Result, bail};
 
 use super::file::lines;
+use super::runs;
 use super::table::{Columns, ExactFloat};
 use crate::scene::InstanceSet;
+use crate::tlas::Row;
 use body::Body;
 use head::Head;
 
@@ -79,33 +81,35 @@ pub fn write(set: &InstanceSet, separator: u8, out: &mut dyn Write) -> Result<()
     // A spreadsheet may split at any of these, and what follows one could start a formula.
     let splits = names().any(|name| name.contains([',', ';', '\t']));
     let quotes = if splits { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(separator).quote_style(quotes).from_writer(out);
-    let header = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z"].into_iter();
-    writer
-        .write_record(header.chain(set.ids().map(|_| "id")).chain(has_names.then_some("name")))?;
+    let mut builder = csv::WriterBuilder::new();
+    builder.delimiter(separator).quote_style(quotes);
 
-    let mut cell = String::new();
-    for (row, bounds) in set.rows().zip(set.boxes()) {
-        let mut write_cell = |value: &dyn std::fmt::Display| -> Result<()> {
-            cell.clear();
-            write!(cell, "{value}")?;
-            Ok(writer.write_field(&cell)?)
-        };
-        for bits in bounds.to_bits() {
-            write_cell(&ExactFloat(f32::from_bits(bits)))?;
+    let header = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z"].into_iter();
+    let header = header.chain(set.ids().map(|_| "id")).chain(has_names.then_some("name"));
+    writeln!(out, "{}", Vec::from_iter(header).join(&char::from(separator).to_string()))?;
+    runs::write(set.len(), out, |rows, text| {
+        let (mut writer, mut cell) = (builder.from_writer(text), String::new());
+        for row in rows {
+            let mut write_cell = |value: &dyn std::fmt::Display| -> Result<()> {
+                cell.clear();
+                write!(cell, "{value}")?;
+                Ok(writer.write_field(&cell)?)
+            };
+            for bits in set.boxes()[row].to_bits() {
+                write_cell(&ExactFloat(f32::from_bits(bits)))?;
+            }
+            if let Some(ids) = set.ids() {
+                write_cell(&ids[row])?;
+            }
+            if has_names {
+                let name = set.name(Row(row as u32)).unwrap_or("").trim();
+                let guard = if name.starts_with(FORMULA_STARTS) { "'" } else { "" };
+                write_cell(&format_args!("{guard}{name}"))?;
+            }
+            writer.write_record(None::<&[u8]>)?;
         }
-        if let Some(ids) = set.ids() {
-            write_cell(&ids[row.get()])?;
-        }
-        if has_names {
-            let name = set.name(row).unwrap_or("").trim();
-            let guard = if name.starts_with(FORMULA_STARTS) { "'" } else { "" };
-            write_cell(&format_args!("{guard}{name}"))?;
-        }
-        writer.write_record(None::<&[u8]>)?;
-    }
-    Ok(writer.flush()?)
+        Ok(writer.flush()?)
+    })
 }
 
 /// A name without the apostrophe that [`write`] put before it.

@@ -82,6 +82,10 @@ pub fn corners(views: &mut Views, index: Whole) -> Result<[DVec3; 2]> {
         _ => None,
     };
     if let (Some(min), Some(max)) = (corner(&accessor.min), corner(&accessor.max)) {
+        // Exporters leave an empty mesh's bounds inverted. Transformed, they would pass for a box.
+        if min.cmpgt(max).any() {
+            return Ok([DVec3::NAN; 2]);
+        }
         // The text of a float's bound stands for the nearest `f32`, which may lie outside it.
         let stored = |corner: DVec3| match component {
             Component::F32 => corner.as_vec3().as_dvec3(),

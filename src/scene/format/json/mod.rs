@@ -17,8 +17,9 @@ use serde_json::value::RawValue;
 
 use super::file::{line_at, offset_in};
 use super::table::{Columns, ExactFloat, Rows};
-use super::{check_instance_count, quoted};
+use super::{check_instance_count, quoted, runs};
 use crate::scene::InstanceSet;
+use crate::tlas::Row;
 use syntax::{Text, for_each_member, quote_non_finite};
 
 const LIST_KEYS: [&str; 4] = ["instances", "boxes", "aabbs", "objects"];
@@ -149,17 +150,21 @@ pub fn write(set: &InstanceSet, out: &mut dyn Write) -> Result<()> {
         fmt::from_fn(move |out| write!(out, "{quote}{}{quote}", ExactFloat(value)))
     };
     write!(out, "{{\"instances\": [")?;
-    for (row, bounds) in set.rows().zip(set.boxes()) {
-        let [[a, b, c], [x, y, z]] = [bounds.min, bounds.max].map(|v| v.to_array().map(number));
-        let comma = if row.0 == 0 { "" } else { "," };
-        write!(out, "{comma}\n  {{\"min\": [{a}, {b}, {c}], \"max\": [{x}, {y}, {z}]")?;
-        if let Some(ids) = set.ids() {
-            write!(out, ", \"id\": {}", ids[row.get()])?;
+    runs::write(set.len(), out, |rows, out| {
+        for row in rows.map(|row| Row(row as u32)) {
+            let bounds = set.boxes()[row.get()];
+            let [[a, b, c], [x, y, z]] = [bounds.min, bounds.max].map(|v| v.to_array().map(number));
+            let comma = if row.0 == 0 { "" } else { "," };
+            write!(out, "{comma}\n  {{\"min\": [{a}, {b}, {c}], \"max\": [{x}, {y}, {z}]")?;
+            if let Some(ids) = set.ids() {
+                write!(out, ", \"id\": {}", ids[row.get()])?;
+            }
+            if let Some(name) = set.name(row) {
+                write!(out, ", \"name\": {}", serde_json::to_string(name)?)?;
+            }
+            write!(out, "}}")?;
         }
-        if let Some(name) = set.name(row) {
-            write!(out, ", \"name\": {}", serde_json::to_string(name)?)?;
-        }
-        write!(out, "}}")?;
-    }
+        Ok(())
+    })?;
     Ok(writeln!(out, "\n]}}")?)
 }
