@@ -6,7 +6,7 @@ struct Sums {
     total: u32,
 }
 
-var<workgroup> subgroup_totals: array<u32, WORKGROUP / MIN_WIDTH>;
+var<workgroup> subgroup_totals: array<u32, WORKGROUP>;
 
 fn workgroup_sum(value: u32) -> Sums {
     let inclusive = subgroup_inclusive_add(value);

@@ -71,10 +71,11 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) t
     if tile >= tiles {
         return;
     }
-    for (var place = thread % THREADS_A_TILE; place < crossings[tile].count; place += THREADS_A_TILE) {
+    let first = thread % THREADS_A_TILE;
+    for (var place = first; place < crossings[tile].count; place += THREADS_A_TILE) {
         finish(crossings[tile].list[place], tiles);
     }
-    if thread % THREADS_A_TILE == 0u {
+    if first == 0u {
         write_last_words(tile);
     }
 }

@@ -29,7 +29,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     let own = workgroup_index(id) * OWN_INSTANCES + slot;
     let code = codes[min(own, params.count - 1u)];
     var before = 0u;
-    for (var other = thread / OWN_INSTANCES; other < params.count; other += WORKGROUP / OWN_INSTANCES) {
+    let sharers = WORKGROUP / OWN_INSTANCES;
+    for (var other = thread / OWN_INSTANCES; other < params.count; other += sharers) {
         before += u32(codes[other] < code + u32(other < own));
     }
     atomicAdd(&places[slot], before);

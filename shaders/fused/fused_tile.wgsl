@@ -107,8 +107,11 @@ fn write_shifted(node: u32, end: u32, word_before: u32, bounds: Box, child_1: u3
     if even_node < end {
         nodes[even_node][half] = select(front, swapped, half == 1u);
     }
-    if even_node + 1u < end {
-        nodes[even_node + 1u][half] = select(swapped, back, half == 1u);
+    // A lane with no partner writes the rest of its own node.
+    let odd_node = even_node + u32(width > 1u);
+    let is_back = half == 1u || width == 1u;
+    if odd_node < end {
+        nodes[odd_node][u32(is_back)] = select(swapped, back, is_back);
     }
 }
 

@@ -13,7 +13,7 @@ pub struct DeviceLimits {
     pub workgroup_bytes: u32,
     /// Workgroups in one dimension of a dispatch.
     pub workgroups_per_dimension: u32,
-    /// Bytes in one storage binding.
+    /// Bytes in one storage binding, and under 4 GiB, since kernels index with 32 bits.
     pub binding_bytes: u64,
 }
 
@@ -34,6 +34,7 @@ impl DeviceLimits {
     }
 
     fn new(limits: &wgpu::Limits, min_width: u32, max_width: u32) -> Self {
+        let binding_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
         Self {
             min_width,
             max_width,
@@ -42,7 +43,7 @@ impl DeviceLimits {
                 .min(limits.max_compute_workgroup_size_x),
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
             workgroups_per_dimension: limits.max_compute_workgroups_per_dimension,
-            binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !3,
+            binding_bytes: binding_bytes.min(u32::MAX.into()) & !3,
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use tlascope::gpu::Kernel;
 use tlascope::gpu::plans::SCAN_TILE;
+use tlascope::gpu::{Gpu, Shaders};
 use tlascope::scene::Generator;
 
-use crate::functions::probe;
-use crate::support::{FULL, PIPELINES, Rig, overriding, random_words, salted_keys};
+use crate::functions::{probe, sort_kernel};
+use crate::support::{FULL, PIPELINES, Rig, edited, overriding, random_words, salted_keys};
 
 fn check_width(width: u32, advertised: RangeInclusive<u32>) {
     let mut gpu = FULL.clone();
@@ -15,15 +15,23 @@ fn check_width(width: u32, advertised: RangeInclusive<u32>) {
     // The emulation needs some for itself.
     gpu.limits.workgroup_bytes -= 8 * 1024;
     let twin = format!("const WIDTH = {width}u;\n{}", include_str!("emulated_subgroup.wgsl"));
-    let shaders = overriding("subgroup.wgsl", twin);
+    check_everything(&gpu, &overriding("subgroup.wgsl", twin));
+}
+
+fn check_everything(gpu: &Gpu, shaders: &Shaders) {
     for pipeline in PIPELINES {
-        let mut rig = Rig::new(&gpu, pipeline, &shaders);
+        let mut rig = Rig::new(gpu, pipeline, shaders);
         rig.check_scan(&random_words(2 * SCAN_TILE as usize + 5, 1));
         rig.check_sort(&salted_keys(5000, 2));
         for count in [300, 9000] {
             rig.check_build(&Generator::Duplicates.generate(count, 3), "duplicates");
         }
     }
+}
+
+#[test]
+fn subgroups_that_are_not_full() {
+    check_everything(&FULL, &edited("subgroup.wgsl", "invocation.subgroups", "(invocation.subgroups + 1u)"));
 }
 
 #[test]
@@ -48,12 +56,14 @@ fn emulated_32_lanes_where_the_maximum_is_64() {
 
 /// `scripts/test` says which width it has asked lavapipe for.
 #[test]
-fn kernels_really_run_at_the_expected_width() {
-    let count_lanes = "
-        @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) index: u32) {
-            output[index] = subgroupAdd(input[0]);
+fn the_kernels_get_full_subgroups_of_the_adapters_width() {
+    let code = "
+        @compute @workgroup_size(WORKGROUP) fn main(invocation: Invocation) {
+            enter(invocation);
+            output[thread] = subgroup_inclusive_add(input[0]);
         }";
-    let width = probe(Kernel::new(&[]), count_lanes, &[1], 256)[0];
+    let lanes = probe(sort_kernel(&["subgroup.wgsl"]), code, &[1], 256);
+    let width = lanes.into_iter().max().unwrap();
     assert!((FULL.limits.min_width..=FULL.limits.max_width).contains(&width), "{width}");
     if let Ok(expected) = std::env::var("EXPECTED_SUBGROUP_WIDTH") {
         assert_eq!(width.to_string(), expected);
