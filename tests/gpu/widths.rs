@@ -31,7 +31,10 @@ fn check_everything(gpu: &Gpu, shaders: &Shaders) {
 
 #[test]
 fn subgroups_that_are_not_full() {
-    check_everything(&FULL, &edited("subgroup.wgsl", "invocation.subgroups", "(invocation.subgroups + 1u)"));
+    check_everything(
+        &FULL,
+        &edited("subgroup.wgsl", "invocation.subgroups", "(invocation.subgroups + 1u)"),
+    );
 }
 
 #[test]
