@@ -10,7 +10,7 @@ pub struct PoolNode {
     pub node: Node,
     /// [`NULL`] in the root. In a free node, the next free one.
     parent: u32,
-    /// Zero in a leaf and in a free node.
+    /// Zero in a leaf.
     pub height: u32,
 }
 
@@ -47,7 +47,6 @@ impl Pool {
     pub fn free(&mut self, index: NodeIndex) {
         let next = self.first_free.replace(index);
         self[index].set_parent(next);
-        self[index].height = 0;
     }
 
     /// Makes `parent` the node over two children: links both ways, box and height.
@@ -66,12 +65,6 @@ impl Pool {
 
     pub fn children(&self, index: NodeIndex) -> Option<[NodeIndex; 2]> {
         self[index].node.children()
-    }
-
-    /// Each internal node that is in use, with its children.
-    pub fn internal_nodes(&self) -> impl Iterator<Item = (NodeIndex, [NodeIndex; 2])> {
-        let in_use = (0..).map(NodeIndex).zip(&self.nodes).filter(|(_, slot)| slot.height > 0);
-        in_use.filter_map(|(index, slot)| Some((index, slot.node.children()?)))
     }
 
     /// Every slot as it is stored on the device, free ones too.

@@ -12,11 +12,11 @@ use crate::tlas::NodeIndex;
 /// A smaller gain may be no more than rounding in the sums.
 const LEAST_GAIN: f64 = 1e-12;
 
-/// Treelets that are searched before any is rebuilt: few enough to be in the cache still.
-const BATCH: usize = 4096;
+/// Neighbouring treelets that are reshaped together: few enough for their nodes to stay in the cache.
+const BATCH: usize = 8192;
 const TREELETS_PER_TASK: usize = 64;
 
-/// A node and its new children.
+/// A node and its children.
 type Join = (NodeIndex, [NodeIndex; 2]);
 
 /// Reshapes the treelet under every internal node, children before parents.
@@ -24,15 +24,43 @@ type Join = (NodeIndex, [NodeIndex; 2]);
 /// A reshape moves only what lies below its root. So nodes of one height can be searched at once,
 /// and those still to come keep their children.
 pub fn reshape_all(pool: &mut Pool, root: NodeIndex) {
-    let mut by_height = vec![Vec::new(); pool[root].height as usize + 1];
-    for (index, children) in pool.internal_nodes() {
-        by_height[pool[index].height as usize].push((index, children));
+    let mut walk = Vec::from_iter(Step::enter(pool, root));
+    while !walk.is_empty() {
+        let mut batch =
+            Vec::from_iter(std::iter::from_fn(|| next_left(pool, &mut walk)).take(BATCH));
+        let height = |&(node, _): &Join| pool[node].height;
+        batch.sort_by_cached_key(height);
+        for level in Vec::from_iter(batch.chunk_by(|a, b| height(a) == height(b))) {
+            let tasks = level.par_chunks(TREELETS_PER_TASK);
+            let joins: Vec<_> = tasks.map(|roots| cheapest_shapes(pool, roots)).collect();
+            for (parent, children) in joins.into_iter().flatten() {
+                pool.join(parent, children);
+            }
+        }
     }
-    for batch in by_height.iter().flat_map(|roots| roots.chunks(BATCH)) {
-        let tasks = batch.par_chunks(TREELETS_PER_TASK);
-        let joins: Vec<_> = tasks.map(|roots| cheapest_shapes(pool, roots)).collect();
-        for (parent, children) in joins.into_iter().flatten() {
-            pool.join(parent, children);
+}
+
+/// A step of a depth-first walk over the internal nodes.
+enum Step {
+    Enter(Join),
+    Leave(Join),
+}
+
+impl Step {
+    fn enter(pool: &Pool, node: NodeIndex) -> Option<Self> {
+        Some(Self::Enter((node, pool.children(node)?)))
+    }
+}
+
+/// Walks on until it leaves a node.
+fn next_left(pool: &Pool, walk: &mut Vec<Step>) -> Option<Join> {
+    loop {
+        match walk.pop()? {
+            Step::Leave(node) => return Some(node),
+            Step::Enter(node @ (_, children)) => {
+                walk.push(Step::Leave(node));
+                walk.extend(children.into_iter().filter_map(|child| Step::enter(pool, child)));
+            }
         }
     }
 }
