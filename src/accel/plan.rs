@@ -149,7 +149,7 @@ impl Planner {
         let live_rows = changes.first_member.take().map_or(0..0, |first| {
             let kept = self.live_rows.partition_point(|&row| row < first);
             self.live_rows.truncate(kept);
-            self.live_rows.extend(self.instances.live_rows_from(first));
+            self.instances.list_live_rows(first, &mut self.live_rows);
             kept..self.live_rows.len()
         });
         Ok(FramePlan { sizes, table, live_rows, tree: TreeSource::Gpu(count) })
@@ -162,9 +162,8 @@ impl Planner {
         } else if count > 1 {
             TreeSource::Legacy(self.instances.legacy_build())
         } else {
-            let row = self.instances.live_rows_from(Row(0)).next();
-            let nodes = Vec::from_iter(row.map(|row| self.instances.entries()[row.get()]));
-            TreeSource::Trivial(Tlas { root: row.map(|_| NodeIndex(0)), nodes })
+            let nodes = Vec::from_iter(self.instances.leaves().map(|(_, leaf)| *leaf));
+            TreeSource::Trivial(Tlas { root: nodes.first().map(|_| NodeIndex(0)), nodes })
         };
         let mut plan = FramePlan { sizes: self.sizes, table: Vec::new(), live_rows: 0..0, tree };
         plan.sizes.tree = self.grown("nodes", self.sizes.tree, plan.tree_bytes().unwrap_or(0))?;

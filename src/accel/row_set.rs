@@ -31,15 +31,35 @@ impl RowSet {
         self.words[word] |= 1 << (row.get() % WORD_BITS);
     }
 
+    pub fn remove(&mut self, row: Row) {
+        if let Some(word) = self.words.get_mut(row.get() / WORD_BITS) {
+            *word &= !(1 << (row.get() % WORD_BITS));
+        }
+    }
+
+    pub fn contains(&self, row: Row) -> bool {
+        self.words
+            .get(row.get() / WORD_BITS)
+            .is_some_and(|word| word >> (row.get() % WORD_BITS) & 1 == 1)
+    }
+
+    /// Appends the rows from `first` on, ascending.
+    pub fn list_from(&self, first: Row, list: &mut Vec<Row>) {
+        for run in joined(self.runs_within_words(first.get() / WORD_BITS), 0) {
+            list.extend((first.0.max(run.start as u32)..run.end as u32).map(Row));
+        }
+    }
+
     /// Empties the set into ascending runs that cover it: exact ones if they are few.
     pub fn take_runs(&mut self) -> Vec<Range<usize>> {
-        let runs = joined(self.runs_within_words(), 0);
+        let runs = joined(self.runs_within_words(0), 0);
         self.words.clear();
         if runs.len() <= FEW_RUNS { runs } else { joined(runs, CHEAP_GAP) }
     }
 
-    fn runs_within_words(&self) -> impl Iterator<Item = Range<usize>> {
-        let occupied = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
+    fn runs_within_words(&self, first_word: usize) -> impl Iterator<Item = Range<usize>> {
+        let occupied =
+            self.words.iter().enumerate().skip(first_word).filter(|(_, word)| **word != 0);
         occupied.flat_map(|(index, &word)| {
             let mut rest = word;
             std::iter::from_fn(move || {
@@ -61,4 +81,12 @@ fn joined(runs: impl IntoIterator<Item = Range<usize>>, widest_gap: usize) -> Ve
         }
     }
     joined
+}
+
+impl FromIterator<Row> for RowSet {
+    fn from_iter<I: IntoIterator<Item = Row>>(rows: I) -> Self {
+        let mut set = Self::default();
+        rows.into_iter().for_each(|row| set.insert(row));
+        set
+    }
 }

@@ -25,13 +25,6 @@ pub enum EditError {
     InvalidBox(Row),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Slot {
-    Vacant,
-    Invalid,
-    Live,
-}
-
 /// What the device has not been given yet.
 #[derive(Debug)]
 pub(super) struct Changes {
@@ -47,6 +40,11 @@ impl Changes {
     pub fn everything(rows: usize) -> Self {
         Self { entries: RowSet::first(rows), first_member: Some(Row(0)), tree: true }
     }
+
+    fn note_member(&mut self, row: Row) {
+        self.first_member = Some(self.first_member.map_or(row, |first| first.min(row)));
+        self.tree = true;
+    }
 }
 
 /// Instances by row. The caller picks the rows; the table is as long as the highest ever used.
@@ -55,7 +53,10 @@ impl Changes {
 #[derive(Debug)]
 pub struct InstanceTable {
     table: Vec<Node>,
-    slots: Vec<Slot>,
+    /// The rows that hold an instance.
+    taken: RowSet,
+    /// Those of them whose box is valid.
+    live: RowSet,
     live_count: u32,
     mirror: OnceLock<Mirror>,
     pub(super) changes: Changes,
@@ -70,11 +71,12 @@ impl Default for InstanceTable {
 impl From<&InstanceSet> for InstanceTable {
     /// Every row of the set, with its payload. See [`InstanceTable::invalid_rows`] for those left out.
     fn from(set: &InstanceSet) -> Self {
-        let slots: Vec<_> = set.boxes().iter().map(slot_for).collect();
+        let live_rows = set.live_rows();
         Self {
             table: set.table(),
-            live_count: slots.iter().filter(|&&slot| slot == Slot::Live).count() as u32,
-            slots,
+            taken: RowSet::first(set.len()),
+            live_count: live_rows.len() as u32,
+            live: live_rows.into_iter().collect(),
             mirror: OnceLock::new(),
             changes: Changes::everything(set.len()),
         }
@@ -102,15 +104,15 @@ impl InstanceTable {
         }
         if row.get() >= self.table.len() {
             self.table.resize(row.get() + 1, Node::leaf(Aabb::EMPTY, 0));
-            self.slots.resize(row.get() + 1, Slot::Vacant);
         }
+        self.taken.insert(row);
         self.store(row, Node::leaf(bounds, payload))
     }
 
     /// Gives an instance a new box. The box that it already has costs no upload.
     pub fn update(&mut self, row: Row, bounds: Aabb) -> Result<(), EditError> {
         let old = self.bounds(row).ok_or(EditError::Vacant(row))?;
-        if old.to_bits() == bounds.to_bits() && self.slots[row.get()] == Slot::Live {
+        if old.to_bits() == bounds.to_bits() && self.live.contains(row) {
             return Ok(());
         }
         self.store(row, Node { bounds, ..self.table[row.get()] })
@@ -119,13 +121,14 @@ impl InstanceTable {
     /// Makes a row vacant.
     pub fn remove(&mut self, row: Row) -> Result<(), EditError> {
         self.bounds(row).ok_or(EditError::Vacant(row))?;
-        self.set_slot(row, Slot::Vacant);
+        self.taken.remove(row);
+        self.leave_out(row);
         Ok(())
     }
 
     /// The box in a row, valid or not, unless the row is vacant.
     pub fn bounds(&self, row: Row) -> Option<&Aabb> {
-        (*self.slots.get(row.get())? != Slot::Vacant).then(|| &self.table[row.get()].bounds)
+        self.taken.contains(row).then(|| &self.table[row.get()].bounds)
     }
 
     /// N: how many instances have a valid box, and so a leaf.
@@ -135,7 +138,8 @@ impl InstanceTable {
 
     /// The rows that hold an instance with a non-finite or inverted box, ascending.
     pub fn invalid_rows(&self) -> impl Iterator<Item = Row> {
-        self.rows_from(Row(0), Slot::Invalid)
+        let rows = (0..self.table.len() as u32).map(Row);
+        rows.filter(|&row| self.taken.contains(row) && !self.live.contains(row))
     }
 
     /// The payloads of the live instances that overlap or touch a box, in any order.
@@ -154,8 +158,14 @@ impl InstanceTable {
         &self.table
     }
 
-    pub(super) fn live_rows_from(&self, first: Row) -> impl Iterator<Item = Row> {
-        self.rows_from(first, Slot::Live)
+    /// Appends the live rows from `first` on, ascending.
+    pub(super) fn list_live_rows(&self, first: Row, list: &mut Vec<Row>) {
+        self.live.list_from(first, list);
+    }
+
+    /// Each live row with its leaf, ascending.
+    pub(super) fn leaves(&self) -> impl Iterator<Item = (Row, &Node)> {
+        (0..).map(Row).zip(&self.table).filter(|&(row, _)| self.live.contains(row))
     }
 
     pub(super) fn legacy_build(&self) -> LegacyBuild {
@@ -163,11 +173,15 @@ impl InstanceTable {
     }
 
     fn store(&mut self, row: Row, leaf: Node) -> Result<(), EditError> {
-        let slot = slot_for(&leaf.bounds);
         self.table[row.get()] = leaf;
-        self.set_slot(row, slot);
-        if slot != Slot::Live {
+        if !leaf.bounds.is_valid() {
+            self.leave_out(row);
             return Err(EditError::InvalidBox(row));
+        }
+        if !self.live.contains(row) {
+            self.live.insert(row);
+            self.live_count += 1;
+            self.changes.note_member(row);
         }
         self.changes.entries.insert(row);
         self.changes.tree = true;
@@ -177,39 +191,22 @@ impl InstanceTable {
         Ok(())
     }
 
-    fn set_slot(&mut self, row: Row, slot: Slot) {
-        let was_live = std::mem::replace(&mut self.slots[row.get()], slot) == Slot::Live;
-        if was_live == (slot == Slot::Live) {
-            return;
-        }
-        self.changes.first_member = Some(self.changes.first_member.map_or(row, |r| r.min(row)));
-        self.changes.tree = true;
-        if was_live {
+    fn leave_out(&mut self, row: Row) {
+        if self.live.contains(row) {
+            self.live.remove(row);
             self.live_count -= 1;
+            self.changes.note_member(row);
             if let Some(mirror) = self.mirror.get_mut() {
                 mirror.remove(row);
             }
-        } else {
-            self.live_count += 1;
         }
-    }
-
-    fn rows_from(&self, first: Row, wanted: Slot) -> impl Iterator<Item = Row> {
-        let slots = (first.0..).zip(&self.slots[first.get()..]);
-        slots.filter(move |(_, slot)| **slot == wanted).map(|(row, _)| Row(row))
     }
 
     fn mirror(&self) -> &Mirror {
         self.mirror.get_or_init(|| {
             let mut mirror = Mirror::default();
-            for row in self.live_rows_from(Row(0)) {
-                mirror.place(row, &self.table[row.get()]);
-            }
+            self.leaves().for_each(|(row, leaf)| mirror.place(row, leaf));
             mirror
         })
     }
-}
-
-fn slot_for(bounds: &Aabb) -> Slot {
-    if bounds.is_valid() { Slot::Live } else { Slot::Invalid }
 }
