@@ -135,6 +135,11 @@ fn an_ambiguous_table_is_refused_with_the_cause() {
         ("0,1,2,3,4,5,6\n1,2,3,4,5,6,7".into(), "the id could be the first or the last"),
         ("0,1,2,3,4,5\n0.0,0.0,0.0,1.0,1.5,1e3".into(), "the column numbers that pandas writes"),
         (format!("Min,,,Max,,\nX,Y,Z,X,Y,Z\n{ROWS}"), "nothing is named min_x"),
+        (
+            "999;0;0;1.250;1;1".into(),
+            "the point in \"1.250\" could be a decimal mark or a thousands",
+        ),
+        ("1\0,\x002\0".into(), "UTF-16 without a byte-order mark"),
         ("1,2,3,4,5,6,7,8".into(), "the rows have 8 cells"),
         (format!("{HEADER},id\n1,2,3,4,5,6,7\n1,2,3,4,5,6,7"), "rows 0 and 1 both have the id 7"),
         (format!("{HEADER},id\n1,2,3,4,5,6,-1"), "is not an id"),
@@ -155,4 +160,10 @@ fn a_table_of_several_runs_keeps_its_order_and_its_line_numbers() {
     assert!(coordinates(&set).iter().map(|bounds| bounds[0] as u32).eq(0..100_000));
     assert!(names(&set).into_iter().eq((0..100_000).map(name)));
     assert_refused(load("a.csv", table.replace("\n99000,", "\n?,")), "line 99002, column 1");
+}
+
+#[test]
+fn three_decimals_in_every_number_are_no_thousands() {
+    let table = format!("{HEADER},id\n1.000,2.000,3.000,4.000,5.000,6.500,7").replace(',', ";");
+    assert_eq!(coordinates(&load("a.csv", table).unwrap()), [[1.0, 2.0, 3.0, 4.0, 5.0, 6.5]]);
 }

@@ -7,6 +7,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+/// A workbook, or text in a wide encoding, has a zero byte this early.
+const SNIFFED_BYTES: usize = 16;
 const MAX_FILE_GIB: u64 = 4;
 const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
 
@@ -26,6 +28,10 @@ pub fn read_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Resul
     open(path)?.0.read_to_end(&mut bytes)?;
     let text = decode(&bytes);
     ensure!(!text.trim_start().is_empty(), "the file is empty");
+    ensure!(
+        !text.bytes().take(SNIFFED_BYTES).any(|byte| byte == 0),
+        "this is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8 text"
+    );
     parse(&text)
 }
 

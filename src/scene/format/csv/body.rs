@@ -73,7 +73,10 @@ impl Body<'_> {
                 anyhow!("{}: {}", self.describe(Place { offset, column: bad.column }), bad.problem)
             })?;
             rows.push(&Instance { name: unguarded(instance.name), ..instance });
-            for column in self.columns.numeric() {
+            // An id is whole in any table, so only a mark in it says anything.
+            let is_evidence =
+                |&at: &usize| self.columns.is_coordinate_at(at) || row[at].contains([',', '.']);
+            for column in self.columns.numeric().filter(is_evidence) {
                 marks.note(row[column], Place { offset, column });
             }
         }

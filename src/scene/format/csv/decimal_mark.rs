@@ -1,5 +1,5 @@
-//! Whether the commas in a table's numbers are decimal. Cells are read as if they were, and this
-//! refuses the table where they might group thousands instead.
+//! Whether the commas and points in a table's numbers are decimal. Cells are read as if they were,
+//! and this refuses the table where they might group thousands instead.
 
 use anyhow::{Result, bail};
 
@@ -15,58 +15,81 @@ pub struct Place {
 /// The evidence of the numbers so far.
 #[derive(Default)]
 pub struct DecimalMarks {
-    first_point: Option<Place>,
-    first_comma: Option<(Place, String)>,
-    /// Some comma stands where no thousands separator could.
-    has_decimal_comma: bool,
+    point: Mark,
+    comma: Mark,
+    has_unmarked_number: bool,
+}
+
+#[derive(Default)]
+struct Mark {
+    first: Option<(Place, String)>,
+    /// It stands somewhere that no thousands separator could.
+    is_decimal: bool,
 }
 
 impl DecimalMarks {
     #[inline]
     pub fn note(&mut self, number: &str, place: Place) {
-        match number.bytes().find(|byte| matches!(byte, b'.' | b',')) {
-            Some(b'.') => self.first_point = self.first_point.or(Some(place)),
-            Some(_) if !self.has_decimal_comma => {
-                self.first_comma.get_or_insert_with(|| (place, number.into()));
-                self.has_decimal_comma = !may_group_thousands(number);
+        let mark = match number.bytes().find(|byte| matches!(byte, b'.' | b',')) {
+            Some(b'.') => &mut self.point,
+            Some(_) => &mut self.comma,
+            None => {
+                self.has_unmarked_number = true;
+                return;
             }
-            _ => {}
+        };
+        if !mark.is_decimal {
+            mark.first.get_or_insert_with(|| (place, number.into()));
+            mark.is_decimal = !may_group_thousands(number);
         }
     }
 
     /// Adds the evidence of later rows.
     pub fn then(self, later: Self) -> Self {
+        let both = |a: Mark, b: Mark| Mark {
+            first: a.first.or(b.first),
+            is_decimal: a.is_decimal || b.is_decimal,
+        };
         Self {
-            first_point: self.first_point.or(later.first_point),
-            first_comma: self.first_comma.or(later.first_comma),
-            has_decimal_comma: self.has_decimal_comma || later.has_decimal_comma,
+            point: both(self.point, later.point),
+            comma: both(self.comma, later.comma),
+            has_unmarked_number: self.has_unmarked_number || later.has_unmarked_number,
         }
     }
 
     pub fn check(&self, separator: u8, describe: impl Fn(Place) -> String) -> Result<()> {
-        let Some((place, number)) = &self.first_comma else { return Ok(()) };
-        let (place, number) = (describe(*place), quoted(number));
-        if let Some(point) = self.first_point {
-            bail!(
-                "{place}: {number} has a comma, but {} has a point; use one decimal mark and no \
+        // Spreadsheets separate with semicolons just where the comma is decimal. A program that
+        // prints three decimals does so in every number.
+        let has_semicolons = separator == b';';
+        let (name, (place, number)) = match (&self.comma.first, &self.point.first) {
+            (Some((comma, number)), Some((point, _))) => bail!(
+                "{}: {} has a comma, but {} has a point; use one decimal mark and no \
                  thousands separators",
-                describe(point)
-            );
-        }
-        // Spreadsheets separate with semicolons just where the comma is decimal.
-        if !self.has_decimal_comma && separator != b';' {
-            bail!(
-                "{place}: the comma in {number} could be a decimal mark or a thousands separator; \
-                 use decimal points and no thousands separators"
-            );
-        }
-        Ok(())
+                describe(*comma),
+                quoted(number),
+                describe(*point)
+            ),
+            (Some(comma), None) if !self.comma.is_decimal && !has_semicolons => ("comma", comma),
+            (None, Some(point))
+                if !self.point.is_decimal && has_semicolons && self.has_unmarked_number =>
+            {
+                ("point", point)
+            }
+            _ => return Ok(()),
+        };
+        bail!(
+            "{}: the {name} in {} could be a decimal mark or a thousands separator; save the table \
+             with commas between cells, decimal points and no thousands separators",
+            describe(*place),
+            quoted(number)
+        )
     }
 }
 
 fn may_group_thousands(number: &str) -> bool {
-    let digits = number.trim_start_matches(|sign: char| !sign.is_ascii_digit() && sign != ',');
-    digits.split_once(',').is_some_and(|(before, after)| {
-        (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
+    let digits = number.trim_start_matches(['-', '+', '\u{2212}']);
+    digits.split_once([',', '.']).is_some_and(|(before, after)| {
+        let is_group = after.len() == 3 && after.bytes().all(|byte| byte.is_ascii_digit());
+        (1..=3).contains(&before.len()) && !before.starts_with('0') && is_group
     })
 }
