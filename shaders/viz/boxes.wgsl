@@ -1,19 +1,5 @@
-// Boxes as shaded solids and as wire. Positions arrive in eye units (see src/viz/lens.rs).
+// Boxes rasterised as solids and as wire. It follows shading.wgsl.
 // The work is in the vertex stage, since some GPUs are slow at fragment arithmetic.
-
-struct View {
-    clip_from_eye: mat4x4<f32>,
-    background: vec4<f32>,
-    forward: vec3<f32>,
-    // In pixels.
-    line_width: f32,
-    up: vec3<f32>,
-    // The near plane's w.
-    near: f32,
-    size: vec2<f32>,
-}
-
-@group(0) @binding(0) var<uniform> view: View;
 
 struct Shape {
     // The corner whose three faces look at the eye, and the one opposite.
@@ -25,11 +11,6 @@ struct Shape {
 // Bit k of a corner's number is set where it lies on the far side of axis k.
 fn corner_sides(corner: u32) -> vec3<bool> {
     return (vec3(corner) & vec3(1u, 2u, 4u)) != vec3(0u);
-}
-
-// How far a point has faded into the background: the depth cue.
-fn haze(position: vec3<f32>) -> f32 {
-    return 0.55 * smoothstep(0.85, 1.9, dot(position, view.forward));
 }
 
 struct Face {
@@ -49,30 +30,19 @@ fn solid_vertex(@builtin(vertex_index) corner: u32, shape: Shape) -> Face {
     let sides = corner_sides(corner);
     let position = select(shape.near, shape.far, sides);
     let normal = vec3<f32>(!sides);
-    let is_top = dot(normal, view.up);
-    let lit = shape.colour.rgb * mix(0.86 - 0.2 * normal.x, 1.0, is_top);
-    // Floors and slabs recede, or they would drown what stands on them.
-    let extent = abs(shape.far - shape.near);
-    let recedes = 0.7 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
     let is_high = dot(position, view.up) == dot(max(shape.near, shape.far), view.up);
     return Face(
         view.clip_from_eye * vec4(position, 1.0),
         vec3<f32>(sides) * 2.0 - 1.0,
-        mix(view.background.rgb, lit, (1.0 - haze(position)) * (1.0 - recedes)),
+        face_colour(shape.colour.rgb, normal, abs(shape.far - shape.near), position),
         normal,
         f32(is_high),
     );
 }
 
-// Darkens a face's rim and a wall's foot, so that neighbours of one colour stay apart.
 @fragment
 fn solid_fragment(face: Face) -> @location(0) vec4<f32> {
-    let pixel = fwidth(face.local) + 1e-9;
-    let inset = (1.0 - abs(face.local) + face.normal) / pixel;
-    let rim = saturate(view.line_width - min(inset.x, min(inset.y, inset.z)));
-    let room = saturate(1.0 - 3.0 * max(pixel.x, max(pixel.y, pixel.z)));
-    let shade = 0.25 * (1.0 - face.height) * (1.0 - dot(face.normal, view.up));
-    return vec4(face.colour * (1.0 - 0.4 * rim * room) * (1.0 - shade), 1.0);
+    return vec4(face.colour * relief(face.local, fwidth(face.local), face.normal, face.height), 1.0);
 }
 
 struct Line {

@@ -3,13 +3,14 @@
 use glam::Vec3A;
 
 use super::camera::Projection;
-use super::sight::Sightline;
-use super::walk::{Seen, Walk};
-use super::{Colour, Filter, Lens, Shape, Tree, fill};
+use super::cast::Cast;
+use super::sight::{Frustum, Obstacles};
+use super::walk::{Found, Seen, Walk};
+use super::{Colour, Filter, Lens, Shape, Show, Tree, fill};
 use crate::tlas::NodeIndex;
 
 /// A solid is drawn at least this many pixels thick, so that points and slivers show.
-const THINNEST_PIXELS: f32 = 1.4;
+pub(super) const THINNEST_PIXELS: f32 = 1.4;
 /// A solid that is in the way is drawn as wire, until there are this many wires.
 const MOST_GHOSTS: usize = 100;
 
@@ -18,6 +19,8 @@ const MOST_GHOSTS: usize = 100;
 pub struct Cut {
     pub(super) solids: Vec<Shape>,
     pub(super) wires: Vec<Shape>,
+    /// The rays that stand in for `solids`.
+    pub(super) cast: Option<Cast>,
     /// How many subtrees in view were left closed.
     pub merged: usize,
     /// The size in pixels of the largest of them.
@@ -36,7 +39,45 @@ impl Cut {
         budget: usize,
         colour: impl Fn(NodeIndex) -> Colour,
     ) -> Self {
-        let found = Walk::run(tree, filter, lens, budget);
+        let frustum = Frustum::of(lens);
+        let found = Walk::run(tree, filter, lens, budget, |_, corners| frustum.touches(corners));
+        let mut cut = Self::of(found, tree, filter, lens, colour);
+        cut.buried = fill::limit_overdraw(&mut cut.solids, lens, budget);
+        fill::enlarge_specks(&mut cut.solids, lens);
+        cut
+    }
+
+    /// The wires that go with a cast: those of its filter, and the ghosts of solids in the way.
+    pub(super) fn around(
+        cast: Cast,
+        tree: Tree<'_>,
+        lens: &Lens,
+        budget: usize,
+        colour: impl Fn(NodeIndex) -> Colour,
+    ) -> Self {
+        let (filter, frustum) = (cast.filter, Frustum::of(lens));
+        let mut cut = match filter.show {
+            Show::Leaves => Self::default(),
+            _ => Self::select(tree, &Filter { show: Show::Wires, ..filter }, lens, budget, &colour),
+        };
+        let obstacles = Obstacles::new(tree, &filter, lens);
+        let in_the_way =
+            |node, corners| frustum.touches(corners) && obstacles.include(node, corners);
+        let found = Walk::solids(tree, &filter, lens, MOST_GHOSTS, in_the_way);
+        let room = MOST_GHOSTS.saturating_sub(cut.wires.len());
+        // A closed subtree that is in the way may have no leaf that is.
+        let ghosts = Self::of(Found { merged: Vec::new(), ..found }, tree, &filter, lens, colour);
+        cut.wires.extend(ghosts.wires.into_iter().take(room));
+        Self { cast: Some(cast), ..cut }
+    }
+
+    pub(super) fn of(
+        found: Found,
+        tree: Tree<'_>,
+        filter: &Filter,
+        lens: &Lens,
+        colour: impl Fn(NodeIndex) -> Colour,
+    ) -> Self {
         let mut cut = Self {
             merged: found.merged.len(),
             merged_pixels: found.merged_pixels,
@@ -48,42 +89,29 @@ impl Cut {
         let mut solids = found.leaves;
         solids.extend(found.merged.into_iter().filter(|seen| filter.shows_leaf(seen.depth + 1)));
         // Each look-up has a short loop of its own, so that its cache misses overlap.
-        let middles: Vec<_> = solids
-            .iter()
-            .map(|seen| tree.survey.leaf_range(seen.node))
-            .map(|range| range.start.midpoint(range.end))
-            .collect();
-        let typical: Vec<_> = solids
-            .iter()
-            .zip(middles)
-            .map(|(seen, middle)| *tree.survey.leaves().get(middle).unwrap_or(&seen.node))
-            .collect();
+        let typical: Vec<_> = solids.iter().map(|seen| tree.middle_leaf(seen.node)).collect();
         let colours: Vec<_> = typical.into_iter().map(colour).collect();
 
-        let sightline = filter.uncovered.and_then(|node| Sightline::to(node, tree, lens));
+        let obstacles = Obstacles::new(tree, filter, lens);
         cut.solids.reserve(solids.len());
         for (seen, colour) in solids.iter().zip(colours) {
-            // From inside, a solid would hide everything else.
-            let around_eye =
-                seen.corners[0].max_element() < 0.0 && seen.corners[1].min_element() > 0.0;
-            if !(around_eye
-                || sightline
-                    .as_ref()
-                    .is_some_and(|line| line.is_blocked_by(seen.node, seen.corners)))
-            {
+            if !obstacles.include(seen.node, seen.corners) {
                 cut.solids.push(solid(seen, colour, lens));
             } else if cut.wires.len() < MOST_GHOSTS {
                 cut.wires.push(wire(seen, colour.faded(0.5)));
             }
         }
-        cut.buried = fill::limit_overdraw(&mut cut.solids, lens, budget);
-        fill::enlarge_specks(&mut cut.solids, lens);
         cut
     }
 
-    /// How many boxes it holds.
+    /// How many boxes it gives the rasteriser.
     pub fn boxes(&self) -> usize {
         self.solids.len() + self.wires.len()
+    }
+
+    /// Whether rays find its solids. They merge only what is about a pixel across.
+    pub fn is_cast(&self) -> bool {
+        self.cast.is_some()
     }
 }
 

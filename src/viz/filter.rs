@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Tree;
 use crate::oracle::Metrics;
 use crate::tlas::NodeIndex;
 
@@ -44,6 +45,11 @@ impl Filter {
         });
         let deepest = fitting.count().saturating_sub(1) as u32;
         Self { isolated: None, uncovered: None, depths: [0, deepest], show: Show::Tree }
+    }
+
+    /// The top of what is drawn.
+    pub fn root(&self, tree: Tree<'_>) -> Option<NodeIndex> {
+        self.isolated.or(tree.survey.root()).filter(|&root| tree.survey.is_reached(root))
     }
 
     pub(super) fn in_range(&self, depth: u32) -> bool {

@@ -11,7 +11,7 @@ use crate::tlas::Aabb;
 /// The near plane of a perspective view, in eye units.
 pub(super) const NEAR: f32 = 1e-3;
 /// Boxes are cut off this far from the eye, in eye units.
-const REACH: f32 = 1e5;
+pub(super) const REACH: f32 = 1e5;
 /// An orthographic view holds this much on either side of the target, in eye units.
 pub(super) const SLAB: f32 = 200.0;
 
@@ -149,6 +149,14 @@ impl Lens {
         match self.camera.projection {
             Projection::Perspective => self.pixel_at_target * depth.max(NEAR),
             Projection::Orthographic => self.pixel_at_target,
+        }
+    }
+
+    /// Nothing nearer than this is drawn.
+    pub(super) fn least_depth(&self) -> f32 {
+        match self.camera.projection {
+            Projection::Perspective => NEAR,
+            Projection::Orthographic => 1.0 - SLAB,
         }
     }
 

@@ -2,13 +2,16 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::camera::Projection;
-use super::lens::NEAR;
-use super::{Cut, Lens, Shape};
+use super::cut::THINNEST_PIXELS;
+use super::sight::Frustum;
+use super::walk::Walk;
+use super::{Colour, Cut, Lens, Shape, Tree};
 use crate::tlas::NodeIndex;
 
 /// How near to a wire the pointer has to be.
 const GRAB_PIXELS: f32 = 3.0;
+/// The most solids that are tested behind one pixel of a cast picture.
+const MOST_IN_LINE: usize = 4_000;
 
 /// What lies under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,15 +23,23 @@ pub struct Pick {
 }
 
 impl Cut {
-    /// The nearest solid or wire under a pixel of the picture that `lens` took.
-    pub fn pick(&self, lens: &Lens, pixel: DVec2) -> Option<Pick> {
+    /// The nearest solid or wire under a pixel of the picture that `lens` took of `tree`.
+    pub fn pick(&self, tree: Tree<'_>, lens: &Lens, pixel: DVec2) -> Option<Pick> {
+        let in_line = self.cast.as_ref().map(|cast| {
+            let beam = Frustum::around(lens, pixel, THINNEST_PIXELS);
+            let found = Walk::solids(tree, &cast.filter, lens, MOST_IN_LINE, |_, corners| {
+                beam.touches(corners)
+            });
+            Self::of(found, tree, &cast.filter, lens, |_| Colour::hex(0))
+        });
         let (origin, direction) = lens.eye_ray(pixel);
-        let start = match lens.camera().projection {
-            Projection::Perspective => NEAR,
-            Projection::Orthographic => f32::MIN,
+        let ray = Ray {
+            origin: origin.as_vec3(),
+            direction: direction.as_vec3(),
+            start: lens.least_depth(),
         };
-        let ray = Ray { origin: origin.as_vec3(), direction: direction.as_vec3(), start };
-        let solids = self.solids.iter().filter_map(|solid| Some((ray.enters(solid)?, solid.node)));
+        let solids = in_line.as_ref().unwrap_or(self).solids.iter();
+        let solids = solids.filter_map(|solid| Some((ray.enters(solid)?, solid.node)));
         let wires = self.wires.iter().filter_map(|wire| Some((ray.grazes(wire, lens)?, wire.node)));
         let (depth, node) = solids.chain(wires).min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Pick { node, point: lens.to_world(origin + direction * f64::from(depth)) })

@@ -10,6 +10,8 @@ use super::Shape;
 pub(super) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
+pub(super) const SHADING: &str = include_str!("../../shaders/viz/shading.wgsl");
+
 /// The pipelines for one sample count.
 pub(super) struct Pipelines {
     pub solid: wgpu::RenderPipeline,
@@ -20,8 +22,11 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, view: &wgpu::BindGroupLayout, samples: u32) -> Self {
-        let module =
-            device.create_shader_module(wgpu::include_wgsl!("../../shaders/viz/boxes.wgsl"));
+        let source = [SHADING, include_str!("../../shaders/viz/boxes.wgsl")].concat();
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("boxes"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(view)],
             ..Default::default()
@@ -37,13 +42,7 @@ impl Pipelines {
                     buffers: &[Some(Shape::LAYOUT)],
                 },
                 primitive: Default::default(),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(blend.is_none()),
-                    depth_compare: Some(compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
+                depth_stencil: Some(depth_test(compare, blend)),
                 multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
                 fragment: Some(wgpu::FragmentState {
                     module: &module,
@@ -69,6 +68,20 @@ impl Pipelines {
                 blend,
             ),
         }
+    }
+}
+
+/// What is blended leaves no depth.
+pub(super) fn depth_test(
+    compare: wgpu::CompareFunction,
+    blend: Option<wgpu::BlendState>,
+) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(blend.is_none()),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
     }
 }
 

@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::camera::Projection;
+use super::cast::Caster;
 use super::lens::NEAR;
-use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT, Meshes, Pipelines};
-use super::{Colour, Cut, Lens, Shape};
+use super::pipelines::{Meshes, Pipelines};
+use super::{Canvas, Colour, Cut, Lens, Shape};
 
 /// The one sample count above 1 that every device has.
 const MULTISAMPLES: u32 = 4;
@@ -26,7 +27,7 @@ pub enum Pace {
 pub struct Frame<'a> {
     /// The view, and the picture's size.
     pub lens: &'a Lens,
-    /// The trees.
+    /// The trees. At most one has its solids cast.
     pub cuts: &'a [Cut],
     /// Lines that solids hide, such as the ground grid.
     pub ground: &'a [Shape],
@@ -40,7 +41,7 @@ pub struct Frame<'a> {
     pub pace: Pace,
 }
 
-/// `View` in `boxes.wgsl`.
+/// `View` in `shading.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct View {
@@ -70,14 +71,6 @@ impl View {
     }
 }
 
-/// The textures of one picture, kept from frame to frame.
-#[derive(Default)]
-pub struct Canvas {
-    picture: Option<wgpu::TextureView>,
-    samples: Option<wgpu::TextureView>,
-    depth: Option<wgpu::TextureView>,
-}
-
 /// The box renderer of one device.
 pub struct Renderer {
     device: wgpu::Device,
@@ -90,6 +83,7 @@ pub struct Renderer {
     shapes: wgpu::Buffer,
     plain: OnceCell<Pipelines>,
     multisampled: OnceCell<Pipelines>,
+    caster: OnceCell<Caster>,
 }
 
 impl Renderer {
@@ -125,6 +119,7 @@ impl Renderer {
             shapes: buffer(device, size_of::<Shape>(), wgpu::BufferUsages::VERTEX),
             plain: OnceCell::new(),
             multisampled: OnceCell::new(),
+            caster: OnceCell::new(),
         }
     }
 
@@ -146,14 +141,29 @@ impl Renderer {
         let [solids, wires, ground, paths] =
             self.upload([solids, wires, vec![frame.ground], vec![frame.paths]]);
 
-        let (samples, pipelines) = match (frame.pace, self.software) {
-            (Pace::Moving, true) => (1, &self.plain),
-            _ => (MULTISAMPLES, &self.multisampled),
-        };
-        let pipelines =
-            pipelines.get_or_init(|| Pipelines::new(&self.device, &self.layout, samples));
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let (mut pass, picture) = self.begin(&mut encoder, canvas, frame, samples);
+        let device = &self.device;
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let cast = frame.cuts.iter().find_map(|cut| cut.cast.as_ref()).map(|cast| {
+            let caster = self.caster.get_or_init(|| Caster::new(device));
+            let pixels = canvas.cast(device, frame.lens.size());
+            caster.record(
+                (device, &self.queue),
+                &mut encoder,
+                &self.view,
+                (cast, frame.pace),
+                &pixels,
+            );
+            (caster, pixels)
+        });
+        // Lines smooth their own edges, and rays have several samples of their own.
+        let is_plain = cast.is_some() || (self.software && frame.pace == Pace::Moving);
+        let (samples, pipelines) =
+            if is_plain { (1, &self.plain) } else { (MULTISAMPLES, &self.multisampled) };
+        let pipelines = pipelines.get_or_init(|| Pipelines::new(device, &self.layout, samples));
+        let (mut pass, picture) = canvas.begin(device, &mut encoder, frame, samples);
+        if let Some((caster, pixels)) = cast {
+            caster.fill(device, &mut pass, &pixels);
+        }
         pass.set_bind_group(0, &self.bind_group, &[]);
         pass.set_index_buffer(self.meshes.indices.slice(..), wgpu::IndexFormat::Uint16);
         for (pipeline, mesh, shapes) in [
@@ -192,43 +202,6 @@ impl Renderer {
             start..end
         })
     }
-
-    fn begin<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        canvas: &mut Canvas,
-        frame: &Frame<'_>,
-        samples: u32,
-    ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
-        let size = frame.lens.size();
-        let picture = fitted(&self.device, &mut canvas.picture, size, COLOUR_FORMAT, 1);
-        let depth = fitted(&self.device, &mut canvas.depth, size, DEPTH_FORMAT, samples);
-        let multisampled = (samples > 1)
-            .then(|| fitted(&self.device, &mut canvas.samples, size, COLOUR_FORMAT, samples));
-        let [r, g, b, a] = frame.background.0.map(|channel| f64::from(channel) / 255.0);
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("boxes"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: multisampled.as_ref().unwrap_or(&picture),
-                resolve_target: multisampled.is_some().then_some(&picture),
-                depth_slice: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        (pass, picture)
-    }
 }
 
 pub(super) fn buffer(
@@ -242,32 +215,4 @@ pub(super) fn buffer(
         usage: usage | wgpu::BufferUsages::COPY_DST,
         mapped_at_creation: false,
     })
-}
-
-/// The texture in `slot`, replaced first unless it has this size and sample count.
-fn fitted(
-    device: &wgpu::Device,
-    slot: &mut Option<wgpu::TextureView>,
-    size: UVec2,
-    format: wgpu::TextureFormat,
-    samples: u32,
-) -> wgpu::TextureView {
-    let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    slot.take_if(|view| view.texture().size() != size || view.texture().sample_count() != samples);
-    let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-    if samples == 1 && format == COLOUR_FORMAT {
-        usage |= wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-    }
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("boxes"),
-        size,
-        mip_level_count: 1,
-        sample_count: samples,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    };
-    slot.get_or_insert_with(|| device.create_texture(&descriptor).create_view(&Default::default()))
-        .clone()
 }

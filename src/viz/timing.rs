@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, UVec2};
 
 use super::{
-    Camera, Canvas, Colour, ColourMap, Cut, Filter, Frame, Hulls, Lens, Pace, Renderer, Tree,
-    ground_grid,
+    Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Hulls, Lens, Pace, Renderer,
+    Tree, ground_grid,
 };
 use crate::oracle::{Metrics, Survey};
 
@@ -14,26 +14,37 @@ pub(super) const SIZE: UVec2 = UVec2::new(1920, 1080);
 /// These compile the pipelines and allocate the textures.
 pub(super) const WARM_UP_FRAMES: usize = 3;
 
+/// A close view is this much nearer than the first one, so that the scene fills the picture.
+pub(super) const CLOSER: f64 = 0.4;
+
 /// One timed frame.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTime {
-    /// From choosing the boxes until the device has finished the picture.
+    /// From the start of its work until the device has finished the picture.
     pub total: Duration,
-    /// The part of that spent choosing.
-    pub select: Duration,
-    /// The boxes drawn.
-    pub boxes: usize,
+    /// The part of that which passed on the host before anything was drawn.
+    pub preparing: Duration,
 }
 
-/// Times 1080p frames of the window's first view of a tree, while the camera goes once round it.
+/// What the camera goes round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orbit {
+    /// The window's first view.
+    Whole,
+    /// A close view with a subtree selected, so that what stands in front of it makes way.
+    CloseWithSelection,
+}
+
+/// Times 1080p frames of a tree, while the camera goes once round it.
 pub fn time_frames(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     survey: &Survey,
+    orbit: Orbit,
     frames: usize,
 ) -> Result<Vec<FrameTime>, wgpu::PollError> {
     let (hulls, metrics) = (Hulls::of(survey), Metrics::of(survey));
-    let (tree, filter) = (Tree { survey, hulls: &hulls }, Filter::readable(&metrics));
+    let (tree, mut filter) = (Tree { survey, hulls: &hulls }, Filter::readable(&metrics));
     let (mut renderer, mut canvas) = (Renderer::new(device, queue), Canvas::default());
     let aspect = Lens::new(Camera::default(), SIZE).aspect();
     let mut camera = Camera::default().framing(&tree.extent(), aspect);
@@ -41,14 +52,27 @@ pub fn time_frames(
         let depth = survey.depth(node).unwrap_or_default();
         ColourMap::VIRIDIS.at(depth as f32 / metrics.max_depth() as f32)
     };
+    if orbit == Orbit::CloseWithSelection {
+        camera.distance *= CLOSER;
+        let middle = survey.leaves().get(survey.leaves().len() / 2);
+        let is_large = |&node: &_| survey.leaf_range(node).len() * 100 >= survey.leaves().len();
+        filter.uncovered = middle.and_then(|&leaf| survey.ancestors(leaf).find(is_large));
+    }
+    let resident =
+        DeviceTree::suits(device, tree, &metrics).then(|| DeviceTree::upload(device, tree));
+    resident.iter().for_each(|resident| resident.paint(queue, tree, &filter, colour));
+    let budget = renderer.budget(Pace::Moving);
 
     let mut times = Vec::new();
     for _ in 0..WARM_UP_FRAMES + frames {
         camera.orbit(DVec2::X * std::f64::consts::TAU / frames.max(1) as f64);
         let start = Instant::now();
         let lens = Lens::new(camera, SIZE);
-        let cut = Cut::select(tree, &filter, &lens, renderer.budget(Pace::Moving), colour);
-        let (select, boxes) = (start.elapsed(), cut.boxes());
+        let cut = match &resident {
+            Some(resident) => resident.cut(tree, &filter, &lens, budget, colour),
+            None => Cut::select(tree, &filter, &lens, budget, colour),
+        };
+        let preparing = start.elapsed();
         let frame = Frame {
             lens: &lens,
             cuts: &[cut],
@@ -60,7 +84,7 @@ pub fn time_frames(
         };
         renderer.draw(&mut canvas, &frame);
         device.poll(wgpu::PollType::wait_indefinitely())?;
-        times.push(FrameTime { total: start.elapsed(), select, boxes });
+        times.push(FrameTime { total: start.elapsed(), preparing });
     }
     Ok(times.split_off(WARM_UP_FRAMES))
 }

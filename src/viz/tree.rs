@@ -53,6 +53,25 @@ impl<'a> Tree<'a> {
         self.survey.root().map_or(Aabb::EMPTY, |root| *self.hull(root))
     }
 
+    /// Whether its stored links and boxes can be trusted.
+    pub(super) fn is_sound(&self) -> bool {
+        self.hulls.0.is_none()
+    }
+
+    /// Whether all the leaves under `node` are under `top`.
+    #[inline]
+    pub fn holds(&self, top: NodeIndex, node: NodeIndex) -> bool {
+        let [outer, inner] = [top, node].map(|node| self.survey.leaf_range(node));
+        outer.start <= inner.start && inner.end <= outer.end
+    }
+
+    /// The leaf that stands for a merged subtree.
+    #[inline]
+    pub(super) fn middle_leaf(&self, node: NodeIndex) -> NodeIndex {
+        let leaves = self.survey.leaf_range(node);
+        *self.survey.leaves().get(leaves.start.midpoint(leaves.end)).unwrap_or(&node)
+    }
+
     /// [`Survey::children`], with no look-up where every link is known to be sound.
     #[inline]
     pub(super) fn for_each_child(&self, node: NodeIndex, visit: impl FnMut(NodeIndex)) {

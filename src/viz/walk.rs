@@ -7,12 +7,11 @@
 use glam::Vec3A;
 
 use super::fill::PIXELS_A_BOX;
-use super::sight::Frustum;
 use super::{Filter, Lens, Show, Tree};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// A subtree no more than this many pixels across is never opened.
-const MERGE_PIXELS: f32 = 1.5;
+pub(super) const MERGE_PIXELS: f32 = 1.5;
 /// A wire box takes as many triangles as this many solids.
 const WIRE_COST: usize = 6;
 /// The pixels that a wire box fills for each pixel of its diagonal.
@@ -42,24 +41,30 @@ pub(super) struct Found {
     pub merged_pixels: f32,
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, Region> {
     tree: Tree<'a>,
     filter: &'a Filter,
     lens: &'a Lens,
-    frustum: Frustum,
+    region: Region,
     /// The nodes that could be opened, by rank of size: a priority queue with no sorting.
     closed: [Vec<Seen>; RANKS],
     spent: usize,
     found: Found,
 }
 
-impl<'a> Walk<'a> {
-    pub fn run(tree: Tree<'a>, filter: &'a Filter, lens: &'a Lens, budget: usize) -> Found {
-        let (frustum, closed) =
-            (Frustum::new(&lens.clip_from_eye()), std::array::from_fn(|_| Vec::new()));
+impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> Walk<'a, Region> {
+    /// Finds what the filter shows among the nodes whose boxes `region` accepts.
+    pub fn run(
+        tree: Tree<'a>,
+        filter: &'a Filter,
+        lens: &'a Lens,
+        budget: usize,
+        region: Region,
+    ) -> Found {
+        let closed = std::array::from_fn(|_| Vec::new());
         let mut walk =
-            Self { tree, filter, lens, frustum, closed, spent: 0, found: Found::default() };
-        if let Some(root) = filter.isolated.or(tree.survey.root())
+            Self { tree, filter, lens, region, closed, spent: 0, found: Found::default() };
+        if let Some(root) = filter.root(tree)
             && let Some(depth) = tree.survey.depth(root)
         {
             walk.visit(root, depth, tree.hull(root), RANKS - 1);
@@ -68,6 +73,21 @@ impl<'a> Walk<'a> {
         let largest = walk.closed.iter().rposition(|nodes| !nodes.is_empty());
         let merged_pixels = largest.map_or(0.0, |rank| ((rank + 1) as f32 / 4.0).exp2());
         Found { merged: walk.closed.concat(), merged_pixels, ..walk.found }
+    }
+
+    /// The same without wires.
+    pub fn solids(
+        tree: Tree<'_>,
+        filter: &Filter,
+        lens: &Lens,
+        budget: usize,
+        region: Region,
+    ) -> Found {
+        let show = if filter.show == Show::Tree { Show::Leaves } else { filter.show };
+        Found {
+            wires: Vec::new(),
+            ..Walk::run(tree, &Filter { show, ..*filter }, lens, budget, region)
+        }
     }
 
     fn open_largest(&mut self, budget: usize) {
@@ -96,7 +116,7 @@ impl<'a> Walk<'a> {
 
     #[inline]
     fn visit(&mut self, node: NodeIndex, depth: u32, hull: &Aabb, parent_rank: usize) {
-        let Some(corners) = self.in_view(hull) else { return };
+        let Some(corners) = self.in_view(node, hull) else { return };
         let (seen, stored) = (Seen { corners, node, depth }, self.tree.survey.node(node));
         if stored.payload().is_some() {
             if self.filter.shows_leaf(depth) {
@@ -107,7 +127,7 @@ impl<'a> Walk<'a> {
         }
         if self.filter.show != Show::Leaves
             && self.filter.in_range(depth)
-            && let Some(corners) = self.in_view(&stored.bounds)
+            && let Some(corners) = self.in_view(node, &stored.bounds)
         {
             let across = self.pixels_across(corners).min(self.lens.size().x as f32);
             self.spent += WIRE_COST + (across * WIRE_FILL / PIXELS_A_BOX) as usize;
@@ -120,9 +140,9 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    fn in_view(&self, bounds: &Aabb) -> Option<[Vec3A; 2]> {
+    fn in_view(&self, node: NodeIndex, bounds: &Aabb) -> Option<[Vec3A; 2]> {
         let corners = self.lens.relative(bounds);
-        (bounds.is_valid() && self.frustum.touches(corners)).then_some(corners)
+        (bounds.is_valid() && (self.region)(node, corners)).then_some(corners)
     }
 
     #[inline]

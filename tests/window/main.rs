@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod cast;
 mod debugging;
 mod driver;
 mod files;

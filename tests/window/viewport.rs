@@ -8,35 +8,35 @@ use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Node, NodeIndex, Tlas};
 use tlascope::viz::{Camera, Colour, Cut, Filter, Hulls, Lens, Projection, Show, Tree};
 
-struct Drawable(Survey, Hulls);
+pub struct Drawable(pub Survey, Hulls);
 
 impl Drawable {
-    fn of(tlas: Tlas) -> Self {
+    pub fn of(tlas: Tlas) -> Self {
         let survey = Survey::of(tlas);
         let hulls = Hulls::of(&survey);
         Self(survey, hulls)
     }
 
-    fn tree(&self) -> Tree<'_> {
+    pub fn tree(&self) -> Tree<'_> {
         Tree { survey: &self.0, hulls: &self.1 }
     }
 
-    fn leaves(&self) -> Filter {
+    pub fn leaves(&self) -> Filter {
         Filter { show: Show::Leaves, ..Filter::readable(&Metrics::of(&self.0)) }
     }
 
-    fn cut(&self, filter: &Filter, lens: &Lens, budget: usize) -> Cut {
+    pub fn cut(&self, filter: &Filter, lens: &Lens, budget: usize) -> Cut {
         Cut::select(self.tree(), filter, lens, budget, |_| Colour::hex(0))
     }
 
     /// What is drawn where a node's centre is.
     fn picked_at(&self, node: NodeIndex, filter: &Filter, lens: &Lens) -> Option<NodeIndex> {
         let pixel = lens.project(self.0.node(node).bounds.centre())?;
-        Some(self.cut(filter, lens, 10_000).pick(lens, pixel)?.node)
+        Some(self.cut(filter, lens, 10_000).pick(self.tree(), lens, pixel)?.node)
     }
 }
 
-fn framing(bounds: &Aabb, camera: Camera) -> Lens {
+pub fn framing(bounds: &Aabb, camera: Camera) -> Lens {
     Lens::new(camera.framing(bounds, 1.5), UVec2::new(1200, 800))
 }
 
@@ -136,7 +136,7 @@ proptest! {
         let lens = framing(&drawable.tree().extent(), Camera::default());
         let cut = drawable.cut(&Filter { show: Show::Tree, ..drawable.leaves() }, &lens, 1_000);
         prop_assert!(cut.boxes() <= drawable.0.order().len() + cut.merged);
-        let pick = cut.pick(&lens, glam::DVec2::new(600.0, 400.0));
+        let pick = cut.pick(drawable.tree(), &lens, glam::DVec2::new(600.0, 400.0));
         prop_assert!(pick.is_none_or(|pick| drawable.0.is_reached(pick.node)));
     }
 }

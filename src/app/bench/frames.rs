@@ -1,12 +1,14 @@
 //! The tasks that draw. Each time is wall time, and ends when the device has finished the frame.
 
+use std::time::Duration;
+
 use super::{Bench, Measurement};
 use crate::app::RunError;
 use crate::app::playback::Playback;
 use crate::app::ui::{Launch, ResponseTimes};
 use crate::gpu::{Gpu, GpuError, Sampler};
 use crate::viz::rays::{RayMode, RayTree, time_views};
-use crate::viz::time_frames;
+use crate::viz::{FrameTime, Orbit, time_frames};
 
 /// One orbit of the camera. The quota's time cannot end an orbit, so software gets a short one.
 const FRAMES: u32 = 60;
@@ -17,10 +19,14 @@ impl Bench<'_> {
     pub(super) fn viewport(&mut self) -> anyhow::Result<Measurement> {
         let tree = self.runner.build(self.case)?;
         let (gpu, frames) = self.device_and_frames()?;
-        let times =
-            Sampler::new(&gpu).when_warm(|| time_frames(&gpu.device, &gpu.queue, &tree, frames))?;
-        Ok(Measurement::of(times.iter().map(|time| time.total))
-            .with("choosing boxes", times.iter().map(|time| time.select)))
+        let time = |orbit| {
+            Sampler::new(&gpu)
+                .when_warm(|| time_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
+        };
+        let (whole, close) = (time(Orbit::Whole)?, time(Orbit::CloseWithSelection)?);
+        Ok(Measurement::of(totals(&whole))
+            .with("choosing boxes", whole.iter().map(|time| time.preparing))
+            .with("close, selected", totals(&close)))
     }
 
     pub(super) fn heatmap(&mut self) -> anyhow::Result<Measurement> {
@@ -29,13 +35,15 @@ impl Bench<'_> {
         let tree = RayTree::upload(&gpu, &tree)?;
         let orbit =
             || time_views(&gpu, RayMode::Visited, frames, || Ok::<_, GpuError>(tree.clone()));
-        Ok(Measurement::of(Sampler::new(&gpu).when_warm(orbit)?))
+        Ok(Measurement::of(totals(&Sampler::new(&gpu).when_warm(orbit)?)))
     }
 
     pub(super) fn animation(&mut self) -> anyhow::Result<Measurement> {
         let (gpu, frames) = self.device_and_frames()?;
         let mut playback = Playback::new(&gpu, self.case, ANIMATION_SEED)?;
-        Ok(Measurement::of(Sampler::new(&gpu).when_warm(|| playback.time_frames(frames))?))
+        let times = Sampler::new(&gpu).when_warm(|| playback.time_frames(frames))?;
+        Ok(Measurement::of(totals(&times))
+            .with("edits and uploads", times.iter().map(|time| time.preparing)))
     }
 
     pub(super) fn window(&mut self) -> anyhow::Result<Measurement> {
@@ -53,4 +61,8 @@ impl Bench<'_> {
         let frames = if gpu.is_software() { SOFTWARE_FRAMES } else { FRAMES };
         Ok((gpu, frames.min(self.quota.samples) as usize))
     }
+}
+
+fn totals(times: &[FrameTime]) -> impl Iterator<Item = Duration> {
+    times.iter().map(|time| time.total)
 }

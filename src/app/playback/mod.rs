@@ -10,7 +10,6 @@ mod stage;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 pub use follower::Review;
 pub use history::{FrameStats, History, SideStats};
@@ -18,6 +17,7 @@ pub use history::{FrameStats, History, SideStats};
 use super::{Case, Report, RunError};
 use crate::gpu::{Download, Gpu, PendingTime, Timer};
 use crate::scene::animation::Animation;
+use crate::viz::FrameTime;
 use crate::viz::rays::{RayMode, RayTree, time_views};
 use follower::Follower;
 use stage::Stage;
@@ -153,7 +153,7 @@ impl Playback {
 
     /// The wall time of frames that are stepped, rebuilt and traced at 1080p with shadows, while
     /// the judge follows.
-    pub fn time_frames(&mut self, frames: usize) -> Result<Vec<Duration>, RunError> {
+    pub fn time_frames(&mut self, frames: usize) -> Result<Vec<FrameTime>, RunError> {
         time_views(&self.gpu.clone(), RayMode::Picture, frames, || {
             self.poll()?;
             if let Some(error) = self.failure().and_then(|report| report.findings.first_error()) {

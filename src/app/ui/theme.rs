@@ -9,6 +9,7 @@ use crate::oracle::{Relation, Severity};
 use crate::viz::Colour;
 
 /// The colours of one theme. Those that carry meaning follow Okabe and Ito's colour-blind-safe set.
+#[derive(PartialEq)]
 pub struct Palette {
     /// Behind the 3D view and the charts.
     pub canvas: Color32,

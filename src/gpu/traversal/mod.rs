@@ -18,7 +18,7 @@ pub(crate) fn pipeline(
     let source = wgpu::ShaderSource::Wgsl((String::from_iter(lines) + &files.concat()).into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
-    // SAFETY: only loop bounding is dropped, and the traversal's one loop counts its rounds.
+    // SAFETY: only loop bounding is dropped, and every loop in these files counts its rounds.
     let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(label),

@@ -1,7 +1,5 @@
 //! One ray view, from draw to draw.
 
-use glam::UVec2;
-
 use super::kernels::{Kernels, View, tiles};
 use super::refinement::{Band, LEVELS, Refinement, grid};
 use super::totals::{Tally, Totals};
@@ -10,6 +8,7 @@ use crate::gpu::traversal::dispatch;
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::traversal::{MAX_STEPS, RayCost};
 use crate::viz::Colour;
+use crate::viz::canvas::{COMPUTED, fitted};
 use crate::viz::pipelines::COLOUR_FORMAT;
 use crate::viz::renderer::buffer;
 
@@ -72,7 +71,13 @@ impl RayView {
         self.tally.refresh(&self.gpu)?;
 
         let level = self.refinement.level().unwrap_or_default();
-        let picture = self.picture(level, grid(size, level));
+        let picture = fitted(
+            &self.gpu.device,
+            &mut self.pictures[level],
+            grid(size, level),
+            (COLOUR_FORMAT, 1),
+            COMPUTED,
+        );
         let legend = Legend::fitting(frame, self.tally.latest());
         let painting = Painting { level, legend, background: frame.background };
         if self.painting.replace(painting) != Some(painting) {
@@ -183,26 +188,5 @@ impl RayView {
             [view, &records[0], subtracted, colour_map].map(wgpu::Buffer::as_entire_binding);
         let bound = buffers.into_iter().chain([wgpu::BindingResource::TextureView(picture)]);
         gpu.submit(|encoder| dispatch(&gpu.device, encoder, &kernels.paint, bound, tiles(samples)));
-    }
-
-    fn picture(&mut self, level: usize, size: UVec2) -> wgpu::TextureView {
-        let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let slot = &mut self.pictures[level];
-        slot.take_if(|view| view.texture().size() != size);
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("rays"),
-            size,
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: COLOUR_FORMAT,
-            usage: wgpu::TextureUsages::STORAGE_BINDING
-                | wgpu::TextureUsages::TEXTURE_BINDING
-                | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        };
-        let create =
-            || self.gpu.device.create_texture(&descriptor).create_view(&Default::default());
-        slot.get_or_insert_with(create).clone()
     }
 }

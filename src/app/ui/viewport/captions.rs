@@ -52,7 +52,7 @@ pub fn show(
             "No instances: the tree is its root word alone."
         }
         Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
-        Some(_) if matches!(cuts, [cut, ..] if cut.boxes() == 0) => {
+        Some(_) if matches!(cuts, [cut, ..] if cut.boxes() == 0 && !cut.is_cast()) => {
             "Nothing is in view at these depths. Home frames the whole tree."
         }
         Some(_) => return,
@@ -85,6 +85,10 @@ fn left_out(ui: &mut Ui, cuts: &[Cut]) {
             format!("{} under {pixels} px merged", format::counted(merged, "subtree", "subtrees")),
             help,
         );
+    }
+    if cuts.iter().any(Cut::is_cast) {
+        let help = "Rays find the leaves, so all of them show. A subtree that is about a pixel across is drawn as one box.";
+        note(ui, "detail below a pixel merged".into(), help);
     }
     if buried > 0 {
         let help =

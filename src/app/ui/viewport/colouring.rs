@@ -16,10 +16,11 @@ use crate::tlas::NodeIndex;
 use crate::viz::{Colour, ColourMap};
 
 /// All that one side's colours depend on.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Colouring {
     pub side: Side,
     tree: Same<Inspected>,
+    palette: &'static Palette,
     scale: Scale,
     comparison: Option<Same<Comparison>>,
     /// The leaves that are not dimmed: those under a selected node, or none behind the Morton curve.
@@ -62,7 +63,7 @@ impl Scale {
 }
 
 impl Colouring {
-    pub fn new(state: &State, side: Side) -> Option<Self> {
+    pub fn new(state: &State, side: Side, palette: &'static Palette) -> Option<Self> {
         let (tree, scale) = (state.tree(side)?, Scale::of(state));
         let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
         let curve = state.preferences.look.morton_curve;
@@ -70,6 +71,7 @@ impl Colouring {
         Some(Self {
             side,
             tree: Same(tree.clone()),
+            palette,
             scale,
             comparison: comparison.cloned().map(Same),
             spotlight: selected.filter(|leaves| leaves.len() > 1).or(curve.then_some(0..0)),
@@ -81,8 +83,9 @@ impl Colouring {
     }
 
     #[inline]
-    pub fn of(&self, node: NodeIndex, palette: &Palette) -> Colour {
-        let colour = self.meaning(node, palette).unwrap_or_else(|| to_viz(palette.neutral));
+    pub fn of(&self, node: NodeIndex) -> Colour {
+        let palette = self.palette;
+        let colour = self.meaning(node).unwrap_or_else(|| to_viz(palette.neutral));
         let Some(spotlight) = &self.spotlight else { return colour };
         let leaves = self.tree().survey.leaf_range(node);
         if spotlight.start <= leaves.start && leaves.end <= spotlight.end {
@@ -93,8 +96,8 @@ impl Colouring {
     }
 
     #[inline]
-    fn meaning(&self, node: NodeIndex, palette: &Palette) -> Option<Colour> {
-        let tree = self.tree();
+    fn meaning(&self, node: NodeIndex) -> Option<Colour> {
+        let (tree, palette) = (self.tree(), self.palette);
         Some(match self.scale {
             Scale::Sides => {
                 to_viz(tree.survey.node(node).children().map(|_| palette.side(self.side))?)

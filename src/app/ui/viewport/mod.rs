@@ -5,6 +5,7 @@ mod colouring;
 mod gizmo;
 mod marks;
 mod navigation;
+mod painter;
 mod picture;
 mod ray_marks;
 mod strip;
@@ -17,6 +18,7 @@ use egui_wgpu::RenderState;
 use glam::{DVec2, UVec2};
 
 pub use self::navigation::{GESTURES, Navigation, Transition};
+use self::painter::Painter;
 use self::picture::{Picture, Subject};
 use self::tracing::Tracing;
 use super::command::{Action, Command};
@@ -25,14 +27,13 @@ use super::preferences::{Arrangement, Mode};
 use super::side::{Side, SideNode};
 use super::theme::Palette;
 use crate::tlas::Aabb;
-use crate::viz::{self, Lens, Renderer};
+use crate::viz::{self, Lens};
 
 const MARGIN: f32 = 8.0;
 
 pub struct Viewport {
     pub navigation: Navigation,
-    gpu: RenderState,
-    renderer: Renderer,
+    painter: Painter,
     /// None while the mode is a traced one.
     pictures: Vec<Picture>,
     tracing: Tracing,
@@ -64,8 +65,7 @@ impl Viewport {
     pub fn new(context: &egui::Context, gpu: &RenderState) -> Self {
         Self {
             navigation: Navigation::default(),
-            renderer: Renderer::new(&gpu.device, &gpu.queue),
-            gpu: gpu.clone(),
+            painter: Painter::new(gpu),
             pictures: Vec::new(),
             tracing: Tracing::new(context, gpu),
         }
@@ -99,7 +99,7 @@ impl Viewport {
         };
         let drawn = if mode == Mode::Boxes { parts.len() } else { 0 };
         for unused in self.pictures.drain(drawn.min(self.pictures.len())..) {
-            unused.free(&self.gpu);
+            unused.free(&self.painter.gpu);
         }
         self.pictures.resize_with(drawn, Picture::default);
         let mut traced = self.tracing.advance(state);
@@ -159,7 +159,7 @@ impl Viewport {
     ) {
         let (state, picture) = (pane.state, &mut self.pictures[place]);
         let subject = Subject::new(ui, state, screen.lens, sides);
-        picture.show(ui, &self.gpu, &mut self.renderer, subject, screen.rect);
+        picture.show(ui, &mut self.painter, subject, screen.rect);
         marks::paint(ui, state, screen, sides[0]);
         ray_marks::paint(ui, state, screen, sides[0]);
         if state.shows_walk() {
@@ -195,7 +195,7 @@ impl Viewport {
 
     fn screen(&self, ui: &Ui, rect: Rect) -> Screen {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let largest = UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d);
+        let largest = UVec2::splat(self.painter.gpu.device.limits().max_texture_dimension_2d);
         let size = UVec2::new(pixels.x as u32, pixels.y as u32).min(largest);
         Screen { lens: Lens::new(self.navigation.camera(), size), rect }
     }

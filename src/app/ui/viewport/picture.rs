@@ -6,13 +6,14 @@ use egui_wgpu::RenderState;
 use glam::{DVec2, DVec3};
 
 use super::colouring::Colouring;
+use super::painter::{Layer, Painter};
 use super::texture::Texture;
 use crate::app::ui::preferences::{Arrangement, Look};
 use crate::app::ui::side::{Side, SideNode};
 use crate::app::ui::state::State;
 use crate::app::ui::theme::{Palette, to_viz};
 use crate::tlas::Aabb;
-use crate::viz::{self, Canvas, Cut, Filter, Frame, Lens, Pace, Renderer, Show};
+use crate::viz::{self, Canvas, Cut, Frame, Lens, Pace, Show};
 
 /// The view counts as moving for this long after a change.
 const SETTLE_SECONDS: f64 = 0.2;
@@ -23,7 +24,7 @@ const LINE_POINTS: f32 = 1.15;
 pub struct Subject {
     lens: Lens,
     look: Look,
-    layers: Vec<(Filter, Colouring)>,
+    layers: Vec<Layer>,
     dark: bool,
 }
 
@@ -36,7 +37,7 @@ impl Subject {
             if side != sides[0] {
                 filter.show = (filter.show != Show::Leaves).then_some(Show::Wires)?;
             }
-            Some((filter, Colouring::new(state, side)?))
+            Some(Layer { filter, colouring: Colouring::new(state, side, Palette::of(ui))? })
         });
         Self { lens, look, layers: layers.collect(), dark: ui.visuals().dark_mode }
     }
@@ -64,8 +65,8 @@ impl Picture {
     /// The node drawn at a pixel, and the point on it.
     pub fn pick(&self, pixel: DVec2) -> Option<(SideNode, DVec3)> {
         let Drawn { subject: Subject { lens, layers, .. }, cuts, .. } = self.drawn.as_ref()?;
-        let picks = layers.iter().zip(cuts).filter_map(|((_, colouring), cut)| {
-            let pick = cut.pick(lens, pixel)?;
+        let picks = layers.iter().zip(cuts).filter_map(|(Layer { colouring, .. }, cut)| {
+            let pick = cut.pick(colouring.tree().drawable(), lens, pixel)?;
             Some((SideNode { side: colouring.side, node: pick.node }, pick.point))
         });
         let depth = |point: &DVec3| point.dot(lens.camera().basis()[2]);
@@ -76,14 +77,7 @@ impl Picture {
         self.drawn.as_ref().map_or(&[], |drawn| &drawn.cuts)
     }
 
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        gpu: &RenderState,
-        renderer: &mut Renderer,
-        subject: Subject,
-        rect: Rect,
-    ) {
+    pub fn show(&mut self, ui: &Ui, painter: &mut Painter, subject: Subject, rect: Rect) {
         let now = ui.input(|input| input.time);
         let settled = |drawn: &Drawn| now - drawn.changed_at >= SETTLE_SECONDS;
         let redraw = match &self.drawn {
@@ -100,7 +94,7 @@ impl Picture {
             _ => Some((Pace::Moving, now)),
         };
         if let Some((pace, changed_at)) = redraw {
-            let cuts = self.draw(ui, gpu, renderer, &subject, pace);
+            let cuts = self.draw(ui, painter, &subject, pace);
             self.drawn = Some(Drawn { subject, cuts, pace, changed_at });
         }
         if !self.is_at_rest() {
@@ -109,35 +103,19 @@ impl Picture {
         self.texture.paint(ui, rect);
     }
 
-    fn draw(
-        &mut self,
-        ui: &Ui,
-        gpu: &RenderState,
-        renderer: &mut Renderer,
-        subject: &Subject,
-        pace: Pace,
-    ) -> Vec<Cut> {
+    fn draw(&mut self, ui: &Ui, painter: &mut Painter, subject: &Subject, pace: Pace) -> Vec<Cut> {
         let (Subject { lens, look, layers, .. }, palette) = (subject, Palette::of(ui));
         let sharing =
             if look.arrangement == Arrangement::Split && pace == Pace::Moving { 2 } else { 1 };
-        let budget = renderer.budget(pace) / sharing;
-        let cuts = layers.iter().map(|(filter, colouring)| {
-            let colour = |node| colouring.of(node, palette);
-            Cut::select(colouring.tree().drawable(), filter, lens, budget, colour)
-        });
-        let cuts: Vec<Cut> = cuts.collect();
+        let budget = painter.renderer.budget(pace) / sharing;
+        let cuts: Vec<_> = layers.iter().map(|layer| painter.cut(layer, lens, budget)).collect();
 
-        let first = layers.first().map(|(filter, colouring)| (filter, colouring.tree().drawable()));
+        let first = layers.first().map(|layer| (&layer.filter, layer.colouring.tree().drawable()));
         let scene = first.map_or(Aabb::EMPTY, |(_, tree)| tree.extent());
         let ground =
             (!look.hide_grid).then(|| viz::ground_grid(lens, &scene, to_viz(palette.grid)));
         let curve = first.filter(|_| look.morton_curve).and_then(|(filter, tree)| {
-            Some(viz::morton_curve(
-                tree,
-                filter.isolated.or(tree.survey.root())?,
-                lens,
-                budget / 24,
-            ))
+            Some(viz::morton_curve(tree, filter.root(tree)?, lens, budget / 24))
         });
         let frame = Frame {
             lens,
@@ -148,8 +126,8 @@ impl Picture {
             line_width: LINE_POINTS * ui.pixels_per_point(),
             pace,
         };
-        let picture = renderer.draw(&mut self.canvas, &frame);
-        self.texture.set(gpu, &picture);
+        let picture = painter.renderer.draw(&mut self.canvas, &frame);
+        self.texture.set(&painter.gpu, &picture);
         cuts
     }
 

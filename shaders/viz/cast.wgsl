@@ -1,0 +1,206 @@
+// A tree's solids, found by casting rays through it. It follows shading.wgsl, and keeps the rules
+// of src/viz/cut.rs: thin boxes are thickened, tiny subtrees merged, and boxes in the way left out.
+
+struct Casting {
+    // A point in eye units is (world - anchor) * scale + offset.
+    anchor: vec3<f32>,
+    scale: f32,
+    offset: vec3<f32>,
+    root: u32,
+    // From one pixel to the next at the target's depth.
+    right: vec3<f32>,
+    pixel: f32,
+    down: vec3<f32>,
+    samples: u32,
+    // The sightline: a box, and the way from it to the eye.
+    core_min: vec3<f32>,
+    has_sightline: u32,
+    core_max: vec3<f32>,
+    // The depth at which rays start.
+    start: f32,
+    way: vec3<f32>,
+}
+
+@group(0) @binding(1) var<uniform> casting: Casting;
+// The words of a node are its min, its max and its children.
+@group(0) @binding(2) var<storage, read> nodes: array<array<vec4<u32>, 2>>;
+// For each node a colour, with flags in place of its alpha.
+@group(0) @binding(3) var<storage, read> paints: array<u32>;
+@group(0) @binding(4) var pixels: texture_storage_2d<rg32uint, write>;
+
+const MISS = 1e30;
+
+struct Box {
+    min: vec3<f32>,
+    max: vec3<f32>,
+}
+
+struct Ray {
+    origin: vec3<f32>,
+    direction: vec3<f32>,
+    inverse: vec3<f32>,
+}
+
+struct Hit {
+    node: u32,
+    depth: f32,
+}
+
+fn pixel_at(depth: f32) -> f32 {
+    return casting.pixel * select(max(depth, view.near), 1.0, view.near == 0.0);
+}
+
+fn nearest_pixel(box: Box) -> f32 {
+    return pixel_at(dot(min(box.min * view.forward, box.max * view.forward), vec3(1.0)));
+}
+
+fn farthest_pixel(box: Box) -> f32 {
+    return pixel_at(dot(max(box.min * view.forward, box.max * view.forward), vec3(1.0)));
+}
+
+fn within_reach(world: vec3<u32>) -> vec3<f32> {
+    let point = (bitcast<vec3<f32>>(world) - casting.anchor) * casting.scale + casting.offset;
+    return clamp(point, vec3(-REACH), vec3(REACH));
+}
+
+fn box_of(words: array<vec4<u32>, 2>) -> Box {
+    return Box(within_reach(words[0].xyz), within_reach(vec3(words[0].w, words[1].xy)));
+}
+
+fn thickened(box: Box) -> Box {
+    let thinnest = THINNEST_PIXELS * nearest_pixel(box);
+    let padding = max(thinnest - (box.max - box.min), vec3(0.0)) * 0.5;
+    return Box(box.min - padding, box.max + padding);
+}
+
+fn largest(v: vec3<f32>) -> f32 {
+    return max(v.x, max(v.y, v.z));
+}
+
+fn least(v: vec3<f32>) -> f32 {
+    return min(v.x, min(v.y, v.z));
+}
+
+// The depths at which a ray enters and leaves each pair of planes.
+fn slabs(ray: Ray, box: Box) -> Box {
+    let a = (box.min - ray.origin) * ray.inverse;
+    let b = (box.max - ray.origin) * ray.inverse;
+    return Box(min(a, b), max(a, b));
+}
+
+// Whether the core, on its way to the eye, is ever moved by an amount between `low` and `high`.
+fn core_passes(low: vec3<f32>, high: vec3<f32>) -> bool {
+    let a = low / casting.way;
+    let b = high / casting.way;
+    return all(low <= high) && max(largest(min(a, b)), 0.0) < min(least(max(a, b)), 1.0);
+}
+
+// Makes a solid the hit if it is nearer. For a subtree to be opened, returns its least depth.
+fn visit(ray: Ray, node: u32, hit: ptr<function, Hit>) -> f32 {
+    if node == NO_NODE {
+        return MISS;
+    }
+    let words = nodes[node];
+    let box = box_of(words);
+    // All that is thickened inside the box stays within this margin.
+    let margin = 0.5 * THINNEST_PIXELS * farthest_pixel(box);
+    let around = slabs(ray, Box(box.min - margin, box.max + margin));
+    if max(largest(around.min), casting.start) > min(least(around.max), (*hit).depth) {
+        return MISS;
+    }
+    let paint = paints[node];
+    let may_block = casting.has_sightline == 1u && (paint & UNCOVERED) == 0u;
+    let is_tiny = distance(box.min, box.max) < MERGE_PIXELS * nearest_pixel(box);
+    if words[1].z != NO_NODE && !is_tiny {
+        if (paint & OPENS) == 0u || may_block && core_passes(box.max - casting.core_max, box.min - casting.core_min) {
+            return MISS;
+        }
+        // Without most of the margin, or boxes that start at the depth of the hit would all be opened.
+        return largest(around.min + 1.01 * margin * min(abs(ray.inverse), vec3(3.0)));
+    }
+    let through = slabs(ray, thickened(box));
+    let depth = largest(through.min);
+    if (paint & SOLID) != 0u && depth >= casting.start && depth <= min(least(through.max), (*hit).depth)
+        && !(may_block && core_passes(box.min - casting.core_max, box.max - casting.core_min)) {
+        *hit = Hit(node, depth);
+    }
+    return MISS;
+}
+
+fn nearest_hit(ray: Ray) -> Hit {
+    var hit = Hit(NO_NODE, MISS);
+    var waiting: array<Hit, DEEPEST>;
+    var count = 0u;
+    var next = Hit(casting.root, visit(ray, casting.root, &hit));
+    for (var step = 0u; step < MOST_STEPS; step++) {
+        if next.depth < hit.depth {
+            let children = nodes[next.node][1].zw;
+            let depths = vec2(visit(ray, children.x, &hit), visit(ray, children.y, &hit));
+            let order = select(children, children.yx, depths.y < depths.x);
+            next = Hit(order.x, min(depths.x, depths.y));
+            if max(depths.x, depths.y) < hit.depth {
+                waiting[count] = Hit(order.y, max(depths.x, depths.y));
+                count++;
+            }
+        }
+        if !(next.depth < hit.depth) {
+            if count == 0u {
+                break;
+            }
+            count--;
+            next = waiting[count];
+        }
+    }
+    return hit;
+}
+
+fn shaded(ray: Ray, hit: Hit) -> vec3<f32> {
+    let box = thickened(box_of(nodes[hit.node]));
+    let entries = slabs(ray, box).min;
+    let axis = select(select(2, 1, entries.y >= entries.z), 0, entries.x >= max(entries.y, entries.z));
+    let normal = vec3<f32>(vec3(0, 1, 2) == vec3(axis));
+    let position = ray.origin + ray.direction * hit.depth;
+    let extent = box.max - box.min;
+    let local = 2.0 * (position - box.min) / extent - 1.0;
+
+    // How far the point moves over the face from this pixel to the next, as `fwidth` has it.
+    let slide = ray.direction * dot(ray.inverse, normal);
+    let across = abs(casting.right - slide * dot(casting.right, normal));
+    let down = abs(casting.down - slide * dot(casting.down, normal));
+    let pixel = 2.0 * (across + down) * pixel_at(hit.depth) / (casting.pixel * extent);
+
+    let colour = face_colour(unpack4x8unorm(paints[hit.node]).rgb, normal, extent, position);
+    return colour * relief(local, pixel, normal, 0.5 + 0.5 * dot(local, view.up));
+}
+
+fn ray_through(pixel: vec2<f32>) -> Ray {
+    let from_centre = pixel - 0.5 * view.size;
+    let aside = casting.right * from_centre.x + casting.down * from_centre.y;
+    let origin = select(vec3(0.0), aside, view.near == 0.0);
+    let direction = view.forward + aside - origin;
+    return Ray(origin, direction, 1.0 / select(direction, vec3(1e-20), abs(direction) < vec3(1e-20)));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    if any(vec2<f32>(id.xy) >= view.size) {
+        return;
+    }
+    var colour = vec3(0.0);
+    var depth = 0.0;
+    for (var sample = 0u; sample < casting.samples; sample++) {
+        // A Hammersley set: no two samples share a row or a column.
+        let place = vec2(f32(sample) / f32(casting.samples), f32(reverseBits(sample)) * 0x1p-32f);
+        let ray = ray_through(vec2<f32>(id.xy) + place + 0.5 / f32(casting.samples));
+        let hit = nearest_hit(ray);
+        if hit.node == NO_NODE {
+            colour += view.background.rgb;
+        } else {
+            colour += shaded(ray, hit);
+            let clip = view.clip_from_eye * vec4(ray.origin + ray.direction * hit.depth, 1.0);
+            depth = max(depth, clip.z / clip.w);
+        }
+    }
+    let mean = pack4x8unorm(vec4(colour / f32(casting.samples), 1.0));
+    textureStore(pixels, id.xy, vec4(mean, bitcast<u32>(depth), 0u, 0u));
+}

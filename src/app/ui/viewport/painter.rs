@@ -1,0 +1,56 @@
+//! The renderer, and the trees that it keeps on the device.
+
+use egui_wgpu::RenderState;
+
+use super::colouring::Colouring;
+use crate::viz::{Cut, DeviceTree, Filter, Lens, Renderer, Show};
+
+/// What a picture shows of one side.
+#[derive(Clone, PartialEq)]
+pub struct Layer {
+    pub filter: Filter,
+    pub colouring: Colouring,
+}
+
+/// All pictures share one, so that a flip between A and B uploads nothing.
+pub struct Painter {
+    pub gpu: RenderState,
+    pub renderer: Renderer,
+    resident: [Option<(Layer, DeviceTree)>; 2],
+}
+
+impl Painter {
+    pub fn new(gpu: &RenderState) -> Self {
+        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        Self { gpu: gpu.clone(), renderer, resident: Default::default() }
+    }
+
+    pub fn cut(&mut self, layer: &Layer, lens: &Lens, budget: usize) -> Cut {
+        let Layer { filter, colouring } = layer;
+        let (tree, colour) = (colouring.tree().drawable(), |node| colouring.of(node));
+        match (filter.show != Show::Wires).then(|| self.on_device(layer)).flatten() {
+            Some(resident) => resident.cut(tree, filter, lens, budget, colour),
+            None => Cut::select(tree, filter, lens, budget, colour),
+        }
+    }
+
+    /// The layer's tree, uploaded and painted, if it is one to cast rays through.
+    fn on_device(&mut self, layer: &Layer) -> Option<&DeviceTree> {
+        let (Layer { filter, colouring }, RenderState { device, queue, .. }) = (layer, &self.gpu);
+        let (inspected, slot) = (colouring.tree(), &mut self.resident[colouring.side]);
+        let tree = inspected.drawable();
+        if slot.as_ref().is_none_or(|(painted, _)| painted != layer) {
+            let kept = slot.take().filter(|(old, _)| std::ptr::eq(old.colouring.tree(), inspected));
+            let resident = match kept {
+                Some((_, resident)) => resident,
+                None if DeviceTree::suits(device, tree, &inspected.metrics) => {
+                    DeviceTree::upload(device, tree)
+                }
+                None => return None,
+            };
+            resident.paint(queue, tree, filter, |node| colouring.of(node));
+            *slot = Some((layer.clone(), resident));
+        }
+        slot.as_ref().map(|(_, resident)| resident)
+    }
+}

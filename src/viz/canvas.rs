@@ -1,0 +1,91 @@
+//! The textures that a picture is drawn in.
+
+use glam::UVec2;
+use wgpu::TextureUsages as Usages;
+
+use super::Frame;
+use super::cast::Caster;
+use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT};
+
+const DRAWN: Usages = Usages::RENDER_ATTACHMENT;
+const SHOWN: Usages = DRAWN.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
+pub(super) const COMPUTED: Usages =
+    Usages::STORAGE_BINDING.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
+
+/// The textures of one picture, kept from frame to frame.
+#[derive(Default)]
+pub struct Canvas {
+    picture: Option<wgpu::TextureView>,
+    samples: Option<wgpu::TextureView>,
+    cast: Option<wgpu::TextureView>,
+    depth: Option<wgpu::TextureView>,
+}
+
+impl Canvas {
+    /// Where rays leave what they find.
+    pub(super) fn cast(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
+        fitted(device, &mut self.cast, size, (Caster::FORMAT, 1), COMPUTED)
+    }
+
+    /// Begins a pass that clears the picture, and returns that too.
+    pub(super) fn begin<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &'a mut wgpu::CommandEncoder,
+        frame: &Frame<'_>,
+        samples: u32,
+    ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
+        let size = frame.lens.size();
+        let picture = fitted(device, &mut self.picture, size, (COLOUR_FORMAT, 1), SHOWN);
+        let depth = fitted(device, &mut self.depth, size, (DEPTH_FORMAT, samples), DRAWN);
+        let multisampled = (samples > 1)
+            .then(|| fitted(device, &mut self.samples, size, (COLOUR_FORMAT, samples), DRAWN));
+        let [r, g, b, a] = frame.background.0.map(|channel| f64::from(channel) / 255.0);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("boxes"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: multisampled.as_ref().unwrap_or(&picture),
+                resolve_target: multisampled.is_some().then_some(&picture),
+                depth_slice: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &depth,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        (pass, picture)
+    }
+}
+
+/// The texture in `slot`, replaced first unless it has this size and sample count.
+pub(super) fn fitted(
+    device: &wgpu::Device,
+    slot: &mut Option<wgpu::TextureView>,
+    size: UVec2,
+    (format, samples): (wgpu::TextureFormat, u32),
+    usage: Usages,
+) -> wgpu::TextureView {
+    let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    slot.take_if(|view| view.texture().size() != size || view.texture().sample_count() != samples);
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size,
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    };
+    slot.get_or_insert_with(|| device.create_texture(&descriptor).create_view(&Default::default()))
+        .clone()
+}

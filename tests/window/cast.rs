@@ -1,0 +1,113 @@
+//! Rays against the rasteriser: both have to draw, and pick, the same solids.
+
+use glam::{DVec2, UVec2, Vec3};
+use tlascope::gpu::{Gpu, GpuOptions};
+use tlascope::oracle::lbvh;
+use tlascope::scene::Generator;
+use tlascope::tlas::{Aabb, NodeIndex};
+use tlascope::viz::{
+    Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Lens, Pace, Projection,
+    Renderer, Show,
+};
+
+use crate::viewport::Drawable;
+
+const SIZE: UVec2 = UVec2::new(192, 128);
+const EVERY_BOX: usize = 100_000;
+
+struct Studio(Gpu, Renderer);
+
+impl Studio {
+    fn open() -> Self {
+        let gpu = Gpu::open(&GpuOptions::default()).unwrap();
+        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        Self(gpu, renderer)
+    }
+
+    fn picture(&mut self, cut: &Cut, lens: &Lens) -> Vec<u8> {
+        let (cuts, background) = (std::slice::from_ref(cut), Colour::hex(0));
+        let frame = Frame {
+            lens,
+            cuts,
+            ground: &[],
+            paths: &[],
+            background,
+            line_width: 1.0,
+            pace: Pace::Resting,
+        };
+        let picture = self.1.draw(&mut Canvas::default(), &frame);
+        let (texture, bytes) = (picture.texture(), u64::from(4 * SIZE.element_product()));
+        let buffer = self.0.storage("picture", bytes).unwrap();
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE.x), ..Default::default() };
+        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        self.0.submit(|encoder| {
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size())
+        });
+        self.0.read_with(&buffer, bytes, <[u8]>::to_vec).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_agreement(&mut self, drawable: &Drawable, filter: &Filter, camera: Camera) {
+        let (tree, lens) = (drawable.tree(), Lens::new(camera, SIZE));
+        let colour = |node: NodeIndex| ColourMap::PLASMA.at((node.0 % 7) as f32 / 6.0);
+        let resident = DeviceTree::upload(&self.0.device, tree);
+        resident.paint(&self.0.queue, tree, filter, colour);
+        let cast = resident.cut(tree, filter, &lens, EVERY_BOX, colour);
+        let chosen = Cut::select(tree, filter, &lens, EVERY_BOX, colour);
+        assert!(cast.is_cast() && !chosen.is_cast());
+
+        let [found, expected] = [&cast, &chosen].map(|cut| self.picture(cut, &lens));
+        let pixels = || found.as_chunks::<4>().0.iter().zip(expected.as_chunks::<4>().0);
+        let covered = pixels().filter(|(_, pixel)| pixel[..3] != [0; 3]).count();
+        let unlike =
+            pixels().filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 64)).count();
+        assert!(covered > 300 && unlike * 20 < covered, "{unlike} of {covered} pixels differ");
+
+        for step in 1..40 {
+            let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
+            let [found, expected] =
+                [&cast, &chosen].map(|cut| Some(cut.pick(tree, &lens, pixel)?.point));
+            assert_eq!(found, expected, "{pixel}");
+        }
+    }
+}
+
+fn first_view(drawable: &Drawable, projection: Projection) -> Camera {
+    Camera { projection, ..Camera::default() }.framing(&drawable.tree().extent(), 1.5)
+}
+
+#[test]
+fn rays_show_what_the_rasteriser_shows_under_every_filter() {
+    let mut studio = Studio::open();
+    let drawable = Drawable::of(lbvh::build(&Generator::Uniform.generate(3_000, 1)));
+    let (leaves, inner) = (drawable.leaves(), drawable.0.ancestors(drawable.0.leaves()[0]).nth(3));
+    let half = drawable.0.children(NodeIndex(0)).next();
+    for projection in [Projection::Perspective, Projection::Orthographic] {
+        for filter in [
+            leaves,
+            Filter { show: Show::Tree, ..leaves },
+            Filter { show: Show::Range, depths: [11, 12], ..leaves },
+            Filter { isolated: half, ..leaves },
+            Filter { uncovered: inner, ..leaves },
+        ] {
+            studio.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
+        }
+    }
+}
+
+#[test]
+fn rays_find_the_leaves_of_a_damaged_tree_far_from_the_origin() {
+    let mut tlas = lbvh::build(&Generator::Uniform.generate(600, 1));
+    for node in &mut tlas.nodes {
+        node.bounds = Aabb::new(node.bounds.min + 1e7, node.bounds.max + 1e7);
+    }
+    tlas.nodes[0].bounds.max = Vec3::NAN;
+    tlas.nodes[7].child_1 = 0;
+    tlas.nodes[300].child_2 = 5_000;
+    tlas.nodes[900].bounds = Aabb::EMPTY;
+    let drawable = Drawable::of(tlas);
+    let mut camera = first_view(&drawable, Projection::Perspective);
+    camera.distance *= 0.2;
+    Studio::open().assert_agreement(&drawable, &drawable.leaves(), camera);
+}
