@@ -110,6 +110,7 @@ impl InstanceTable {
     }
 
     /// Gives an instance a new box. The box that it already has costs no upload.
+    #[inline]
     pub fn update(&mut self, row: Row, bounds: Aabb) -> Result<(), EditError> {
         let old = self.bounds(row).ok_or(EditError::Vacant(row))?;
         if old.to_bits() == bounds.to_bits() && self.live.contains(row) {
@@ -127,6 +128,7 @@ impl InstanceTable {
     }
 
     /// The box in a row, valid or not, unless the row is vacant.
+    #[inline]
     pub fn bounds(&self, row: Row) -> Option<&Aabb> {
         self.taken.contains(row).then(|| &self.table[row.get()].bounds)
     }
@@ -172,6 +174,7 @@ impl InstanceTable {
         legacy::build_from(|| &self.mirror().tree)
     }
 
+    #[inline]
     fn store(&mut self, row: Row, leaf: Node) -> Result<(), EditError> {
         self.table[row.get()] = leaf;
         if !leaf.bounds.is_valid() {

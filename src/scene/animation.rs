@@ -42,12 +42,18 @@ impl Animation {
     }
 
     /// A row's box in a frame, unless the row is absent then.
+    #[inline]
     pub fn bounds(&self, row: Row, frame: u32) -> Option<Aabb> {
         let motion = self.motions[row.get()].as_ref().filter(|motion| motion.is_present(frame))?;
         let rest = self.instances.boxes()[row.get()];
         let [x, z] = motion.slides.each_ref().map(|slide| slide.offset(frame));
         let moved = |corner: Vec3| (corner.as_dvec3() + DVec3::new(x, 0.0, z)).as_vec3();
         Some(if frame == 0 { rest } else { Aabb::new(moved(rest.min), moved(rest.max)) })
+    }
+
+    /// [`Animation::bounds`] of every row.
+    pub fn boxes(&self, frame: u32) -> Vec<Option<Aabb>> {
+        self.instances.rows().map(|row| self.bounds(row, frame)).collect()
     }
 
     /// The instances that are present in a frame, in row order and with their payloads.

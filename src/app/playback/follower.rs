@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use wgpu::util::DownloadBuffer;
 
 use super::SideStats;
-use super::stage::edit_to_frame;
+use super::stage::edit;
 use crate::accel::{BuildMethod, Planner};
 use crate::app::{Builder, Case, Origin, Recipe, Report, RunError};
 use crate::oracle::{Metrics, Severity, Survey, judge};
@@ -90,7 +90,8 @@ struct Reviewer {
 impl Reviewer {
     fn review(&mut self, frame: u32, bytes: DownloadBuffer) -> Result<Review, RunError> {
         // Side B is timed before anything else runs beside it.
-        let edit_time = edit_to_frame(&mut self.planner.instances, &self.animation, frame);
+        let boxes = self.animation.boxes(frame);
+        let edit_time = edit(&mut self.planner.instances, self.animation.instances(), &boxes);
         let plan = self.planner.plan()?;
         if let Some(tlas) = plan.host_tree() {
             self.legacy = Arc::new(Survey::of(tlas.clone()));

@@ -70,14 +70,14 @@ impl Playback {
             review: None,
             history: History::default(),
         };
-        playback.show(0)?;
+        playback.advance()?;
         Ok(playback)
     }
 
     /// Edits, records and submits the next frame, unless [`Playback::can_step`] says no.
     pub fn step(&mut self) -> Result<(), RunError> {
         if self.can_step() {
-            self.show(self.frame().wrapping_add(1))?;
+            self.advance()?;
         }
         Ok(())
     }
@@ -167,9 +167,9 @@ impl Playback {
         self.review.as_ref().is_some_and(|review| review.frame == self.frame())
     }
 
-    fn show(&mut self, frame: u32) -> Result<(), RunError> {
-        let (stats, pending) = self.stage.show(&self.gpu, frame, self.timer.as_ref())?;
-        self.pending_times.extend(pending.map(|pending| (frame, pending)));
+    fn advance(&mut self) -> Result<(), RunError> {
+        let (stats, pending) = self.stage.advance(&self.gpu, self.timer.as_ref())?;
+        self.pending_times.extend(pending.map(|pending| (stats.frame, pending)));
         self.history.push(stats);
         Ok(())
     }

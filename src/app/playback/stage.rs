@@ -1,6 +1,7 @@
 //! Side A: the acceleration structure that the animation drives.
 
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::{FrameStats, SideStats};
@@ -8,12 +9,14 @@ use crate::accel::{Accel, InstanceTable};
 use crate::app::runner::kernels;
 use crate::app::{Builder, Case, Origin, Recipe, RunError};
 use crate::gpu::{Download, Gpu, Job, LbvhBuilder, PendingTime, Timer};
+use crate::scene::InstanceSet;
 use crate::scene::animation::Animation;
 use crate::tlas::Aabb;
 use crate::viz::rays::RayTree;
 
 pub struct Stage {
     animation: Arc<Animation>,
+    coming: Receiver<(u32, Vec<Option<Aabb>>)>,
     bounds: Aabb,
     accel: Accel,
     frame: u32,
@@ -35,18 +38,20 @@ impl Stage {
         } else {
             (Accel::legacy(gpu)?, Recipe::of(Builder::Legacy))
         };
-        let stage = Self { bounds: case.instances.bounds(), animation, accel, frame: 0 };
+        let coming = play_ahead(Arc::clone(&animation));
+        let stage = Self { bounds: case.instances.bounds(), animation, coming, accel, frame: 0 };
         Ok((stage, Case { origin: Origin::Build(recipe), ..case.clone() }))
     }
 
-    /// Submits a frame's uploads and build.
-    pub fn show(
+    /// Submits the next frame's uploads and build.
+    pub fn advance(
         &mut self,
         gpu: &Gpu,
-        frame: u32,
         timer: Option<&Timer>,
     ) -> Result<(FrameStats, Option<PendingTime>), RunError> {
-        let edit_time = edit_to_frame(self.accel.instances_mut(), &self.animation, frame);
+        let stopped = |_| RunError::build_failed("the animation stopped".into());
+        let (frame, boxes) = self.coming.recv().map_err(stopped)?;
+        let edit_time = edit(self.accel.instances_mut(), self.animation.instances(), &boxes);
         let plan = gpu.submit(|encoder| self.accel.record_uploads(encoder))?;
         let pending = match (self.accel.job(), timer) {
             (Some(job), Some(timer)) => Some(timer.start(job)),
@@ -74,15 +79,26 @@ impl Stage {
     }
 }
 
-/// Adds, removes and updates whatever differs from the frame, and returns how long that took.
-pub fn edit_to_frame(instances: &mut InstanceTable, animation: &Animation, frame: u32) -> Duration {
+/// Works each frame out while the one before is built and drawn, as an engine's simulation does.
+/// The thread ends when the receiver is dropped.
+fn play_ahead(animation: Arc<Animation>) -> Receiver<(u32, Vec<Option<Aabb>>)> {
+    let (sender, coming) = mpsc::sync_channel(0);
+    let mut frames = (0..=u32::MAX).cycle().map(move |frame| (frame, animation.boxes(frame)));
+    std::thread::spawn(move || frames.try_for_each(|frame| sender.send(frame).ok()));
+    coming
+}
+
+/// Adds, removes and updates whatever differs from a frame's boxes, and returns how long that took.
+pub fn edit(
+    instances: &mut InstanceTable,
+    scene: &InstanceSet,
+    boxes: &[Option<Aabb>],
+) -> Duration {
     let start = Instant::now();
-    for row in animation.instances().rows() {
-        let edited = match (instances.bounds(row), animation.bounds(row, frame)) {
+    for (row, &bounds) in scene.rows().zip(boxes) {
+        let edited = match (instances.bounds(row), bounds) {
             (Some(_), Some(bounds)) => instances.update(row, bounds),
-            (None, Some(bounds)) => {
-                instances.add_with_payload(row, bounds, animation.instances().payload(row))
-            }
+            (None, Some(bounds)) => instances.add_with_payload(row, bounds, scene.payload(row)),
             (Some(_), None) => instances.remove(row),
             (None, None) => Ok(()),
         };
