@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tree;
 use crate::oracle::Metrics;
-use crate::tlas::NodeIndex;
+use crate::tlas::{Aabb, NodeIndex};
 
 const READABLE_WIRES: u32 = 32;
 
@@ -22,13 +22,43 @@ pub enum Show {
     Wires,
 }
 
+/// What no solid may hide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Uncovered {
+    /// A node and all under it.
+    Subtree(NodeIndex),
+    /// All that lies in a box, such as that of a node which only another tree has.
+    Region(Aabb),
+}
+
+impl Uncovered {
+    pub(super) fn bounds(self, tree: Tree<'_>) -> Option<Aabb> {
+        let bounds = match self {
+            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.hull(top)),
+            Self::Region(region) => Some(region),
+        };
+        bounds.filter(Aabb::is_valid)
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
+        match *self {
+            Self::Subtree(top) => {
+                let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
+                outer.start <= inner.start && inner.end <= outer.end
+            }
+            Self::Region(region) => region.contains(tree.hull(node)),
+        }
+    }
+}
+
 /// The part of a tree to draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Filter {
     /// The subtree to draw, or `None` for the whole tree.
     pub isolated: Option<NodeIndex>,
-    /// A node that no solid may hide.
-    pub uncovered: Option<NodeIndex>,
+    /// The solids in front of this make way.
+    pub uncovered: Option<Uncovered>,
     /// The least and the greatest depth in the range.
     pub depths: [u32; 2],
     /// What the range applies to.

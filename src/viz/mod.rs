@@ -28,7 +28,7 @@ pub use canvas::Canvas;
 pub use cast::DeviceTree;
 pub use colour::{Colour, ColourMap};
 pub use cut::Cut;
-pub use filter::{Filter, Show};
+pub use filter::{Filter, Show, Uncovered};
 pub use guides::{empty_point, grid_step, ground_grid, morton_curve};
 pub use lens::Lens;
 pub use pick::Pick;

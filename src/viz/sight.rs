@@ -3,7 +3,7 @@
 use glam::{DVec2, Mat4, Vec2, Vec3A, Vec4};
 
 use super::camera::Projection;
-use super::{Filter, Lens, Tree};
+use super::{Filter, Lens, Tree, Uncovered};
 use crate::tlas::NodeIndex;
 
 /// The four sides of the view, one in each lane.
@@ -39,7 +39,7 @@ impl Frustum {
 }
 
 /// The solids that are drawn as wire: those around the eye, which would hide everything else, and
-/// those in front of the uncovered node.
+/// those in front of what is uncovered.
 pub(super) struct Obstacles<'a>(Option<Sightline<'a>>);
 
 impl<'a> Obstacles<'a> {
@@ -54,10 +54,10 @@ impl<'a> Obstacles<'a> {
     }
 }
 
-/// The space that the uncovered node's box sweeps on its way to the eye.
+/// The space that the uncovered box sweeps on its way to the eye.
 pub(super) struct Sightline<'a> {
     tree: Tree<'a>,
-    node: NodeIndex,
+    uncovered: Uncovered,
     /// A little smaller than the box, so that the floor that it stands on is not in the way.
     pub core: [Vec3A; 2],
     /// From its centre to the eye.
@@ -66,23 +66,21 @@ pub(super) struct Sightline<'a> {
 
 impl<'a> Sightline<'a> {
     pub fn of(tree: Tree<'a>, filter: &Filter, lens: &Lens) -> Option<Self> {
-        let node = filter.uncovered?;
-        let hull =
-            tree.survey.is_reached(node).then(|| tree.hull(node)).filter(|hull| hull.is_valid())?;
-        let [min, max] = lens.relative(hull);
+        let uncovered = filter.uncovered?;
+        let [min, max] = lens.relative(&uncovered.bounds(tree)?);
         let way = match lens.camera().projection {
             Projection::Perspective => -min.midpoint(max),
             Projection::Orthographic => -lens.forward() * super::lens::SLAB,
         };
         let core = [min.lerp(max, 0.1), min.lerp(max, 0.9)];
-        Some(Self { tree, node, core, way })
+        Some(Self { tree, uncovered, core, way })
     }
 
-    /// The node's own subtree does not block it.
+    /// What is uncovered does not block itself.
     #[inline]
     fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
         let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.way);
         a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
-            && !self.tree.holds(self.node, node)
+            && !self.uncovered.holds(self.tree, node)
     }
 }

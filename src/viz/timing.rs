@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2};
 
 use super::{
     Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Hulls, Lens, Pace, Renderer,
-    Tree, ground_grid,
+    Tree, Uncovered, ground_grid,
 };
 use crate::oracle::{Metrics, Survey};
 
@@ -56,7 +56,8 @@ pub fn time_frames(
         camera.distance *= CLOSER;
         let middle = survey.leaves().get(survey.leaves().len() / 2);
         let is_large = |&node: &_| survey.leaf_range(node).len() * 100 >= survey.leaves().len();
-        filter.uncovered = middle.and_then(|&leaf| survey.ancestors(leaf).find(is_large));
+        filter.uncovered =
+            middle.and_then(|&leaf| survey.ancestors(leaf).find(is_large)).map(Uncovered::Subtree);
     }
     let resident =
         DeviceTree::suits(device, tree, &metrics).then(|| DeviceTree::upload(device, tree));

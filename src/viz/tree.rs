@@ -58,13 +58,6 @@ impl<'a> Tree<'a> {
         self.hulls.0.is_none()
     }
 
-    /// Whether all the leaves under `node` are under `top`.
-    #[inline]
-    pub fn holds(&self, top: NodeIndex, node: NodeIndex) -> bool {
-        let [outer, inner] = [top, node].map(|node| self.survey.leaf_range(node));
-        outer.start <= inner.start && inner.end <= outer.end
-    }
-
     /// The leaf that stands for a merged subtree.
     #[inline]
     pub(super) fn middle_leaf(&self, node: NodeIndex) -> NodeIndex {

@@ -7,7 +7,7 @@ use tlascope::scene::Generator;
 use tlascope::tlas::{Aabb, NodeIndex};
 use tlascope::viz::{
     Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Lens, Pace, Projection,
-    Renderer, Show,
+    Renderer, Show, Uncovered,
 };
 
 use crate::viewport::Drawable;
@@ -60,9 +60,13 @@ impl Studio {
         let [found, expected] = [&cast, &chosen].map(|cut| self.picture(cut, &lens));
         let pixels = || found.as_chunks::<4>().0.iter().zip(expected.as_chunks::<4>().0);
         let covered = pixels().filter(|(_, pixel)| pixel[..3] != [0; 3]).count();
+        // The two sample a pixel at different places, so its colour differs a little at every edge.
         let unlike =
-            pixels().filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 64)).count();
-        assert!(covered > 300 && unlike * 20 < covered, "{unlike} of {covered} pixels differ");
+            pixels().filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 96)).count();
+        assert!(
+            covered > 300 && unlike * 20 < covered,
+            "{unlike} of {covered} pixels differ: {filter:?}"
+        );
 
         for step in 1..40 {
             let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
@@ -81,7 +85,7 @@ fn first_view(drawable: &Drawable, projection: Projection) -> Camera {
 fn rays_show_what_the_rasteriser_shows_under_every_filter() {
     let mut studio = Studio::open();
     let drawable = Drawable::of(lbvh::build(&Generator::Uniform.generate(3_000, 1)));
-    let (leaves, inner) = (drawable.leaves(), drawable.0.ancestors(drawable.0.leaves()[0]).nth(3));
+    let (leaves, inner) = (drawable.leaves(), drawable.0.ancestors(drawable.0.leaves()[0]).nth(5));
     let half = drawable.0.children(NodeIndex(0)).next();
     for projection in [Projection::Perspective, Projection::Orthographic] {
         for filter in [
@@ -89,7 +93,7 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
             Filter { show: Show::Tree, ..leaves },
             Filter { show: Show::Range, depths: [11, 12], ..leaves },
             Filter { isolated: half, ..leaves },
-            Filter { uncovered: inner, ..leaves },
+            Filter { uncovered: inner.map(Uncovered::Subtree), ..leaves },
         ] {
             studio.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
         }

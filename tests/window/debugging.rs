@@ -50,3 +50,31 @@ fn a_failed_cell_of_the_sweep_opens_and_shrinks_to_a_fixture_that_replays() {
     window.expect("A has the fault midpoint-split planted");
     assert!(!window.has("Valid"));
 }
+
+#[test]
+fn a_caught_race_opens_at_its_node_and_is_forgotten_once_the_shader_is_mended() {
+    let folder = tempfile::tempdir().unwrap();
+    let emit = folder.path().join("emit.wgsl");
+    tlascope::app::shaders::export(folder.path()).unwrap();
+    let original = std::fs::read_to_string(&emit).unwrap();
+    let mut window =
+        Driver::open(&["gen:uniform,n=17", "--shaders", folder.path().to_str().unwrap()]);
+    window.click("Passes tab");
+    window.enter("Builds in a race hunt", "20");
+    window.press(Key::F7);
+    window.expect("A: 0 of 20 builds were wrong");
+
+    let stale = "Box(vec3(UNVISITED), vec3(select(UNVISITED, nodes[node_word(i, 3u)], i == 7u)))";
+    std::fs::write(&emit, original.replace("Box(vec3(UNVISITED), vec3(UNVISITED))", stale))
+        .unwrap();
+    window.wait_for("✗ ");
+    assert!(!window.has("A: 0 of 20"), "that hunt was of other shaders");
+    window.press(Key::F7);
+    window.expect("of 20 builds were wrong");
+    window.expect_label("Node 7");
+    window.expect("has an error");
+
+    std::fs::write(&emit, original).unwrap();
+    window.wait_for("✓ Valid");
+    assert!(!window.has("builds were wrong") && !window.has("has an error"));
+}

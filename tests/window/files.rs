@@ -51,7 +51,10 @@ fn a_damaged_dump_opens_beside_our_build_of_its_leaves() {
     window.expect_label("4000000");
     window.click_containing("✗ cycle");
     window.expect_label("Node 5");
-    for tab in ["Cost tab", "Topology tab"] {
+    window.click("Rays tab");
+    window.expect("has a cycle, so no stack is enough");
+    for tab in ["Passes tab", "Sweep tab", "Scaling tab", "Motion tab", "Cost tab", "Topology tab"]
+    {
         window.click(tab);
     }
     window.expect("By leaf set");
@@ -72,4 +75,36 @@ fn a_shader_that_does_not_compile_leaves_the_last_good_tree_and_no_pass() {
     window.expect("emit.wgsl:1");
     window.expect("Viewport A");
     assert!(!window.has("✓ Valid") && !window.has("There is no tree"));
+}
+
+#[test]
+fn import_options_judge_the_open_dump_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("frame.tlas");
+    std::fs::write(&path, lbvh::build(&Generator::Uniform.generate(8, 1)).to_bytes()).unwrap();
+    let path = path.to_str().unwrap();
+
+    let mut window = Driver::open(&[path, "--versus-dump", path]);
+    window.expect("✓ Valid");
+    window.click("File");
+    window.click("Import options…");
+    window.enter("Judge dumps against", "gen:uniform,n=9");
+    window.expect("✗ missing-instance");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_is_chosen_as_a_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ready.tlas");
+    std::fs::write(&path, lbvh::build(&Generator::Uniform.generate(8, 1)).to_bytes()).unwrap();
+
+    let mut window = Driver::open(&["gen:uniform,n=8"]);
+    window.click("Builder of B");
+    window.click("Your program…");
+    window.enter("Program", &format!(r#"sh -c 'cp "$0" "$2"' '{}'"#, path.display()));
+    window.expect("Your program");
+    window.expect("✓ Valid");
+    window.press(Key::Period);
+    window.expect("✗ missing-instance");
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use tlascope::oracle::{Metrics, Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Node, NodeIndex, Tlas};
-use tlascope::viz::{Camera, Colour, Cut, Filter, Hulls, Lens, Projection, Show, Tree};
+use tlascope::viz::{Camera, Colour, Cut, Filter, Hulls, Lens, Projection, Show, Tree, Uncovered};
 
 pub struct Drawable(pub Survey, Hulls);
 
@@ -117,8 +117,11 @@ fn what_hides_the_uncovered_node_makes_way() {
     let lens = framing(&drawable.tree().extent(), along_the_row);
     let (farthest, nearest) = (drawable.0.leaves()[0], drawable.0.leaves()[3]);
     assert_eq!(drawable.picked_at(farthest, &drawable.leaves(), &lens), Some(nearest));
-    let filter = Filter { uncovered: Some(farthest), ..drawable.leaves() };
-    assert_eq!(drawable.picked_at(farthest, &filter, &lens), Some(farthest));
+    let region = drawable.0.node(farthest).bounds;
+    for uncovered in [Uncovered::Subtree(farthest), Uncovered::Region(region)] {
+        let filter = Filter { uncovered: Some(uncovered), ..drawable.leaves() };
+        assert_eq!(drawable.picked_at(farthest, &filter, &lens), Some(farthest));
+    }
 }
 
 proptest! {

@@ -6,6 +6,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use super::files::Purpose;
 use super::preferences::{ColourBy, Mode, Tab};
 use super::side::{Side, SideNode};
+use super::state::Dialog;
 use super::work::SideRequest;
 use crate::app::passes::Primitive;
 use crate::app::source::{Source, SourceOptions};
@@ -43,6 +44,7 @@ pub enum Action {
     PlayTo(u32),
     MotionSeed(u64),
     OpenTab(Tab),
+    OpenDialog(Dialog),
     Inform(String),
     Fail(String),
     Dismiss,

@@ -69,116 +69,118 @@ impl Files {
         Reply { answers: self.answers.clone(), context: context.clone() }
     }
 
-    /// What is saved is what the window holds now, whatever happens while the dialog is open.
     pub fn browse(&self, context: &Context, purpose: Purpose, state: &State) {
-        let reply = self.reply(context);
         let mut dialog = AsyncFileDialog::new();
         if let Some(folder) = state.preferences.recent.first().and_then(|file| file.parent()) {
             dialog = dialog.set_directory(folder);
         }
-        let save = |name: &str, kinds: &[(&str, &str)]| {
-            let with_kind = |dialog: AsyncFileDialog, (kind, ending): &(&str, &str)| {
-                dialog.add_filter(*kind, &[ending])
-            };
-            kinds.iter().fold(dialog.clone().set_file_name(name), with_kind).save_file()
-        };
-        match purpose {
-            Purpose::Source => {
-                let dialog = dialog.add_filter("Scenes, tables, dumps and fixtures", &EXTENSIONS);
-                let chosen = dialog.add_filter("All files", &["*"]).pick_file();
-                then(chosen, reply, |path| Some(Action::Open(Source::File(path))));
-            }
-            Purpose::Dump(side) => {
-                then(dialog.set_title("Open a tree dump").pick_file(), reply, move |path| {
-                    Some(Action::Configure(side, SideRequest::Dump(path)))
-                })
-            }
-            Purpose::Shaders(side) => {
-                then(dialog.set_title("Shader folder").pick_folder(), reply, move |path| {
-                    Some(use_shaders(side, path))
-                })
-            }
-            Purpose::SaveInstances => {
-                let Some(instances) = state.session.scene().map(|scene| scene.instances.clone())
-                else {
-                    return;
-                };
-                then(
-                    save("instances.csv", &[("CSV", "csv"), ("JSON", "json")]),
-                    reply,
-                    move |path| Some(saved(&path, source::save_instances(&instances, &path))),
-                );
-            }
-            Purpose::SaveTree => {
-                let Some(tlas) = state.tree(state.focus).map(|tree| tree.survey.tlas().clone())
-                else {
-                    return;
-                };
-                then(
-                    save("tree.tlas", &[("Tree bytes", "tlas"), ("OBJ lines", "obj")]),
-                    reply,
-                    move |path| Some(saved(&path, source::save_tree(&tlas, &path))),
-                );
-            }
-            Purpose::ExportShaders(side) => then(
-                dialog.set_title("An empty folder for the shaders").pick_folder(),
-                reply,
-                move |path| {
-                    Some(shaders::export(&path).map_or_else(
-                        |error| Action::Fail(error.to_string()),
-                        |_| use_shaders(side, path),
-                    ))
-                },
-            ),
-            Purpose::SaveExpected => {
-                let Some(scene) = state.session.scene().cloned() else { return };
-                then(save("expected.tlas", &[("Tree bytes", "tlas")]), reply, move |path| {
-                    Some(saved(&path, source::save_tree(&lbvh::build(&scene.instances), &path)))
-                });
-            }
-            Purpose::SaveFixture => {
-                let Some(tree) = state.tree(state.focus).cloned() else { return };
-                then(
-                    save(&format!("failure{}", Fixture::SUFFIX), &[("Fixture", "json")]),
-                    reply,
-                    move |path| Some(saved(&path, Fixture::of(&tree).save(&path))),
-                );
-            }
-            Purpose::Screenshot => {
-                let later = reply.clone();
-                then(save("tlascope.png", &[("PNG", "png")]), reply, move |path| {
-                    later.context.clone().request_screenshot(move |image| {
-                        std::thread::spawn(move || {
-                            later.send(saved(&path, save_png(&image, &path)))
-                        });
-                    });
-                    None
-                });
-            }
-        }
+        Browser { dialog, reply: self.reply(context) }.open(purpose, state);
     }
 }
 
-fn then(
-    chosen: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+/// A dialog that is yet to be shown.
+struct Browser {
+    dialog: AsyncFileDialog,
     reply: Reply,
-    act: impl FnOnce(PathBuf) -> Option<Action> + Send + 'static,
-) {
-    std::thread::spawn(move || {
-        let start = Instant::now();
-        let action = match pollster::block_on(chosen) {
-            Some(file) => act(file.into()),
-            None => (start.elapsed() < NO_DIALOG).then(|| Action::Fail("No file dialog could be shown. On Linux it needs a desktop portal or zenity; dropping a file on the window opens it without one.".into())),
-        };
-        action.into_iter().for_each(|action| reply.send(action));
-    });
 }
 
-fn use_shaders(side: Side, folder: PathBuf) -> Action {
-    Action::Configure(
-        side,
-        SideRequest::Build(Settings { shaders: Some(folder), ..Settings::default() }),
-    )
+impl Browser {
+    /// What is saved is what the window holds now, whatever happens while the dialog is open.
+    fn open(self, purpose: Purpose, state: &State) {
+        const TREE: (&str, &str) = ("Tree bytes", "tlas");
+        let dialog = self.dialog.clone();
+        match (purpose, state.session.scene().cloned(), state.tree(state.focus).cloned()) {
+            (Purpose::Source, ..) => {
+                let dialog = dialog.add_filter("Scenes, tables, dumps and fixtures", &EXTENSIONS);
+                let chosen = dialog.add_filter("All files", &["*"]).pick_file();
+                self.then(chosen, |path, reply| reply.send(Action::Open(Source::File(path))));
+            }
+            (Purpose::Dump(side), ..) => {
+                self.then(dialog.set_title("Open a tree dump").pick_file(), move |path, reply| {
+                    reply.send(Action::Configure(side, SideRequest::Dump(path)));
+                });
+            }
+            (Purpose::Shaders(side), ..) => {
+                let chosen = dialog.set_title("Shader folder").pick_folder();
+                self.then(chosen, move |path, reply| use_shaders(side, path, &reply));
+            }
+            (Purpose::ExportShaders(side), ..) => {
+                let chosen = dialog.set_title("An empty folder for the shaders").pick_folder();
+                self.then(chosen, move |path, reply| match shaders::export(&path) {
+                    Ok(_) => use_shaders(side, path, &reply),
+                    Err(error) => reply.send(Action::Fail(error.to_string())),
+                });
+            }
+            (Purpose::SaveInstances, Some(scene), _) => {
+                let write = move |path: &Path| source::save_instances(&scene.instances, path);
+                self.save("instances.csv", &[("CSV", "csv"), ("JSON", "json")], write);
+            }
+            (Purpose::SaveExpected, Some(scene), _) => {
+                let write =
+                    move |path: &Path| source::save_tree(&lbvh::build(&scene.instances), path);
+                self.save("expected.tlas", &[TREE], write);
+            }
+            (Purpose::SaveTree, _, Some(tree)) => {
+                let write = move |path: &Path| source::save_tree(tree.survey.tlas(), path);
+                self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
+            }
+            (Purpose::SaveFixture, _, Some(tree)) => {
+                let name = format!("failure{}", Fixture::SUFFIX);
+                self.save(&name, &[("Fixture", "json")], move |path| Fixture::of(&tree).save(path));
+            }
+            (Purpose::Screenshot, ..) => {
+                let chosen = dialog.set_file_name("tlascope.png").add_filter("PNG", &["png"]);
+                self.then(chosen.save_file(), |path, reply| {
+                    reply.context.clone().request_screenshot(move |image| {
+                        std::thread::spawn(move || {
+                            reply.send(saved(&path, save_png(&image, &path)))
+                        });
+                    });
+                });
+            }
+            // There is nothing to save.
+            _ => {}
+        }
+    }
+
+    /// `kinds` are the names and endings of the file types.
+    fn save<E: ToString>(
+        self,
+        name: &str,
+        kinds: &[(&str, &str)],
+        write: impl FnOnce(&Path) -> Result<(), E> + Send + 'static,
+    ) {
+        let named = self.dialog.clone().set_file_name(name);
+        let dialog =
+            kinds.iter().fold(named, |dialog, (kind, ending)| dialog.add_filter(*kind, &[ending]));
+        self.then(dialog.save_file(), |path, reply| reply.send(saved(&path, write(&path))));
+    }
+
+    fn then(
+        self,
+        chosen: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+        act: impl FnOnce(PathBuf, Reply) + Send + 'static,
+    ) {
+        let missing = "No file dialog could be shown. On Linux it needs a desktop portal or zenity; \
+            dropping a file on the window opens it without one.";
+        std::thread::spawn(move || {
+            let start = Instant::now();
+            match pollster::block_on(chosen) {
+                Some(file) => act(file.into(), self.reply),
+                None if start.elapsed() < NO_DIALOG => {
+                    self.reply.send(Action::Fail(missing.into()))
+                }
+                None => {}
+            }
+        });
+    }
+}
+
+fn use_shaders(side: Side, folder: PathBuf, reply: &Reply) {
+    let news = format!("{side} is built from {}, and again on every save there.", folder.display());
+    let settings = Settings { shaders: Some(folder), ..Settings::default() };
+    reply.send(Action::Configure(side, SideRequest::Build(settings)));
+    reply.send(Action::Inform(news));
 }
 
 fn saved(path: &Path, result: Result<(), impl ToString>) -> Action {

@@ -4,10 +4,12 @@
 //! the `panes` and the `viewport` read those through one `State` and emit actions, which `respond`
 //! applies between frames.
 
+mod arrivals;
 mod bars;
 mod command;
 mod dialogs;
 mod files;
+mod focus;
 mod format;
 mod native;
 mod offscreen;

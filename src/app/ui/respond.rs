@@ -6,20 +6,16 @@ use super::Window;
 use super::command::{Action, Command};
 use super::files::Purpose;
 use super::panes::GO_TO_FIELD;
-use super::preferences::{Arrangement, ColourBy, Tab};
+use super::preferences::{Arrangement, Tab};
 use super::probe::Probe;
-use super::side::{Side, SideNode};
+use super::side::Side;
 use super::state::{Dialog, Notice};
-use super::viewport::Transition;
 use super::work::{Player, SideRequest};
 use crate::app::playback::Judging;
 use crate::app::{Builder, edge_counts};
-use crate::oracle::{Finding, Severity, Survey};
-use crate::tlas::{Aabb, NodeIndex, Query};
+use crate::oracle::Survey;
+use crate::tlas::Query;
 use crate::viz::{Projection, Show, UpAxis};
-
-/// A selected node fills about one part in this many of the picture, so its neighbours show too.
-const SURROUNDINGS: f64 = 1.7;
 
 impl Window {
     pub(super) fn apply(&mut self, context: &Context, action: Action) {
@@ -72,6 +68,7 @@ impl Window {
             Action::OpenTab(tab) => {
                 (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
             }
+            Action::OpenDialog(dialog) => state.dialog = Some(dialog),
             Action::Inform(text) => state.notice = Some(Notice::Information(text)),
             Action::Fail(text) => state.notice = Some(Notice::Error(text)),
             Action::Dismiss => (state.notice, state.dialog) = (None, None),
@@ -174,15 +171,8 @@ impl Window {
                     if was_on { Judging::AsTimeAllows } else { Judging::EveryFrame };
             }
 
-            Command::FrameAll => self.frame_all(Transition::Fly),
-            Command::FrameSelection => {
-                if let Some((tree, SideNode { node, .. })) = state.selected() {
-                    let (near, all) =
-                        (surroundings(tree.drawable().hull(node)), tree.drawable().extent());
-                    let view = if near.area() < all.area() { near } else { all };
-                    navigation.frame(view, Transition::Fly);
-                }
-            }
+            Command::FrameAll => self.frame_all(),
+            Command::FrameSelection => self.frame_selection(),
             Command::ViewX => navigation.look_along(0),
             Command::ViewY => navigation.look_along(1),
             Command::ViewZ => navigation.look_along(2),
@@ -226,72 +216,10 @@ impl Window {
             }
         }
     }
-
-    /// The selection goes along, if the other tree has its partner.
-    fn focus_on(&mut self, side: Side) {
-        let state = &mut self.state;
-        state.focus = side;
-        state.selection =
-            state.selected_on(side).map(|node| SideNode { side, node }).or(state.selection);
-    }
-
-    /// Moves the selection along a link, or starts it at the root.
-    fn step(&mut self, link: fn(&Survey, NodeIndex) -> Option<NodeIndex>) {
-        let state = &mut self.state;
-        let (side, node) = match state.selected() {
-            Some((tree, SideNode { side, node })) => (side, link(&tree.survey, node)),
-            None => (state.focus, state.tree(state.focus).and_then(|tree| tree.survey.root())),
-        };
-        if let Some(node) = node {
-            (state.selection, state.focus) = (Some(SideNode { side, node }), side);
-        }
-    }
-
-    pub(super) fn frame_all(&mut self, transition: Transition) {
-        let state = &self.state;
-        let isolated = state.isolated.and_then(|SideNode { side, node }| {
-            Some(
-                *state
-                    .tree(side)
-                    .filter(|tree| tree.survey.is_reached(node))?
-                    .drawable()
-                    .hull(node),
-            )
-        });
-        let in_focus = state.tree(state.focus).map(|tree| tree.drawable().extent());
-        let scene = state.session.scene().map(|scene| scene.bounds);
-        if let Some(bounds) = isolated.or(in_focus).filter(Aabb::is_valid).or(scene) {
-            self.viewport.navigation.frame(bounds, transition);
-        }
-    }
-
-    /// Flies to a finding's node, or else to its instance, which may be in no leaf at all.
-    /// Its ray, if it has one, goes to the inspector.
-    pub(super) fn show_finding(&mut self, context: &Context, side: Side, finding: &Finding) {
-        let Some(tree) = self.state.tree(side).cloned() else { return };
-        if finding.severity == Severity::Error && finding.node.is_some() {
-            self.state.preferences.look.colour_by = ColourBy::Findings;
-        }
-        let instance = finding.row.and_then(|row| tree.instances().boxes().get(row.get()));
-        self.state.probe = finding.ray.map(|ray| Probe::new(ray, instance.copied()));
-        self.state.focus = side;
-        let node = finding.node.filter(|&node| tree.survey.is_reached(node));
-        if let Some(node) = node.or_else(|| tree.leaf_of(finding.row?)) {
-            self.apply(context, Action::Reveal(SideNode { side, node }));
-        } else if let Some(bounds) = instance {
-            self.viewport.navigation.frame(surroundings(bounds), Transition::Fly);
-        }
-    }
 }
 
 /// The next of all its choices, or the first after the last.
 fn following<T: clap::ValueEnum + PartialEq>(current: T) -> T {
     let mut rest = T::value_variants().iter().cycle().skip_while(|choice| **choice != current);
     rest.nth(1).cloned().unwrap_or(current)
-}
-
-fn surroundings(bounds: &Aabb) -> Aabb {
-    let reach = bounds.extent() * 0.5 * SURROUNDINGS;
-    let larger = Aabb::rounded_outwards(bounds.centre() - reach, bounds.centre() + reach);
-    if larger.is_valid() { larger } else { *bounds }
 }

@@ -11,7 +11,7 @@ use crate::app::playback::Judging;
 use crate::app::{Builder, Settings};
 use crate::oracle::{Kind, Metrics, Severity};
 use crate::tlas::{NodeIndex, Query};
-use crate::viz::{Filter, Projection, Show, UpAxis};
+use crate::viz::{Filter, Projection, Show, Uncovered, UpAxis};
 
 /// A line that stays at the top of the window until it is dismissed or overtaken.
 pub enum Notice {
@@ -20,10 +20,11 @@ pub enum Notice {
 }
 
 /// A window over the others.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dialog {
     Shortcuts,
     ImportOptions,
+    Program(Side),
 }
 
 pub struct State {
@@ -120,9 +121,12 @@ impl State {
         {
             depths[1] += depth;
         }
+        let in_other_tree = self
+            .selected()
+            .map(|(tree, SideNode { node, .. })| Uncovered::Region(*tree.drawable().hull(node)));
         Filter {
             isolated: self.isolated.and_then(|node| self.on_side(node, side)),
-            uncovered: self.selected_on(side),
+            uncovered: self.selected_on(side).map(Uncovered::Subtree).or(in_other_tree),
             depths: self.depths.unwrap_or(depths),
             show: self.show,
         }

@@ -6,12 +6,12 @@ use egui_wgpu::RenderState;
 use super::command::{Action, Command};
 use super::files::Files;
 use super::pane::Pane;
-use super::preferences::{Preferences, Tab};
-use super::side::{Side, SideNode};
+use super::preferences::Preferences;
+use super::side::Side;
 use super::state::{Notice, State};
-use super::viewport::{Transition, Viewport};
-use super::work::{Event, Inspected, Launch, Session};
-use super::{bars, dialogs, format, panes, theme};
+use super::viewport::Viewport;
+use super::work::{Launch, Session};
+use super::{bars, dialogs, panes, theme};
 use crate::app::ShaderWatcher;
 use crate::app::source::Source;
 use crate::gpu::Gpu;
@@ -94,18 +94,7 @@ impl Window {
         self.state.session.request.watched =
             (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
         for event in self.state.session.advance() {
-            match event {
-                Event::Opened(source) => self.greet(source),
-                Event::Rebuilt(side, old) => self.carry_over(context, side, old.as_deref()),
-                Event::Shrunk(path, instances) => {
-                    let instances = format::counted(instances, "instance", "instances");
-                    let news = Action::Inform(format!(
-                        "Shrunk to {instances}. Debug › Save fixture keeps it."
-                    ));
-                    self.respond(context, vec![Action::Open(Source::File(path)), news]);
-                }
-                Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
-            }
+            self.take_in(context, event);
         }
         let State { probe, session, .. } = &mut self.state;
         probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| session.tree(side))));
@@ -114,64 +103,6 @@ impl Window {
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
-        }
-    }
-
-    /// A new scene starts framed, with nothing left of the last one's selection.
-    fn greet(&mut self, source: Source) {
-        let state = &mut self.state;
-        (state.selection, state.isolated, state.depths) = (None, None, None);
-        (state.show, state.probe) = Default::default();
-        if let Some(scene) = state.session.scene() {
-            self.viewport.navigation.frame(scene.bounds, Transition::Cut);
-        }
-        if let Source::File(path) = source
-            && !state.session.lab.owns(&path)
-        {
-            state.preferences.remember(path);
-        }
-    }
-
-    /// After a rebuild a selected leaf follows its instance, and an internal node keeps its index.
-    /// A stored failure or a caught race opens at its defect.
-    fn carry_over(&mut self, context: &Context, side: Side, old: Option<&Inspected>) {
-        let Some(new) = self.state.tree(side).cloned() else { return };
-        for kept in [&mut self.state.selection, &mut self.state.isolated] {
-            if let Some(SideNode { node, .. }) = kept.filter(|kept| kept.side == side) {
-                let old = old.filter(|old| old.survey.is_reached(node));
-                let payload = old.and_then(|old| old.survey.node(node).payload());
-                let node =
-                    payload.map_or(Some(node), |it| new.leaf_of(new.instances().row_of(it)?));
-                *kept = node
-                    .filter(|&node| new.survey.is_reached(node))
-                    .map(|node| SideNode { side, node });
-            }
-        }
-        if self.viewport.navigation.awaits_a_box() {
-            self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
-        }
-        let is_focus_sound = self.state.tree(self.state.focus).is_some_and(|tree| tree.passed());
-        if self.state.session.player.has_failed() && !new.passed() && is_focus_sound {
-            self.state.focus = side;
-        }
-        let was_sound = old.is_none_or(|old| old.passed());
-        let tab = &mut self.state.preferences.tab;
-        if !new.passed()
-            && was_sound
-            && !matches!(tab, Tab::Passes | Tab::Sweep | Tab::Rays | Tab::Motion)
-        {
-            *tab = Tab::Findings;
-        }
-        if let Some(repeats) = new.repeats {
-            let news = if repeats.failures > 0 { Notice::Error } else { Notice::Information };
-            self.state.notice = Some(news(format!("{side}: {repeats}")));
-        }
-        if (self.state.session.shows_a_fixture(side)
-            || new.repeats.is_some_and(|repeats| repeats.failures > 0))
-            && let Some(defect) =
-                new.findings.listed().iter().find(|finding| finding.node.is_some())
-        {
-            self.show_finding(context, side, defect);
         }
     }
 

@@ -60,7 +60,7 @@ impl DeviceTree {
             let is_leaf = survey.node(node).payload().is_some();
             let has_leaves = !survey.leaf_range(node).is_empty();
             let is_solid = has_leaves && filter.shows_leaf(depth + u32::from(!is_leaf));
-            let is_uncovered = filter.uncovered.is_some_and(|top| tree.holds(top, node));
+            let is_uncovered = filter.uncovered.is_some_and(|it| it.holds(tree, node));
             let mut paint = colour(tree.middle_leaf(node));
             paint.0[3] = (SOLID * u8::from(is_solid))
                 | (OPENS * u8::from(filter.shows_below(depth)))

@@ -19,5 +19,5 @@ const MOST_STEPS: u32 = 2048;
 const SOLID: u8 = 1;
 /// something under it shows,
 const OPENS: u8 = 2;
-/// and it lies in the subtree that nothing may hide.
+/// and it is part of what nothing may hide.
 const UNCOVERED: u8 = 4;

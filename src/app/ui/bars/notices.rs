@@ -25,6 +25,12 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             let text = format!("{side} has the fault {fault} planted. {}", fault.description());
             line(ui, ("fault", side), palette.warning, &text, |_| {});
         }
+        // A hunt speaks only of the tree that it ended with, so its line goes when that tree does.
+        let hunted = state.tree(side).filter(|_| state.session.is_judged(side));
+        if let Some(repeats) = hunted.and_then(|tree| tree.repeats) {
+            let colour = if repeats.failures > 0 { palette.error } else { palette.good };
+            line(ui, ("hunt", side), colour, &format!("{side}: {repeats}"), |_| {});
+        }
     }
     let (colour, text) = match &state.notice {
         Some(Notice::Information(text)) => (palette.good, text),

@@ -6,6 +6,7 @@ use crate::app::ui::command::Action;
 use crate::app::ui::files::Purpose;
 use crate::app::ui::pane::Pane;
 use crate::app::ui::side::Side;
+use crate::app::ui::state::Dialog;
 use crate::app::ui::theme::Palette;
 use crate::app::ui::work::SideRequest;
 use crate::app::ui::{format, widgets};
@@ -46,20 +47,25 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
             offer(ui, SideRequest::Build(settings), format::described(&fault));
         }
         ui.separator();
-        for (purpose, name, help) in [
+        for (action, name, help) in [
             (
-                Purpose::Shaders(side),
+                Action::Browse(Purpose::Shaders(side)),
                 "Your shaders…",
                 "A folder that `tlascope shaders DIR` wrote. Saving a file in it rebuilds.",
             ),
             (
-                Purpose::Dump(side),
+                Action::OpenDialog(Dialog::Program(side)),
+                "Your program…",
+                "Any program that reads the instances and writes a tree.",
+            ),
+            (
+                Action::Browse(Purpose::Dump(side)),
                 "A tree dump…",
                 "A tree that was built elsewhere. File › Import options has its layout.",
             ),
         ] {
             if ui.selectable_label(false, name).on_hover_text(help).clicked() {
-                pane.act(Action::Browse(purpose));
+                pane.act(action);
             }
         }
     });

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use egui::{Button, DragValue, Grid, Id, TextEdit, Ui};
+use egui::{Button, DragValue, Grid, Id, Ui};
 
 use crate::app::source::{NodeLayout, SourceOptions};
 use crate::app::ui::command::Action;
@@ -60,7 +60,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         "They apply to the open file and to those opened later. Each concerns one kind of file.",
     );
     ui.add_space(8.0);
-    Grid::new("import").num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| fields(ui, &mut form));
+    let grid = Grid::new("import").num_columns(2).spacing([14.0, 8.0]);
+    let entered = grid.show(ui, |ui| fields(ui, &mut form)).inner;
     ui.add_space(8.0);
 
     let options = form.read();
@@ -68,7 +69,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         ui.colored_label(ui.visuals().error_fg_color, error);
     }
     ui.horizontal(|ui| {
-        if ui.add_enabled(options.is_ok(), Button::new("Apply")).clicked() {
+        if ui.add_enabled(options.is_ok(), Button::new("Apply")).clicked() || entered {
             pane.actions.extend(options.map(|options| Action::Read(Box::new(options))));
         }
         if ui.button("Defaults").clicked() {
@@ -81,11 +82,12 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.data_mut(|data| data.insert_temp(id, form));
 }
 
-fn fields(ui: &mut Ui, form: &mut Form) {
-    let text = |ui: &mut Ui, name, help: &str, text: &mut String, hint| {
+/// Returns whether Enter was pressed in a text field.
+fn fields(ui: &mut Ui, form: &mut Form) -> bool {
+    let mut entered = false;
+    let mut text = |ui: &mut Ui, name, help: &str, text: &mut String, hint| {
         widgets::term(ui, name, help);
-        ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
-            .accessible_name(name);
+        entered |= widgets::is_entered(&widgets::line_field(ui, name, text, hint));
         ui.end_row();
     };
     text(ui, "glTF scene", "By index or name.", &mut form.scene, "the default scene");
@@ -126,4 +128,5 @@ fn fields(ui: &mut Ui, form: &mut Form) {
     );
     let help = "A file or a generator with the instances that a dump should hold.";
     text(ui, "Judge dumps against", help, &mut form.against, "their own leaves");
+    entered
 }

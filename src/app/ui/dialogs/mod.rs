@@ -1,6 +1,7 @@
 //! What lies over the whole window.
 
 mod import;
+mod program;
 mod shortcuts;
 
 use egui::{Align2, Frame, Id, LayerId, Modal, Order, Ui};
@@ -17,13 +18,11 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>) {
     if let Some(dialog) = pane.state.dialog {
         let frame = Frame::popup(ui.style()).inner_margin(18).corner_radius(8);
         let modal =
-            Modal::new(Id::unique(("dialog", dialog as u8))).frame(frame).show(
-                ui,
-                |ui| match dialog {
-                    Dialog::Shortcuts => shortcuts::show(ui),
-                    Dialog::ImportOptions => import::show(ui, pane),
-                },
-            );
+            Modal::new(Id::unique(("dialog", dialog))).frame(frame).show(ui, |ui| match dialog {
+                Dialog::Shortcuts => shortcuts::show(ui),
+                Dialog::ImportOptions => import::show(ui, pane),
+                Dialog::Program(side) => program::show(ui, pane, side),
+            });
         if modal.should_close() {
             pane.act(Action::Dismiss);
         }

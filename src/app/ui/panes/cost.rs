@@ -97,9 +97,9 @@ fn likely_causes(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, side: Side)
         Some((name, finding.message.clone(), Action::ShowFinding(side, Box::new(finding.clone()))))
     }));
     ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-    if causes.is_empty() {
-        ui.weak("None found: no giant box, and no outlier or equal Morton codes that shape this tree.");
-    }
+        if causes.is_empty() {
+            ui.weak("No giant box, outlier or run of equal Morton codes shapes this tree.");
+        }
         for (name, message, action) in causes {
             if ui.link(egui::RichText::new(name).color(Palette::of(ui).warning)).clicked() {
                 pane.act(action);

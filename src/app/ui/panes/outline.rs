@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
-use egui::{Id, Key, TextEdit, Ui};
+use egui::{Id, TextEdit, Ui};
 
 use crate::app::ui::command::Action;
 use crate::app::ui::pane::Pane;
@@ -108,7 +108,7 @@ fn go_to(ui: &mut Ui, pane: &mut Pane<'_>) {
     let mut text: String = ui.data(|data| data.get_temp(id.with("text"))).unwrap_or_default();
     let field = TextEdit::singleline(&mut text).id(id).hint_text("Go to 12 or row 7");
     let response = ui.add(field.desired_width(130.0)).accessible_name(GO_TO_FIELD);
-    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+    if widgets::is_entered(&response) {
         let side = pane.state.focus;
         pane.act(match pane.state.tree(side).map(|tree| tree.find(&std::mem::take(&mut text))) {
             Some(Ok(node)) => Action::Reveal(SideNode { side, node }),

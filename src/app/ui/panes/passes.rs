@@ -141,6 +141,7 @@ fn buffers(ui: &mut Ui, step: &TracedStep, cursor: &mut Cursor) {
         ui.add(egui::Label::new(egui::RichText::new(words).color(colour)).truncate());
     });
     match step.tables.get(cursor.buffer) {
+        Some(table) if table.rows() == 0 => widgets::hint(ui, "This buffer is empty."),
         Some(table) => elements(ui, table, &mut cursor.element),
         None => widgets::hint(ui, "No buffer of this pass is checked."),
     }

@@ -11,7 +11,7 @@ use crate::app::ui::side::{Side, SideNode};
 use crate::app::ui::theme::Palette;
 use crate::app::ui::widgets;
 use crate::app::ui::work::{GateResult, Inspected};
-use crate::oracle::Budgets;
+use crate::oracle::{Budgets, Kind};
 
 const LARGEST_STACK: u32 = 1024;
 
@@ -53,6 +53,10 @@ fn stack(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn need(ui: &mut Ui, pane: &mut Pane<'_>, side: Side, tree: &Inspected, size: u32) {
     let (palette, need) = (Palette::of(ui), tree.metrics.stack_need());
     widgets::badge(ui, side);
+    if tree.findings.counts().contains_key(&Kind::Cycle) {
+        ui.colored_label(palette.error, "has a cycle, so no stack is enough");
+        return;
+    }
     let room = vec2((ui.available_width() - 150.0).max(20.0), 6.0);
     let (track, _) = ui.allocate_exact_size(room, Sense::hover());
     let longest = pane.state.deepest().max(size).max(1) as f32;

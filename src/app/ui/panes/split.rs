@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
     widgets::heading(ui, "Why it splits here", help, |_| {});
     let second = tree.survey.leaf_range(first_child).end;
     let why_not = if !tree.is_lbvh() {
-        Some("This tree was not split by Morton code.")
+        Some("Morton codes explain only the splits of an intact LBVH.")
     } else if !(range.start + 1..range.end).contains(&second) {
         Some("A child has no leaves, so there is no split.")
     } else {

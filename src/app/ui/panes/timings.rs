@@ -1,6 +1,6 @@
 //! Where each side's build spends its time.
 
-use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use crate::app::ui::format;
 use crate::app::ui::side::Side;
@@ -10,34 +10,40 @@ use crate::app::ui::widgets;
 use crate::app::ui::work::Timing;
 use crate::gpu::Spread;
 
-const NAME_WIDTH: f32 = 82.0;
+const NAME_GAP: f32 = 10.0;
 const VALUE_WIDTH: f32 = 56.0;
 
 pub fn show(ui: &mut Ui, state: &State) {
     let help = "A bar is the median of repeated builds, and its whisker spans the fastest to the \
-        95th percentile. GPU passes are timed with timestamp queries. Each side has its own scale.";
+        95th percentile. Each side has its own scale.\n\nEach GPU pass is timed on its own with \
+        timestamp queries, which adds a few microseconds to it. So the passes add up to more than \
+        the build time, which is measured in one piece.";
     widgets::heading(ui, "Time by pass", help, |_| {});
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 19.0;
+    let timings = Side::BOTH.into_iter().filter_map(|side| state.session.timing(side));
+    let width = |(name, _): &(String, _)| {
+        ui.painter().layout_no_wrap(name.clone(), theme::SMALL, Color32::PLACEHOLDER).size().x
+    };
+    let names = timings.flat_map(|timing| &timing.phases).map(width).fold(0.0, f32::max);
     for side in Side::BOTH {
         ui.horizontal(|ui| {
             widgets::badge(ui, side);
             ui.add(egui::Label::new(state.session.side_name(side)).truncate());
         });
         match state.session.timing(side) {
-            Some(timing) => passes(ui, side, timing),
+            Some(timing) => passes(ui, side, timing, names + NAME_GAP),
             None => _ = ui.weak(state.session.why_untimed(side)),
         }
         ui.add_space(4.0);
     }
 }
 
-fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
+fn passes(ui: &mut Ui, side: Side, timing: &Timing, name_width: f32) {
     if timing.loops_bounded {
         ui.small("With forced loop bounding, which costs time.");
     }
-    let whole = [("whole build".to_owned(), timing.whole)];
-    let phases = if timing.phases.is_empty() { &whole[..] } else { &timing.phases };
+    let phases = &timing.phases;
     // One slow sample must not flatten every bar, so a whisker may run off the end.
     let longest = phases
         .iter()
@@ -47,7 +53,7 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing) {
     for (name, Spread { fastest, median, p95, .. }) in phases {
         let (row, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
-        let track = (row.left() + NAME_WIDTH)..=(row.right() - VALUE_WIDTH);
+        let track = (row.left() + name_width)..=(row.right() - VALUE_WIDTH);
         let x = |micros: &f64| egui::lerp(track.clone(), (micros / longest).min(1.0) as f32);
         let (middle, value) = (row.center().y, format::micros(*median));
         let bar =

@@ -70,6 +70,17 @@ pub fn quiet_button(text: impl Into<RichText>) -> Button<'static> {
     Button::new(text.into()).frame_when_inactive(false)
 }
 
+/// A line of text as wide as there is room.
+pub fn line_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
+    let field = egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
+    ui.add(field).accessible_name(name)
+}
+
+/// Whether Enter has just ended the editing of a field.
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
 /// A field for a count, which takes `100k` and `1M` too.
 pub fn count_field(count: &mut u32) -> egui::DragValue<'_> {
     let speed = (f64::from(*count) * 0.01).max(0.1);

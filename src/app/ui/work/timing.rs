@@ -23,7 +23,7 @@ const SCALING_COUNTS: [u32; 12] =
 
 pub struct Timing {
     pub whole: Spread,
-    /// The rounds of one pass are added up.
+    /// The rounds of one pass are added up. A build with no phases is its own.
     pub phases: Vec<(String, Spread)>,
     pub loops_bounded: bool,
 }
@@ -52,6 +52,9 @@ impl Timing {
                 }
                 None => passes.push((name.into(), phase.samples)),
             }
+        }
+        if passes.is_empty() {
+            passes.push(("whole build".into(), whole.clone()));
         }
         let phases =
             passes.into_iter().map(|(name, samples)| (name, Spread::of(samples))).collect();

@@ -80,6 +80,7 @@ impl Session {
             (Some(tree), _) if tree.timed_recipe().is_none() => {
                 "No build ran here to be timed.".into()
             }
+            _ if self.player.is_playing() => "Pause to time the passes.".into(),
             (_, Some(error)) => format!("Not timed: {error}."),
             _ if self.is_busy() => "Measuring…".into(),
             (None, _) => "There is no tree.".into(),

@@ -109,7 +109,7 @@ impl Session {
     }
 
     pub fn timing(&self, side: Side) -> Option<&Timing> {
-        self.sides[side].timing.value()
+        self.sides[side].timing.value().filter(|_| !self.player.is_playing())
     }
 
     pub fn scaling(&self) -> Option<&Scaling> {
