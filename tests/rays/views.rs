@@ -35,7 +35,13 @@ fn pixels() -> impl Iterator<Item = UVec2> {
 
 fn draw(frame: &RayFrame) -> (RayView, Vec<Colour>) {
     let mut view = RayView::new(&GPU).unwrap();
-    let picture = view.draw_fully(frame).unwrap();
+    let picture = loop {
+        let picture = view.draw(frame).unwrap();
+        GPU.wait().unwrap();
+        if view.is_final() {
+            break picture;
+        }
+    };
     let texture = picture.texture();
     let texels = texture.width() * texture.height();
     let buffer = GPU.storage("picture", u64::from(4 * texels)).unwrap();

@@ -68,11 +68,12 @@ impl Studio {
             "{unlike} of {covered} pixels differ: {filter:?}"
         );
 
-        for step in 1..40 {
+        // Each keeps its own few of the ghosts of what is in the way, and those are picked too.
+        for step in (1..40).filter(|_| filter.uncovered.is_none()) {
             let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
             let [found, expected] =
                 [&cast, &chosen].map(|cut| Some(cut.pick(tree, &lens, pixel)?.point));
-            assert_eq!(found, expected, "{pixel}");
+            assert_eq!(found, expected, "{pixel}: {filter:?}");
         }
     }
 }

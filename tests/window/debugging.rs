@@ -64,11 +64,13 @@ fn a_caught_race_opens_at_its_node_and_is_forgotten_once_the_shader_is_mended() 
     window.press(Key::F7);
     window.expect("A: 0 of 20 builds were wrong");
 
-    let stale = "Box(vec3(UNVISITED), vec3(select(UNVISITED, nodes[node_word(i, 3u)], i == 7u)))";
+    // Node 7 goes wrong only where its memory held all ones, as some poison does.
+    let stale = "Box(vec3(UNVISITED), vec3(select(UNVISITED, 0x50000000u, i == 7u && nodes[node_word(i, 6u)] == NO_NODE)))";
     std::fs::write(&emit, original.replace("Box(vec3(UNVISITED), vec3(UNVISITED))", stale))
         .unwrap();
-    window.wait_for("✗ ");
+    window.wait_until(|window| !window.has("A: 0 of 20"));
     assert!(!window.has("A: 0 of 20"), "that hunt was of other shaders");
+    window.settle();
     window.press(Key::F7);
     window.expect("of 20 builds were wrong");
     window.expect_label("Node 7");

@@ -56,12 +56,16 @@ impl Driver {
 
     /// For what starts outside the window, or shows before the work has ended.
     pub fn wait_for(&mut self, text: &str) {
+        self.wait_until(|window| window.has(text));
+        self.expect(text);
+    }
+
+    pub fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
-        while !self.has(text) && start.elapsed() < PATIENCE {
+        while !is_done(self) && start.elapsed() < PATIENCE {
             self.0.step();
             std::thread::sleep(Duration::from_millis(10));
         }
-        self.expect(text);
     }
 
     pub fn click(&mut self, label: &str) {

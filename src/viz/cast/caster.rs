@@ -16,6 +16,7 @@ use crate::viz::{Filter, Lens, Pace, Show, Tree};
 
 /// The side of a workgroup's square of pixels.
 const TILE: u32 = 8;
+const DENSE_PIXELS: u32 = 2560 * 1440;
 /// The distances to the target at which the change to eye units can be made in `f32`.
 const USUAL_DISTANCES: std::ops::Range<f64> = 1e-25..1e25;
 
@@ -132,16 +133,12 @@ impl Caster {
         (cast, pace): (&Cast, Pace),
         pixels: &wgpu::TextureView,
     ) {
-        let samples = match pace {
-            Pace::Moving => 2,
-            Pace::Resting => 8,
-        };
-        let casting = Casting { samples, ..cast.casting };
+        let size = UVec2::new(pixels.texture().width(), pixels.texture().height());
+        let casting = Casting { samples: samples(pace, size), ..cast.casting };
         queue.write_buffer(&self.casting, 0, bytemuck::bytes_of(&casting));
         let [nodes, paints] = &cast.nodes_and_paints;
         let buffers = [view, &self.casting, nodes, paints].map(wgpu::Buffer::as_entire_binding);
         let bound = buffers.into_iter().chain([wgpu::BindingResource::TextureView(pixels)]);
-        let size = UVec2::new(pixels.texture().width(), pixels.texture().height());
         dispatch(device, encoder, &self.cast, bound, size.map(|side| side.div_ceil(TILE)));
     }
 
@@ -162,6 +159,15 @@ impl Caster {
         pass.set_bind_group(0, &bind_group, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+/// The rays for each pixel, a power of two. A dense screen needs fewer, and can afford fewer.
+fn samples(pace: Pace, size: UVec2) -> u32 {
+    let usual = match pace {
+        Pace::Moving => 2,
+        Pace::Resting => 8,
+    };
+    if size.element_product() > DENSE_PIXELS { usual / 2 } else { usual }
 }
 
 fn backdrop(device: &wgpu::Device) -> wgpu::RenderPipeline {

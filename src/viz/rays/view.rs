@@ -86,17 +86,6 @@ impl RayView {
         Ok(picture)
     }
 
-    /// Draws until the picture is final, waiting for the device.
-    pub fn draw_fully(&mut self, frame: &RayFrame) -> Result<wgpu::TextureView, GpuError> {
-        loop {
-            let picture = self.draw(frame)?;
-            self.gpu.wait()?;
-            if self.is_final() {
-                return Ok(picture);
-            }
-        }
-    }
-
     /// Makes the next draw trace again: a tree's buffer has new contents.
     pub fn restart(&mut self) {
         (self.refinement, self.painting) = Default::default();

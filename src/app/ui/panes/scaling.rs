@@ -60,7 +60,10 @@ pub fn show(ui: &mut Ui, state: &State) {
 fn verdict(scaling: &Scaling) -> String {
     match scaling.winner() {
         Some((side, Some(from))) => {
-            format!("{side} is faster from about N = {} on.", format::count(from.round()))
+            // It lies between two measurements, so two digits are all that it has.
+            let unit = 10f64.powf((from.log10().floor() - 1.0).max(0.0));
+            let from = format::count((from / unit).round() * unit);
+            format!("{side} is faster from about N = {from} on.")
         }
         Some((side, None)) => format!("{side} is faster at every N that was measured."),
         None => "Only one side can be timed.".into(),

@@ -102,6 +102,7 @@ impl Viewport {
             unused.free(&self.painter.gpu);
         }
         self.pictures.resize_with(drawn, Picture::default);
+        self.painter.follow(state);
         let mut traced = self.tracing.advance(state);
         self.navigation.advance(ui, &pane.state.preferences.look, parts[0].0.aspect_ratio().into());
 

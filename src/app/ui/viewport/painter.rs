@@ -1,8 +1,12 @@
 //! The renderer, and the trees that it keeps on the device.
 
+use std::sync::Arc;
+
 use egui_wgpu::RenderState;
 
 use super::colouring::Colouring;
+use crate::app::ui::side::Side;
+use crate::app::ui::state::State;
 use crate::viz::{Cut, DeviceTree, Filter, Lens, Renderer, Show};
 
 /// What a picture shows of one side.
@@ -25,6 +29,14 @@ impl Painter {
         Self { gpu: gpu.clone(), renderer, resident: Default::default() }
     }
 
+    /// Frees the copies of trees that have been replaced. It comes first in each frame.
+    pub fn follow(&mut self, state: &State) {
+        for side in Side::BOTH {
+            let current = state.tree(side).map(Arc::as_ptr);
+            self.resident[side].take_if(|(layer, _)| current != Some(layer.colouring.tree()));
+        }
+    }
+
     pub fn cut(&mut self, layer: &Layer, lens: &Lens, budget: usize) -> Cut {
         let Layer { filter, colouring } = layer;
         let (tree, colour) = (colouring.tree().drawable(), |node| colouring.of(node));
@@ -40,8 +52,7 @@ impl Painter {
         let (inspected, slot) = (colouring.tree(), &mut self.resident[colouring.side]);
         let tree = inspected.drawable();
         if slot.as_ref().is_none_or(|(painted, _)| painted != layer) {
-            let kept = slot.take().filter(|(old, _)| std::ptr::eq(old.colouring.tree(), inspected));
-            let resident = match kept {
+            let resident = match slot.take() {
                 Some((_, resident)) => resident,
                 None if DeviceTree::suits(device, tree, &inspected.metrics) => {
                     DeviceTree::upload(device, tree)
