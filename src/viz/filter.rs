@@ -40,8 +40,9 @@ impl Uncovered {
         bounds.filter(Aabb::is_valid)
     }
 
+    /// Whether a node is part of it.
     #[inline]
-    pub(super) fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
+    pub fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
         match *self {
             Self::Subtree(top) => {
                 let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));

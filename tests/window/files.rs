@@ -107,4 +107,7 @@ fn a_program_is_chosen_as_a_side() {
     window.expect("✓ Valid");
     window.press(Key::Period);
     window.expect("✗ missing-instance");
+    std::fs::remove_file(&path).unwrap();
+    window.press(Key::F5);
+    window.expect("The build gave no tree");
 }

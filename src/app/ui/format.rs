@@ -38,7 +38,8 @@ pub fn exact(value: f32) -> String {
 pub fn percent(fraction: f64) -> String {
     match fraction * 100.0 {
         0.0 => "0%".into(),
-        small @ ..0.001 => format!("{small:.1e}%"),
+        small @ ..0.00001 => format!("{small:.1e}%"),
+        small @ ..0.001 => format!("{small:.5}%"),
         small @ 0.1..1.0 => format!("{small:.2}%"),
         small @ ..0.1 => format!("{small:.3}%"),
         large => format!("{large:.1}%"),

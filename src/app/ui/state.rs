@@ -9,7 +9,7 @@ use super::side::{Side, SideNode};
 use super::work::{Inspected, Session, SideRequest};
 use crate::app::playback::Judging;
 use crate::app::{Builder, Settings};
-use crate::oracle::{Kind, Metrics, Severity};
+use crate::oracle::{Kind, Severity};
 use crate::tlas::{NodeIndex, Query};
 use crate::viz::{Filter, Projection, Show, Uncovered, UpAxis};
 
@@ -113,23 +113,27 @@ impl State {
 
     /// What the viewport draws of a side. Both sides get the same depths, so that they compare.
     pub fn filter(&self, side: Side) -> Filter {
-        let readable = |metrics: &Metrics| Filter::readable(metrics).depths;
-        let mut depths =
-            self.trees().map(|(_, tree)| readable(&tree.metrics)).min().unwrap_or_default();
+        let filled = self.trees().filter(|(_, tree)| tree.survey.root().is_some());
+        let readable = filled.map(|(_, tree)| Filter::readable(&tree.metrics).depths);
+        let mut depths = readable.min().unwrap_or_default();
         if let Some(SideNode { side, node }) = self.isolated
             && let Some(depth) = self.tree(side).and_then(|tree| tree.survey.depth(node))
         {
             depths[1] += depth;
         }
-        let in_other_tree = self
-            .selected()
-            .map(|(tree, SideNode { node, .. })| Uncovered::Region(*tree.drawable().hull(node)));
         Filter {
             isolated: self.isolated.and_then(|node| self.on_side(node, side)),
-            uncovered: self.selected_on(side).map(Uncovered::Subtree).or(in_other_tree),
+            uncovered: self.uncovered(side),
             depths: self.depths.unwrap_or(depths),
             show: self.show,
         }
+    }
+
+    /// The selection as a side shows it: its own node, or else the place of the other tree's.
+    pub fn uncovered(&self, side: Side) -> Option<Uncovered> {
+        let (tree, SideNode { node, .. }) = self.selected()?;
+        let place = Uncovered::Region(*tree.drawable().hull(node));
+        Some(self.selected_on(side).map_or(place, Uncovered::Subtree))
     }
 
     /// Whether the ray inspector is on show, and so a click in the viewport casts a ray.

@@ -64,7 +64,7 @@ fn costliest(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, title: &str, no
     let side = pane.state.focus;
     let table = Table {
         id: title,
-        columns: &[Column::number("", 62.0), Column::rest("")],
+        columns: &[Column::number("", 76.0), Column::rest("")],
         rows: nodes.len(),
         selected: nodes.iter().position(|&node| Some(node) == pane.state.selected_on(side)),
     };

@@ -48,6 +48,7 @@ pub fn show(
 
     let absence = match state.tree(sides[0]) {
         None => state.session.absence(sides[0]),
+        Some(tree) if tree.build_failed() => "The build gave no tree. The Findings tab says why.",
         Some(tree) if tree.instances().is_empty() && tree.survey.tlas().root.is_none() => {
             "No instances: the tree is its root word alone."
         }

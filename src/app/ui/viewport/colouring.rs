@@ -1,6 +1,6 @@
 //! The colour of each node, and the legend that explains it.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use egui::{Align, Color32, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
@@ -12,8 +12,8 @@ use crate::app::ui::theme::{Palette, to_egui, to_viz};
 use crate::app::ui::work::{Comparison, Inspected, Same};
 use crate::app::ui::{format, widgets};
 use crate::oracle::Relation;
-use crate::tlas::NodeIndex;
-use crate::viz::{Colour, ColourMap};
+use crate::tlas::{Aabb, NodeIndex};
+use crate::viz::{Colour, ColourMap, Uncovered};
 
 /// All that one side's colours depend on.
 #[derive(Clone, PartialEq)]
@@ -23,8 +23,8 @@ pub struct Colouring {
     palette: &'static Palette,
     scale: Scale,
     comparison: Option<Same<Comparison>>,
-    /// The leaves that are not dimmed: those under a selected node, or none behind the Morton curve.
-    spotlight: Option<Range<usize>>,
+    /// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
+    spotlight: Option<Uncovered>,
 }
 
 /// The same for both sides, so that equal colours mean equal values.
@@ -67,14 +67,16 @@ impl Colouring {
         let (tree, scale) = (state.tree(side)?, Scale::of(state));
         let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
         let curve = state.preferences.look.morton_curve;
-        let selected = state.selected_on(side).map(|node| tree.survey.leaf_range(node));
+        let has_several =
+            |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
+        let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
         Some(Self {
             side,
             tree: Same(tree.clone()),
             palette,
             scale,
             comparison: comparison.cloned().map(Same),
-            spotlight: selected.filter(|leaves| leaves.len() > 1).or(curve.then_some(0..0)),
+            spotlight: selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY))),
         })
     }
 
@@ -86,9 +88,7 @@ impl Colouring {
     pub fn of(&self, node: NodeIndex) -> Colour {
         let palette = self.palette;
         let colour = self.meaning(node).unwrap_or_else(|| to_viz(palette.neutral));
-        let Some(spotlight) = &self.spotlight else { return colour };
-        let leaves = self.tree().survey.leaf_range(node);
-        if spotlight.start <= leaves.start && leaves.end <= spotlight.end {
+        if self.spotlight.is_none_or(|lit| lit.holds(self.tree().drawable(), node)) {
             return colour;
         }
         let dim = palette.neutral.lerp_to_gamma(palette.canvas, 0.5);

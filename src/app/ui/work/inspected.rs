@@ -115,10 +115,13 @@ impl Inspected {
             .map_or(Tlas::byte_offset(node), |layout| layout.byte_offset(node))
     }
 
+    pub fn build_failed(&self) -> bool {
+        self.findings.counts().contains_key(&Kind::BuildFailed)
+    }
+
     /// How it was built, if that happened here and gave a tree.
     pub fn timed_recipe(&self) -> Option<&Recipe> {
-        let failed = self.findings.counts().contains_key(&Kind::BuildFailed);
-        self.case.recipe().filter(|_| self.request.settings().is_some() && !failed)
+        self.case.recipe().filter(|_| self.request.settings().is_some() && !self.build_failed())
     }
 
     /// The instance in a leaf, unless its payload belongs to none.
