@@ -68,11 +68,17 @@ pub fn bytes(bytes: f64) -> String {
 
 /// How `value` differs from `base`: a percentage, or a factor where that reads better.
 pub fn change(value: f64, base: f64) -> String {
+    let factor = |factor: f64| match factor {
+        ..10.0 => format!("{factor:.1}"),
+        ..1e3 => format!("{factor:.0}"),
+        ..1e4 => format!("{:.1}k", factor / 1e3),
+        _ => format!("{:.0}k", factor / 1e3),
+    };
     match value / base {
         _ if value == base => "same".into(),
         ratio if !ratio.is_normal() => NONE.into(),
-        ratio @ 3.0.. => format!("{ratio:.*}× more", usize::from(ratio < 10.0)),
-        ratio @ ..0.334 => format!("{:.*}× less", usize::from(ratio > 0.1), ratio.recip()),
+        ratio @ 3.0.. => format!("{}× more", factor(ratio)),
+        ratio @ ..0.334 => format!("{}× less", factor(ratio.recip())),
         ratio => format!("{:+.1}%", (ratio - 1.0) * 100.0).replace('-', "−"),
     }
 }
@@ -130,6 +136,7 @@ mod tests {
         assert_eq!([count(999), count(1_048_577)], ["999", "1,048,577"]);
         assert_eq!([micros(6.4), micros(999.7), micros(2.5e7)], ["6.40 µs", "1.00 ms", "25.0 s"]);
         assert_eq!([change(9.0, 10.0), change(1.0, 250.0)], ["−10.0%", "250× less"]);
+        assert_eq!(change(12_920.0, 1.0), "13k× more");
         assert_eq!([rounded(41.537), rounded(1e-7)], ["41.54", "1.00e-7"]);
     }
 }
