@@ -1,8 +1,18 @@
 //! From a wrong build to a small fixture.
 
+use std::path::{Path, PathBuf};
+
 use egui::Key;
 
 use crate::driver::Driver;
+
+/// A window on the shaders in a folder, with the path and the text of one of them.
+fn editing_emit(folder: &Path) -> (Driver, PathBuf, String) {
+    tlascope::app::shaders::export(folder).unwrap();
+    let emit = folder.join("emit.wgsl");
+    let original = std::fs::read_to_string(&emit).unwrap();
+    (Driver::open(&["gen:uniform,n=17", "--shaders", folder.to_str().unwrap()]), emit, original)
+}
 
 #[test]
 fn the_passes_pane_opens_at_the_first_wrong_pass() {
@@ -54,11 +64,7 @@ fn a_failed_cell_of_the_sweep_opens_and_shrinks_to_a_fixture_that_replays() {
 #[test]
 fn a_caught_race_opens_at_its_node_and_is_forgotten_once_the_shader_is_mended() {
     let folder = tempfile::tempdir().unwrap();
-    let emit = folder.path().join("emit.wgsl");
-    tlascope::app::shaders::export(folder.path()).unwrap();
-    let original = std::fs::read_to_string(&emit).unwrap();
-    let mut window =
-        Driver::open(&["gen:uniform,n=17", "--shaders", folder.path().to_str().unwrap()]);
+    let (mut window, emit, original) = editing_emit(folder.path());
     window.click("Passes tab");
     window.enter("Builds in a race hunt", "20");
     window.press(Key::F7);
@@ -79,4 +85,17 @@ fn a_caught_race_opens_at_its_node_and_is_forgotten_once_the_shader_is_mended() 
     std::fs::write(&emit, original).unwrap();
     window.wait_for("✓ Valid");
     assert!(!window.has("builds were wrong") && !window.has("has an error"));
+}
+
+#[test]
+fn a_shader_that_does_not_compile_leaves_the_last_good_tree_and_no_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut window, emit, original) = editing_emit(folder.path());
+    window.expect("✓ Valid");
+
+    std::fs::write(&emit, format!("nonsense\n{original}")).unwrap();
+    window.wait_for("A shows its last good build");
+    window.expect("emit.wgsl:1");
+    window.expect("Viewport A");
+    assert!(!window.has("✓ Valid") && !window.has("There is no tree"));
 }

@@ -61,23 +61,6 @@ fn a_damaged_dump_opens_beside_our_build_of_its_leaves() {
 }
 
 #[test]
-fn a_shader_that_does_not_compile_leaves_the_last_good_tree_and_no_pass() {
-    let folder = tempfile::tempdir().unwrap();
-    let emit = folder.path().join("emit.wgsl");
-    tlascope::app::shaders::export(folder.path()).unwrap();
-    let original = std::fs::read_to_string(&emit).unwrap();
-    let mut window =
-        Driver::open(&["gen:uniform,n=17", "--shaders", folder.path().to_str().unwrap()]);
-    window.expect("✓ Valid");
-
-    std::fs::write(&emit, format!("nonsense\n{original}")).unwrap();
-    window.wait_for("A shows its last good build");
-    window.expect("emit.wgsl:1");
-    window.expect("Viewport A");
-    assert!(!window.has("✓ Valid") && !window.has("There is no tree"));
-}
-
-#[test]
 fn import_options_judge_the_open_dump_again() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("frame.tlas");

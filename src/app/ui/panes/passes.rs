@@ -8,8 +8,11 @@ use crate::app::passes::{self, Scalar, Trace, TracedStep, Verdict};
 use crate::app::ui::command::{Action, Command};
 use crate::app::ui::format;
 use crate::app::ui::pane::Pane;
-use crate::app::ui::theme::Palette;
+use crate::app::ui::theme::{self, Palette};
 use crate::app::ui::widgets::{self, Cell, Column, Table, quiet_button};
+
+/// The room beside a step's label, for its sign and the scrollbar.
+const STEP_MARGINS: f32 = 56.0;
 
 /// Where the user is in which trace.
 #[derive(Clone, Default)]
@@ -72,7 +75,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         None => format!("Passes of {}", state.focus),
     };
     let frame = Frame::NONE.inner_margin(Margin { right: 6, ..Margin::ZERO });
-    Panel::left("steps").frame(frame).resizable(false).exact_size(230.0).show(ui, |ui| {
+    let labels = trace.steps.iter().map(ToString::to_string).chain([title.clone()]);
+    let width = widgets::widest(ui, labels, &theme::BODY) + STEP_MARGINS;
+    Panel::left("steps").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
         if let Some(step) = steps(ui, &title, trace, cursor.step) {
             cursor = Cursor::at(trace, step);
         }
@@ -142,7 +147,7 @@ fn buffers(ui: &mut Ui, step: &TracedStep, cursor: &mut Cursor) {
     });
     match step.tables.get(cursor.buffer) {
         Some(table) if table.rows() == 0 => widgets::hint(ui, "This buffer is empty."),
-        Some(table) => elements(ui, table, &mut cursor.element),
+        Some(table) => elements(ui, table, step.verdict, &mut cursor.element),
         None => widgets::hint(ui, "No buffer of this pass is checked."),
     }
 }
@@ -153,10 +158,11 @@ fn word(scalar: Scalar, bits: u32) -> String {
 }
 
 /// A wide element has no room for a second set of columns, so its expected words follow those that differ.
-fn elements(ui: &mut Ui, buffer: &passes::Table, selected: &mut Option<u32>) {
-    let (palette, is_narrow) = (Palette::of(ui), buffer.columns.len() == 1);
+fn elements(ui: &mut Ui, buffer: &passes::Table, verdict: Verdict, selected: &mut Option<u32>) {
+    let is_checked = matches!(verdict, Verdict::Right | Verdict::Wrong);
+    let (palette, shows_both) = (Palette::of(ui), is_checked && buffer.columns.len() == 1);
     let mut columns = vec![Column::text("Element", 74.0)];
-    if is_narrow {
+    if shows_both {
         columns.extend([Column::text("Actual", 130.0), Column::rest("Expected")]);
     } else {
         columns.extend(buffer.columns.iter().map(|column| Column::rest(column.name)));
@@ -177,7 +183,7 @@ fn elements(ui: &mut Ui, buffer: &passes::Table, selected: &mut Option<u32>) {
                 Cell::new(word(column.scalar, actual)).coloured(colour),
                 word(column.scalar, expected),
             );
-            if is_narrow {
+            if shows_both {
                 cells.extend([cell, Cell::new(wanted)]);
             } else {
                 cells.push(if actual == expected {

@@ -1,6 +1,6 @@
 //! Where each side's build spends its time.
 
-use egui::{Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use crate::app::ui::format;
 use crate::app::ui::side::Side;
@@ -22,17 +22,15 @@ pub fn show(ui: &mut Ui, state: &State) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 19.0;
     let timings = Side::BOTH.into_iter().filter_map(|side| state.session.timing(side));
-    let width = |(name, _): &(String, _)| {
-        ui.painter().layout_no_wrap(name.clone(), theme::SMALL, Color32::PLACEHOLDER).size().x
-    };
-    let names = timings.flat_map(|timing| &timing.phases).map(width).fold(0.0, f32::max);
+    let names = timings.flat_map(|timing| &timing.phases).map(|(name, _)| name.clone());
+    let name_width = widgets::widest(ui, names, &theme::SMALL) + NAME_GAP;
     for side in Side::BOTH {
         ui.horizontal(|ui| {
             widgets::badge(ui, side);
             ui.add(egui::Label::new(state.session.side_name(side)).truncate());
         });
         match state.session.timing(side) {
-            Some(timing) => passes(ui, side, timing, names + NAME_GAP),
+            Some(timing) => passes(ui, side, timing, name_width),
             None => _ = ui.weak(state.session.why_untimed(side)),
         }
         ui.add_space(4.0);

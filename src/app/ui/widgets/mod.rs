@@ -70,6 +70,13 @@ pub fn quiet_button(text: impl Into<RichText>) -> Button<'static> {
     Button::new(text.into()).frame_when_inactive(false)
 }
 
+/// The width of the widest of some lines of text.
+pub fn widest(ui: &Ui, lines: impl Iterator<Item = String>, font: &egui::FontId) -> f32 {
+    let width =
+        |line| ui.painter().layout_no_wrap(line, font.clone(), Color32::PLACEHOLDER).size().x;
+    lines.map(width).fold(0.0, f32::max)
+}
+
 /// A line of text as wide as there is room.
 pub fn line_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
     let field = egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
