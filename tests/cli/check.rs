@@ -78,6 +78,8 @@ fn an_unreadable_source_does_not_stop_the_others() {
 fn bad_usage_names_its_cause() {
     let desk = Desk::new();
     desk.refuses("", "no display");
+    desk.refuses("chekc x", "'check'");
+    desk.refuses("swep", "'sweep'");
     desk.refuses("check .", "no scene, dump or fixture");
     desk.refuses("check gen:grid --max-sah nan", "0 or more");
     desk.refuses("check gen:grid --fault tile-edge --builder gpu", "gpu does not use");

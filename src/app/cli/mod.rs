@@ -18,7 +18,8 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Subcommand};
 
 use super::RunError;
 use reproduce::Typed;
@@ -81,7 +82,8 @@ impl Exit {
 
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| {
+    let matches = mistyped_command().map_or_else(|| Cli::command().try_get_matches(), Err);
+    let matches = matches.unwrap_or_else(|error| {
         if error.use_stderr() {
             output::report_failure(error.to_string().trim_start_matches("error: ").trim_end());
         }
@@ -108,6 +110,15 @@ pub fn main() -> ExitCode {
         Exit::of_error(&error)
     });
     ExitCode::from(exit as u8)
+}
+
+/// A SOURCE has a colon or an extension, so a bare word in its place was meant as a command. Only a
+/// parser that takes no SOURCE says so, and names the commands that are like it.
+fn mistyped_command() -> Option<clap::Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let commands = Command::augment_subcommands(clap::Command::new(env!("CARGO_PKG_NAME")));
+    let error = word.chars().all(char::is_alphanumeric).then(|| commands.try_get_matches())?.err();
+    error.filter(|error| error.kind() == ErrorKind::InvalidSubcommand)
 }
 
 #[cfg(test)]
