@@ -18,11 +18,11 @@ fn editing_emit(folder: &Path) -> (Driver, PathBuf, String) {
 fn the_passes_pane_opens_at_the_first_wrong_pass() {
     let mut window = Driver::open(&["gen:identical,n=9", "--fault", "midpoint-split"]);
     window.click("Passes tab");
-    for text in ["✓  scatter, round 3", "✗  emit", "✗ nodes", "≠"] {
+    for text in ["✓  scatter 3", "✗  emit", "✗ nodes", "≠"] {
         window.expect(text);
     }
     window.click_containing("Next mismatch");
-    window.click_containing("✓  scatter, round 3");
+    window.click_containing("✓  scatter 3");
     window.expect("It wrote what the oracle does");
     assert!(!window.has("Next mismatch"));
 }

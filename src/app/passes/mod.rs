@@ -26,15 +26,13 @@ pub struct Trace {
     pub steps: Vec<TracedStep>,
 }
 
-/// One dispatch and what it wrote. It shows as its name, such as `scatter, round 2`.
+/// One dispatch and what it wrote. It shows as its name, such as `scatter 2`.
 #[derive(Clone, Debug)]
 pub struct TracedStep {
     /// The pass that it belongs to.
     pub pass: Option<Pass>,
-    /// The name of the shader that holds its `main`.
-    pub kernel: &'static str,
-    /// The round of the sort, from 0.
-    pub round: Option<u32>,
+    /// Its [`gpu::Step::label`].
+    pub label: String,
     /// How it did.
     pub verdict: Verdict,
     /// What is wrong, if it is [`Verdict::Wrong`].
@@ -125,9 +123,8 @@ impl Trace {
         odd_preparation: Option<Finding>,
     ) -> Option<Finding> {
         let Checked { tables, verdict, mismatch, preparation, culprit } = checked;
-        let (pass, kernel) = (Pass::named(step.pass), step.kernel.name());
-        let mut traced =
-            TracedStep { pass, kernel, round: step.round, verdict, finding: None, tables };
+        let (pass, label) = (Pass::named(step.pass), step.label());
+        let mut traced = TracedStep { pass, label, verdict, finding: None, tables };
         traced.finding = mismatch.map(|mismatch| traced.word(mismatch).in_pass(culprit.or(pass)));
 
         if let Some((finding, before)) = traced.finding.as_mut().zip(self.steps.last_mut()) {
@@ -165,10 +162,6 @@ impl TracedStep {
 
 impl fmt::Display for TracedStep {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.pass.map(|pass| pass.to_string()) {
-            Some(pass) if pass != self.kernel => write!(out, "{pass} ({})", self.kernel)?,
-            _ => write!(out, "{}", self.kernel)?,
-        }
-        self.round.iter().try_for_each(|round| write!(out, ", round {round}"))
+        out.write_str(&self.label)
     }
 }
