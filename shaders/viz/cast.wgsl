@@ -1,8 +1,16 @@
 // A tree's solids, found by casting rays through it. It follows shading.wgsl, and keeps the rules
 // of src/viz/cut.rs: thin boxes are thickened, tiny subtrees merged, and boxes in the way left out.
 
+// The nodes whose leaves lie in a range, and those whose boxes lie in a world box.
+struct Part {
+    min: vec3<f32>,
+    first_leaf: u32,
+    max: vec3<f32>,
+    end_leaf: u32,
+}
+
 struct Casting {
-    // A point in eye units is (world - anchor) * scale + offset.
+    // A point in eye units is (world * shrink - anchor) * scale + offset.
     anchor: vec3<f32>,
     scale: f32,
     offset: vec3<f32>,
@@ -19,14 +27,27 @@ struct Casting {
     // The depth at which rays start.
     start: f32,
     way: vec3<f32>,
+    // The most nodes that a ray opens.
+    steps: u32,
+    // What no solid may hide, and what is not dimmed.
+    uncovered: Part,
+    lit: Part,
+    // The least and the greatest depth in the tree at which a solid shows.
+    solid_depths: vec2<u32>,
+    // A subtree to search before the root, or NO_NODE.
+    first: u32,
+    // A power of two.
+    shrink: f32,
+    shade: u32,
 }
 
 @group(0) @binding(1) var<uniform> casting: Casting;
 // The words of a node are its min, its max and its children.
 @group(0) @binding(2) var<storage, read> nodes: array<array<vec4<u32>, 2>>;
-// For each node a colour, with flags in place of its alpha.
+// For each node a colour, with its depth and HAS_LEAVES in place of its alpha.
 @group(0) @binding(3) var<storage, read> paints: array<u32>;
-@group(0) @binding(4) var pixels: texture_storage_2d<rg32uint, write>;
+@group(0) @binding(4) var<storage, read> leaf_ranges: array<vec2<u32>>;
+@group(0) @binding(5) var pixels: texture_storage_2d<rg32uint, write>;
 
 const MISS = 1e30;
 
@@ -59,7 +80,7 @@ fn farthest_pixel(box: Box) -> f32 {
 }
 
 fn within_reach(world: vec3<u32>) -> vec3<f32> {
-    let point = (bitcast<vec3<f32>>(world) - casting.anchor) * casting.scale + casting.offset;
+    let point = (bitcast<vec3<f32>>(world) * casting.shrink - casting.anchor) * casting.scale + casting.offset;
     return clamp(point, vec3(-REACH), vec3(REACH));
 }
 
@@ -95,6 +116,36 @@ fn core_passes(low: vec3<f32>, high: vec3<f32>) -> bool {
     return all(low <= high) && max(largest(min(a, b)), 0.0) < min(least(max(a, b)), 1.0);
 }
 
+fn holds(part: Part, node: u32) -> bool {
+    let words = nodes[node];
+    let box = Box(bitcast<vec3<f32>>(words[0].xyz), bitcast<vec3<f32>>(vec3(words[0].w, words[1].xy)));
+    return (part.first_leaf <= leaf_ranges[node].x && leaf_ranges[node].y <= part.end_leaf)
+        || (all(part.min <= box.min) && all(box.max <= part.max));
+}
+
+fn makes_way(node: u32, low: vec3<f32>, high: vec3<f32>) -> bool {
+    return casting.has_sightline == 1u && core_passes(low, high) && !holds(casting.uncovered, node);
+}
+
+fn level_of(node: u32) -> u32 {
+    return (paints[node] >> 24u) & ~HAS_LEAVES;
+}
+
+// Makes a leaf, or a subtree as one box, the hit if it shows and is nearer.
+fn meet(ray: Ray, node: u32, box: Box, hit: ptr<function, Hit>) {
+    let through = slabs(ray, thickened(box));
+    let depth = largest(through.min);
+    if !(depth >= casting.start && depth <= min(least(through.max), (*hit).depth)) {
+        return;
+    }
+    let level = level_of(node) + u32(nodes[node][1].z != NO_NODE);
+    let has_leaves = ((paints[node] >> 24u) & HAS_LEAVES) != 0u;
+    if has_leaves && level >= casting.solid_depths.x && level <= casting.solid_depths.y
+        && !makes_way(node, box.min - casting.core_max, box.max - casting.core_min) {
+        *hit = Hit(node, depth);
+    }
+}
+
 // Makes a solid the hit if it is nearer. For a subtree to be opened, returns its least depth.
 fn visit(ray: Ray, node: u32, hit: ptr<function, Hit>) -> f32 {
     if node == NO_NODE {
@@ -108,31 +159,29 @@ fn visit(ray: Ray, node: u32, hit: ptr<function, Hit>) -> f32 {
     if max(largest(around.min), casting.start) > min(least(around.max), (*hit).depth) {
         return MISS;
     }
-    let paint = paints[node];
-    let may_block = casting.has_sightline == 1u && (paint & UNCOVERED) == 0u;
     let is_tiny = distance(box.min, box.max) < MERGE_PIXELS * nearest_pixel(box);
     if words[1].z != NO_NODE && !is_tiny {
-        if (paint & OPENS) == 0u || may_block && core_passes(box.max - casting.core_max, box.min - casting.core_min) {
+        if level_of(node) >= casting.solid_depths.y || makes_way(node, box.max - casting.core_max, box.min - casting.core_min) {
             return MISS;
         }
         // Without most of the margin, or boxes that start at the depth of the hit would all be opened.
         return largest(around.min + 1.01 * margin * min(abs(ray.inverse), vec3(3.0)));
     }
-    let through = slabs(ray, thickened(box));
-    let depth = largest(through.min);
-    if (paint & SOLID) != 0u && depth >= casting.start && depth <= min(least(through.max), (*hit).depth)
-        && !(may_block && core_passes(box.min - casting.core_max, box.max - casting.core_min)) {
-        *hit = Hit(node, depth);
-    }
+    meet(ray, node, box, hit);
     return MISS;
 }
 
 fn nearest_hit(ray: Ray) -> Hit {
     var hit = Hit(NO_NODE, MISS);
-    var waiting: array<Hit, DEEPEST>;
+    var waiting: array<Hit, DEEPEST + 1>;
     var count = 0u;
     var next = Hit(casting.root, visit(ray, casting.root, &hit));
-    for (var step = 0u; step < MOST_STEPS; step++) {
+    if casting.first != NO_NODE {
+        waiting[0] = next;
+        count = 1u;
+        next = Hit(casting.first, visit(ray, casting.first, &hit));
+    }
+    for (var step = 0u; step < casting.steps; step++) {
         if next.depth < hit.depth {
             let children = nodes[next.node][1].zw;
             let depths = vec2(visit(ray, children.x, &hit), visit(ray, children.y, &hit));
@@ -145,11 +194,19 @@ fn nearest_hit(ray: Ray) -> Hit {
         }
         if !(next.depth < hit.depth) {
             if count == 0u {
-                break;
+                return hit;
             }
             count--;
             next = waiting[count];
         }
+    }
+    // Out of steps. Where boxes may be, a merged subtree is truer than a hole.
+    if hit.node == NO_NODE && next.depth < MISS {
+        meet(ray, next.node, box_of(nodes[next.node]), &hit);
+    }
+    for (; hit.node == NO_NODE && count > 0u; count--) {
+        let node = waiting[count - 1u].node;
+        meet(ray, node, box_of(nodes[node]), &hit);
     }
     return hit;
 }
@@ -169,7 +226,9 @@ fn shaded(ray: Ray, hit: Hit) -> vec3<f32> {
     let down = abs(casting.down - slide * dot(casting.down, normal));
     let pixel = 2.0 * (across + down) * pixel_at(hit.depth) / (casting.pixel * extent);
 
-    let colour = face_colour(unpack4x8unorm(paints[hit.node]).rgb, normal, extent, position);
+    let dimming = select(DIMMING, 0.0, holds(casting.lit, hit.node));
+    let paint = mix(unpack4x8unorm(paints[hit.node]), unpack4x8unorm(casting.shade), dimming);
+    let colour = face_colour(paint.rgb, normal, extent, position);
     return colour * relief(local, pixel, normal, 0.5 + 0.5 * dot(local, view.up));
 }
 

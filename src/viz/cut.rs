@@ -113,6 +113,11 @@ impl Cut {
     pub fn is_cast(&self) -> bool {
         self.cast.is_some()
     }
+
+    /// Whether its rays meet so many overlapping boxes that they stop early.
+    pub fn is_cut_short(&self) -> bool {
+        self.cast.as_ref().is_some_and(|cast| cast.tree.is_crowded)
+    }
 }
 
 /// The box, thick enough to show, with the corner that faces the eye first.

@@ -59,9 +59,9 @@ pub fn time_frames(
         filter.uncovered =
             middle.and_then(|&leaf| survey.ancestors(leaf).find(is_large)).map(Uncovered::Subtree);
     }
-    let resident =
-        DeviceTree::suits(device, tree, &metrics).then(|| DeviceTree::upload(device, tree));
-    resident.iter().for_each(|resident| resident.paint(queue, tree, &filter, colour));
+    let resident = DeviceTree::suits(device, tree, &metrics)
+        .then(|| DeviceTree::upload(device, tree, &metrics));
+    resident.iter().for_each(|resident| resident.paint(queue, tree, colour));
     let budget = renderer.budget(Pace::Moving);
 
     let mut times = Vec::new();
@@ -70,7 +70,7 @@ pub fn time_frames(
         let start = Instant::now();
         let lens = Lens::new(camera, SIZE);
         let cut = match &resident {
-            Some(resident) => resident.cut(tree, &filter, &lens, budget, colour),
+            Some(resident) => resident.cut(tree, &filter, None, &lens, budget, colour),
             None => Cut::select(tree, &filter, &lens, budget, colour),
         };
         let preparing = start.elapsed();

@@ -2,12 +2,12 @@
 
 use glam::{DVec2, UVec2, Vec3};
 use tlascope::gpu::{Gpu, GpuOptions};
-use tlascope::oracle::lbvh;
+use tlascope::oracle::{Metrics, lbvh};
 use tlascope::scene::Generator;
 use tlascope::tlas::{Aabb, NodeIndex};
 use tlascope::viz::{
     Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Lens, Pace, Projection,
-    Renderer, Show, Uncovered,
+    Renderer, Show, Spotlight, Uncovered,
 };
 
 use crate::viewport::Drawable;
@@ -51,9 +51,11 @@ impl Studio {
     fn assert_agreement(&mut self, drawable: &Drawable, filter: &Filter, camera: Camera) {
         let (tree, lens) = (drawable.tree(), Lens::new(camera, SIZE));
         let colour = |node: NodeIndex| ColourMap::PLASMA.at((node.0 % 7) as f32 / 6.0);
-        let resident = DeviceTree::upload(&self.0.device, tree);
-        resident.paint(&self.0.queue, tree, filter, colour);
-        let cast = resident.cut(tree, filter, &lens, EVERY_BOX, colour);
+        let resident = DeviceTree::upload(&self.0.device, tree, &Metrics::of(tree.survey));
+        resident.paint(&self.0.queue, tree, colour);
+        let spotlight = filter.uncovered.map(|lit| Spotlight { lit, shade: Colour::hex(0x00ff00) });
+        let colour = |node| spotlight.map_or(colour(node), |it| it.on(tree, node, colour(node)));
+        let cast = resident.cut(tree, filter, spotlight, &lens, EVERY_BOX, colour);
         let chosen = Cut::select(tree, filter, &lens, EVERY_BOX, colour);
         assert!(cast.is_cast() && !chosen.is_cast());
 
@@ -95,8 +97,45 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
             Filter { show: Show::Range, depths: [11, 12], ..leaves },
             Filter { isolated: half, ..leaves },
             Filter { uncovered: inner.map(Uncovered::Subtree), ..leaves },
+            Filter {
+                uncovered: half.map(|it| Uncovered::Region(*drawable.tree().hull(it))),
+                ..leaves
+            },
         ] {
             studio.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
+        }
+    }
+}
+
+#[test]
+fn rays_show_a_scene_as_large_as_f32() {
+    let drawable = Drawable::of(lbvh::build(&Generator::Extreme.generate(4_000, 1)));
+    let camera = first_view(&drawable, Projection::Perspective);
+    Studio::open().assert_agreement(&drawable, &drawable.leaves(), camera);
+}
+
+#[test]
+fn rays_that_stop_early_leave_no_holes_and_find_the_selection() {
+    let mut studio = Studio::open();
+    for generator in [Generator::Identical, Generator::Duplicates] {
+        let drawable = Drawable::of(lbvh::build(&generator.generate(400_000, 1)));
+        let (tree, white) = (drawable.tree(), |_| Colour::hex(0xffffff));
+        let lens = Lens::new(first_view(&drawable, Projection::Perspective), SIZE);
+        let resident = DeviceTree::upload(&studio.0.device, tree, &Metrics::of(tree.survey));
+        resident.paint(&studio.0.queue, tree, white);
+        let selected = tree.survey.ancestors(tree.survey.leaves()[200_000]).nth(3);
+        let all = drawable.leaves();
+        // What a few leaves cover alone, they or others cover in the crowd.
+        let alone =
+            Cut::select(tree, &Filter { isolated: selected, ..all }, &lens, EVERY_BOX, white);
+        let alone = studio.picture(&alone, &lens);
+        for filter in [all, Filter { uncovered: selected.map(Uncovered::Subtree), ..all }] {
+            let cast = resident.cut(tree, &filter, None, &lens, 0, white);
+            assert!(cast.is_cut_short(), "{generator:?}");
+            let found = studio.picture(&cast, &lens);
+            let reds = found.iter().zip(&alone).step_by(4);
+            let covered: Vec<_> = reds.filter(|(_, alone)| **alone > 100).collect();
+            assert!(!covered.is_empty() && covered.iter().all(|(found, _)| **found > 0));
         }
     }
 }

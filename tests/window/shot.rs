@@ -47,7 +47,7 @@ fn bad_input_is_refused_and_writes_nothing() {
 fn the_timed_window_takes_every_step() {
     let launch = Launch { source: Some("gen:uniform,n=20".parse().unwrap()), ..Launch::default() };
     let times = ResponseTimes::measure(&launch, 2).unwrap();
-    assert_eq!((times.steps.len(), times.still_frames.len()), (2, 2));
+    assert_eq!((times.steps.len(), times.still_frames.len(), times.selections.len()), (2, 2, 2));
     let missing = Launch { source: Some("missing.csv".parse().unwrap()), ..Launch::default() };
     assert!(ResponseTimes::measure(&missing, 2).unwrap_err().to_string().contains("missing.csv"));
 }

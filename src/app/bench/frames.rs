@@ -53,7 +53,8 @@ impl Bench<'_> {
         let times = ResponseTimes::measure(&launch, steps)?;
         Ok(Measurement::of(times.steps)
             .with("first picture", [times.first_picture])
-            .with("still frame", times.still_frames))
+            .with("still frame", times.still_frames)
+            .with("selection", times.selections))
     }
 
     fn device_and_frames(&mut self) -> Result<(Gpu, usize), RunError> {

@@ -8,7 +8,7 @@ use super::side::Side;
 use super::{Launch, Window};
 
 /// How quickly a 1080p window answers. Each time ends when the device has drawn the frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ResponseTimes {
     /// From nothing, devices and pipelines included, to a frame with A's judged tree.
     pub first_picture: Duration,
@@ -16,16 +16,18 @@ pub struct ResponseTimes {
     pub steps: Vec<Duration>,
     /// Frames of all panes in which nothing changes.
     pub still_frames: Vec<Duration>,
+    /// From a step of the selection to a frame that shows it.
+    pub selections: Vec<Duration>,
 }
 
 impl ResponseTimes {
-    /// Opens the window as `launch` says, and takes N down by one this many times.
+    /// Opens the window as `launch` says, takes N down by one this many times, and then the
+    /// selection down the tree as often.
     pub fn measure(launch: &Launch, samples: usize) -> anyhow::Result<Self> {
         let start = Instant::now();
         let (mut screen, mut window) = Offscreen::open(launch, [1920, 1080], 1)?;
         until_a_is_drawn(&mut screen, &mut window, Vec::new())?;
-        let mut times =
-            Self { first_picture: start.elapsed(), steps: Vec::new(), still_frames: Vec::new() };
+        let mut times = Self { first_picture: start.elapsed(), ..Self::default() };
         for _ in 0..samples {
             screen.settle(&mut window)?;
             let start = Instant::now();
@@ -35,6 +37,13 @@ impl ResponseTimes {
             let start = Instant::now();
             until_a_is_drawn(&mut screen, &mut window, vec![Command::PreviousCount.into()])?;
             times.steps.push(start.elapsed());
+        }
+        for _ in 0..samples {
+            screen.settle(&mut window)?;
+            let start = Instant::now();
+            window.step(|tree, node| tree.children(node).next());
+            screen.draw(&mut window)?;
+            times.selections.push(start.elapsed());
         }
         Ok(times)
     }

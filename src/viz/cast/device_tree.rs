@@ -5,19 +5,23 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
-use super::{Cast, DEEPEST, MOST_STEPS, OPENS, SOLID, UNCOVERED};
+use super::{Cast, DEEPEST, HAS_LEAVES, MOST_STEPS};
 use crate::oracle::Metrics;
 use crate::tlas::{NULL, Node, NodeIndex};
 use crate::viz::renderer::buffer;
-use crate::viz::{Colour, Cut, Filter, Lens, Tree};
+use crate::viz::{Colour, Cut, Filter, Lens, Spotlight, Tree};
 
 /// The rasteriser draws every leaf of a tree of this many in time.
 const FEW_LEAVES: usize = 12_000;
 
 /// What rays are cast through.
+#[derive(Clone, Debug)]
 pub struct DeviceTree {
     nodes: wgpu::Buffer,
     paints: wgpu::Buffer,
+    leaf_ranges: wgpu::Buffer,
+    /// Whether its boxes overlap so much that most rays would run out of steps.
+    pub(in crate::viz) is_crowded: bool,
 }
 
 impl DeviceTree {
@@ -29,63 +33,71 @@ impl DeviceTree {
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
             && tree.survey.leaves().len() > FEW_LEAVES
             && metrics.max_depth() <= DEEPEST
-            // The SAH cost is about what an average ray visits if nothing stops it.
-            && metrics.sah.is_none_or(|cost| cost < f64::from(MOST_STEPS))
     }
 
     /// Nothing of it shows until it is painted.
-    pub fn upload(device: &wgpu::Device, tree: Tree<'_>) -> Self {
+    pub fn upload(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> Self {
+        let storage = |label, contents: &[u8]| {
+            let (label, usage) = (Some(label), wgpu::BufferUsages::STORAGE);
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
+        };
         let nodes = sound_nodes(tree);
+        let leaf_ranges = for_every_node(tree, |node| {
+            let leaves = tree.survey.leaf_range(node);
+            [leaves.start as u32, leaves.end as u32]
+        });
         Self {
+            nodes: storage("cast nodes", bytemuck::cast_slice(&nodes)),
             paints: buffer(device, nodes.len() * size_of::<Colour>(), wgpu::BufferUsages::STORAGE),
-            nodes: device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some("cast nodes"),
-                contents: bytemuck::cast_slice(&nodes),
-                usage: wgpu::BufferUsages::STORAGE,
-            }),
+            leaf_ranges: storage("cast leaf ranges", bytemuck::cast_slice(&leaf_ranges)),
+            // The SAH cost is about what an average ray visits if nothing stops it.
+            is_crowded: metrics.sah.is_some_and(|cost| cost >= f64::from(MOST_STEPS)),
         }
     }
 
-    /// Colours every node, and marks those that the filter shows. No view comes into it.
+    /// Colours every node. No view, filter or selection comes into it.
     pub fn paint(
         &self,
         queue: &wgpu::Queue,
         tree: Tree<'_>,
-        filter: &Filter,
         colour: impl Fn(NodeIndex) -> Colour + Sync,
     ) {
-        let survey = tree.survey;
-        let paint = |node| {
-            let depth = survey.depth(node)?;
-            let is_leaf = survey.node(node).payload().is_some();
-            let has_leaves = !survey.leaf_range(node).is_empty();
-            let is_solid = has_leaves && filter.shows_leaf(depth + u32::from(!is_leaf));
-            let is_uncovered = filter.uncovered.is_some_and(|it| it.holds(tree, node));
+        let paints = for_every_node(tree, |node| {
+            let Some(depth) = tree.survey.depth(node) else { return Colour([0; 4]) };
+            let has_leaves = !tree.survey.leaf_range(node).is_empty();
             let mut paint = colour(tree.middle_leaf(node));
-            paint.0[3] = (SOLID * u8::from(is_solid))
-                | (OPENS * u8::from(filter.shows_below(depth)))
-                | (UNCOVERED * u8::from(is_uncovered));
-            Some(paint)
-        };
-        let nodes = (0..survey.tlas().nodes.len() as u32).into_par_iter().map(NodeIndex);
-        let paints: Vec<_> = nodes.map(|node| paint(node).unwrap_or(Colour([0; 4]))).collect();
+            paint.0[3] = depth.min(DEEPEST) as u8 | (HAS_LEAVES * u8::from(has_leaves));
+            paint
+        });
         queue.write_buffer(&self.paints, 0, bytemuck::cast_slice(&paints));
     }
 
-    /// Like [`Cut::select`], with the solids left to rays. The filter is the one last painted with.
+    /// Like [`Cut::select`], with the solids left to rays. Those have their paint, dimmed outside
+    /// the spotlight, and `colour` is for the rest.
     pub fn cut(
         &self,
         tree: Tree<'_>,
         filter: &Filter,
+        spotlight: Option<Spotlight>,
         lens: &Lens,
         budget: usize,
         colour: impl Fn(NodeIndex) -> Colour,
     ) -> Cut {
-        match Cast::new([&self.nodes, &self.paints], tree, filter, lens) {
+        match Cast::new(self, tree, filter, spotlight, lens) {
             Some(cast) => Cut::around(cast, tree, lens, budget, colour),
             None => Cut::select(tree, filter, lens, budget, colour),
         }
     }
+
+    /// In the order in which `cast.wgsl` binds them.
+    pub(super) fn buffers(&self) -> [&wgpu::Buffer; 3] {
+        [&self.nodes, &self.paints, &self.leaf_ranges]
+    }
+}
+
+fn for_every_node<T: Send>(tree: Tree<'_>, value: impl Fn(NodeIndex) -> T + Sync) -> Vec<T> {
+    let nodes = 0..tree.survey.tlas().nodes.len() as u32;
+    nodes.into_par_iter().map(|node| value(NodeIndex(node))).collect()
 }
 
 /// The nodes with their hulls for boxes, and no link but those to a child that can be drawn.
@@ -94,10 +106,10 @@ fn sound_nodes(tree: Tree<'_>) -> Cow<'_, [Node]> {
     if tree.is_sound() {
         return stored.into();
     }
-    let mended = (0..stored.len() as u32).into_par_iter().map(NodeIndex).map(|node| {
+    let mended = for_every_node(tree, |node| {
         let mut children = tree.survey.children(node).filter(|&child| tree.hull(child).is_valid());
         let [child_1, child_2] = [(); 2].map(|()| children.next().map_or(NULL, |child| child.0));
         Node { bounds: *tree.hull(node), child_1, child_2 }
     });
-    mended.collect::<Vec<_>>().into()
+    mended.into()
 }

@@ -5,19 +5,18 @@
 //! The rasteriser remains for small trees, for wires, and for devices that compute slowly.
 
 mod caster;
+mod casting;
 mod device_tree;
 
-pub(super) use caster::{Cast, Caster};
+pub(super) use caster::Caster;
+pub(super) use casting::Cast;
 pub use device_tree::DeviceTree;
 
 /// A ray's stack has room for a tree of this depth.
 const DEEPEST: u32 = 64;
-/// A ray opens at most this many nodes, and then makes do with the nearest solid that it has met.
+/// A ray opens at most this many nodes, and then makes do with the nearest solid that it has met,
+/// or else with a subtree that it has not opened.
 const MOST_STEPS: u32 = 2048;
 
-/// The flags in a node's paint: it shows if it is a leaf or merged,
-const SOLID: u8 = 1;
-/// something under it shows,
-const OPENS: u8 = 2;
-/// and it is part of what nothing may hide.
-const UNCOVERED: u8 = 4;
+/// In place of its alpha, a node's paint holds its depth and this flag.
+const HAS_LEAVES: u8 = 128;

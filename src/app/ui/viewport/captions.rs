@@ -87,7 +87,10 @@ fn left_out(ui: &mut Ui, cuts: &[Cut]) {
             help,
         );
     }
-    if cuts.iter().any(Cut::is_cast) {
+    if cuts.iter().any(Cut::is_cut_short) {
+        let help = "So many boxes overlap that a ray cannot try them all. It shows the nearest leaf that it has met, or else a subtree as one box. Isolate a subtree to see more of it.";
+        note(ui, "heavy overlap: some boxes merged or left out".into(), help);
+    } else if cuts.iter().any(Cut::is_cast) {
         let help = "Rays find the leaves, so all of them show. A subtree that is about a pixel across is drawn as one box.";
         note(ui, "detail below a pixel merged".into(), help);
     }

@@ -13,9 +13,9 @@ use crate::app::ui::work::{Comparison, Inspected, Same};
 use crate::app::ui::{format, widgets};
 use crate::oracle::Relation;
 use crate::tlas::{Aabb, NodeIndex};
-use crate::viz::{Colour, ColourMap, Uncovered};
+use crate::viz::{Colour, ColourMap, Spotlight, Uncovered};
 
-/// All that one side's colours depend on.
+/// All that one side's colours depend on. The selection is no part of it.
 #[derive(Clone, PartialEq)]
 pub struct Colouring {
     pub side: Side,
@@ -23,8 +23,6 @@ pub struct Colouring {
     palette: &'static Palette,
     scale: Scale,
     comparison: Option<Same<Comparison>>,
-    /// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
-    spotlight: Option<Uncovered>,
 }
 
 /// The same for both sides, so that equal colours mean equal values.
@@ -66,17 +64,12 @@ impl Colouring {
     pub fn new(state: &State, side: Side, palette: &'static Palette) -> Option<Self> {
         let (tree, scale) = (state.tree(side)?, Scale::of(state));
         let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
-        let curve = state.preferences.look.morton_curve;
-        let has_several =
-            |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
-        let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
         Some(Self {
             side,
             tree: Same(tree.clone()),
             palette,
             scale,
             comparison: comparison.cloned().map(Same),
-            spotlight: selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY))),
         })
     }
 
@@ -86,13 +79,7 @@ impl Colouring {
 
     #[inline]
     pub fn of(&self, node: NodeIndex) -> Colour {
-        let palette = self.palette;
-        let colour = self.meaning(node).unwrap_or_else(|| to_viz(palette.neutral));
-        if self.spotlight.is_none_or(|lit| lit.holds(self.tree().drawable(), node)) {
-            return colour;
-        }
-        let dim = palette.neutral.lerp_to_gamma(palette.canvas, 0.5);
-        to_viz(to_egui(colour).lerp_to_gamma(dim, 0.93)).faded(0.5)
+        self.meaning(node).unwrap_or_else(|| to_viz(self.palette.neutral))
     }
 
     #[inline]
@@ -126,6 +113,16 @@ impl Colouring {
             Scale::Findings => to_viz(tree.is_flagged(node).then_some(palette.error)?),
         })
     }
+}
+
+/// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
+pub fn spotlight(state: &State, side: Side, palette: &Palette) -> Option<Spotlight> {
+    let curve = state.preferences.look.morton_curve;
+    let has_several =
+        |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
+    let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
+    let lit = selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY)))?;
+    Some(Spotlight { lit, shade: to_viz(palette.neutral.lerp_to_gamma(palette.canvas, 0.5)) })
 }
 
 /// Draws the legend in the bottom right corner of `area`.

@@ -7,20 +7,21 @@ use egui_wgpu::RenderState;
 use super::colouring::Colouring;
 use crate::app::ui::side::Side;
 use crate::app::ui::state::State;
-use crate::viz::{Cut, DeviceTree, Filter, Lens, Renderer, Show};
+use crate::viz::{Cut, DeviceTree, Filter, Lens, Renderer, Show, Spotlight};
 
 /// What a picture shows of one side.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Layer {
     pub filter: Filter,
     pub colouring: Colouring,
+    pub spotlight: Option<Spotlight>,
 }
 
 /// All pictures share one, so that a flip between A and B uploads nothing.
 pub struct Painter {
     pub gpu: RenderState,
     pub renderer: Renderer,
-    resident: [Option<(Layer, DeviceTree)>; 2],
+    resident: [Option<(Colouring, DeviceTree)>; 2],
 }
 
 impl Painter {
@@ -33,34 +34,38 @@ impl Painter {
     pub fn follow(&mut self, state: &State) {
         for side in Side::BOTH {
             let current = state.tree(side).map(Arc::as_ptr);
-            self.resident[side].take_if(|(layer, _)| current != Some(layer.colouring.tree()));
+            self.resident[side].take_if(|(painted, _)| current != Some(painted.tree()));
         }
     }
 
     pub fn cut(&mut self, layer: &Layer, lens: &Lens, budget: usize) -> Cut {
-        let Layer { filter, colouring } = layer;
-        let (tree, colour) = (colouring.tree().drawable(), |node| colouring.of(node));
-        match (filter.show != Show::Wires).then(|| self.on_device(layer)).flatten() {
-            Some(resident) => resident.cut(tree, filter, lens, budget, colour),
+        let Layer { filter, colouring, spotlight } = layer;
+        let tree = colouring.tree().drawable();
+        let colour = |node| {
+            let colour = colouring.of(node);
+            spotlight.map_or(colour, |spotlight| spotlight.on(tree, node, colour))
+        };
+        match (filter.show != Show::Wires).then(|| self.on_device(colouring)).flatten() {
+            Some(resident) => resident.cut(tree, filter, *spotlight, lens, budget, colour),
             None => Cut::select(tree, filter, lens, budget, colour),
         }
     }
 
-    /// The layer's tree, uploaded and painted, if it is one to cast rays through.
-    fn on_device(&mut self, layer: &Layer) -> Option<&DeviceTree> {
-        let (Layer { filter, colouring }, RenderState { device, queue, .. }) = (layer, &self.gpu);
+    /// The tree, uploaded and painted, if it is one to cast rays through.
+    fn on_device(&mut self, colouring: &Colouring) -> Option<&DeviceTree> {
+        let RenderState { device, queue, .. } = &self.gpu;
         let (inspected, slot) = (colouring.tree(), &mut self.resident[colouring.side]);
         let tree = inspected.drawable();
-        if slot.as_ref().is_none_or(|(painted, _)| painted != layer) {
+        if slot.as_ref().is_none_or(|(painted, _)| painted != colouring) {
             let resident = match slot.take() {
                 Some((_, resident)) => resident,
                 None if DeviceTree::suits(device, tree, &inspected.metrics) => {
-                    DeviceTree::upload(device, tree)
+                    DeviceTree::upload(device, tree, &inspected.metrics)
                 }
                 None => return None,
             };
-            resident.paint(queue, tree, filter, |node| colouring.of(node));
-            *slot = Some((layer.clone(), resident));
+            resident.paint(queue, tree, |node| colouring.of(node));
+            *slot = Some((colouring.clone(), resident));
         }
         slot.as_ref().map(|(_, resident)| resident)
     }

@@ -5,7 +5,7 @@ use egui::{Rect, Ui};
 use egui_wgpu::RenderState;
 use glam::{DVec2, DVec3};
 
-use super::colouring::Colouring;
+use super::colouring::{Colouring, spotlight};
 use super::painter::{Layer, Painter};
 use super::texture::Texture;
 use crate::app::ui::preferences::{Arrangement, Look};
@@ -37,7 +37,8 @@ impl Subject {
             if side != sides[0] {
                 filter.show = (filter.show != Show::Leaves).then_some(Show::Wires)?;
             }
-            Some(Layer { filter, colouring: Colouring::new(state, side, Palette::of(ui))? })
+            let colouring = Colouring::new(state, side, Palette::of(ui))?;
+            Some(Layer { filter, colouring, spotlight: spotlight(state, side, Palette::of(ui)) })
         });
         Self { lens, look, layers: layers.collect(), dark: ui.visuals().dark_mode }
     }

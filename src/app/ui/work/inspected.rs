@@ -68,6 +68,8 @@ impl Inspected {
         };
         let ((keys, morton_ranks), (costliest_internals, costliest_leaves, hulls)) =
             rayon::join(by_morton_code, by_area);
+        // Sorted here if the judge has not done so, and never on the UI thread.
+        survey.leaves_by_payload();
         let tied_share =
             keys.array_windows().filter(|[a, b]| a == b).count() as f64 / keys.len() as f64;
         let first_leaf = survey.leaves().len().saturating_sub(1);
@@ -129,12 +131,13 @@ impl Inspected {
         self.instances().row_of(self.survey.node(node).payload()?)
     }
 
-    /// The first leaf that holds a row. It searches, so it is for clicks and not for frames.
+    /// The first leaf that holds a row.
     pub fn leaf_of(&self, row: Row) -> Option<NodeIndex> {
         let payload =
             (row.get() < self.instances().len()).then(|| self.instances().payload(row))?;
-        let mut leaves = self.survey.leaves().iter().copied();
-        leaves.find(|&leaf| self.survey.node(leaf).payload() == Some(payload))
+        let holders = self.survey.leaves_by_payload();
+        let first = holders.get(holders.partition_point(|holder| holder.payload() < payload))?;
+        (first.payload() == payload).then(|| first.leaf())
     }
 
     /// The node that the user means by `12`, `node 12`, `row 7` or `r7`.
