@@ -19,6 +19,8 @@ type Pair = [u32; 2];
 
 const COUNTS: [u32; 6] = [1_000, 10_000, 100_000, 1_000_000, 4_000_000, 16_000_000];
 const SEED: u64 = 1;
+/// Small CPU builds take several scenes in turn, or the branch predictor learns the one by heart.
+const ROTATED_INSTANCES: u32 = 50_000;
 
 fn main() -> Result<()> {
     // cargo adds `--bench`.
@@ -126,28 +128,39 @@ fn compare_cpu_builds(counts: &[u32], quota: &Quota) -> Result<()> {
     println!("\nCPU builds of gen:uniform; the oracle may use {threads} threads, and obvhs one");
     print_head(&["oracle", "obvhs fastest_build"]);
     for &count in counts {
-        let instances = Generator::Uniform.generate(count, SEED);
-        let (ours, tree) = quota.time(|| Result::Ok(lbvh::build(&instances)))?;
-        let survey = Survey::of(tree.unwrap_or_default());
-        let findings = oracle::judge(&survey, &instances, Strictness::Exact);
+        let seeds = SEED..SEED + u64::from(ROTATED_INSTANCES / count.max(1000)).max(1);
+        let scenes = Vec::from_iter(seeds.map(|seed| Generator::Uniform.generate(count, seed)));
+        let (ours, instances, tree) = time_in_turn(quota, &scenes, lbvh::build)?;
+        let findings = oracle::judge(&Survey::of(tree), instances, Strictness::Exact);
         assert_eq!(findings.first_error(), None, "the oracle's tree of {count} is wrong");
 
         let convert = |bounds: &tlascope::tlas::Aabb| {
             obvhs::aabb::Aabb::new(bounds.min.into(), bounds.max.into())
         };
-        let boxes = Vec::from_iter(instances.boxes().iter().map(convert));
-        let (theirs, tree) = quota.time(|| {
-            Result::Ok(build_bvh2(
-                &boxes,
-                BvhBuildParams::fastest_build(),
-                &mut Duration::default(),
-            ))
+        let scenes = Vec::from_iter(
+            scenes.iter().map(|scene| Vec::from_iter(scene.boxes().iter().map(convert))),
+        );
+        let (theirs, boxes, tree) = time_in_turn(quota, &scenes, |boxes| {
+            build_bvh2(boxes, BvhBuildParams::fastest_build(), &mut Duration::default())
         })?;
         // It panics on a wrong tree.
-        tree.unwrap_or_default().validate(&boxes, false, true);
-        print_row(count, Spread::of(ours), &[Spread::of(theirs)]);
+        tree.validate(boxes, false, true);
+        print_row(count, ours, &[theirs]);
     }
     Ok(())
+}
+
+/// Returns the times, and the last scene with its tree.
+fn time_in_turn<'a, Scene, Tree>(
+    quota: &Quota,
+    scenes: &'a [Scene],
+    build: impl Fn(&Scene) -> Tree,
+) -> Result<(Spread, &'a Scene, Tree)> {
+    let mut turns = scenes.iter().cycle();
+    let (times, last) =
+        quota.time(|| turns.next().map(|scene| (scene, build(scene))).ok_or("no scene"))?;
+    let (scene, tree) = last.ok_or("no sample")?;
+    Ok((Spread::of(times), scene, tree))
 }
 
 fn print_head(names: &[&str]) {

@@ -1,5 +1,7 @@
 //! Emit: the hierarchy over sorted keys (Karras 2012).
 
+use std::hint::select_unpredictable;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -31,7 +33,7 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         let left = split(&sorted.keys, [first, last]);
         let right = SortedPosition(left.0 + 1);
         let child = |inner: SortedPosition, outer| {
-            NodeIndex(if inner == outer { first_leaf + inner.0 } else { inner.0 })
+            NodeIndex(inner.0 + select_unpredictable(inner == outer, first_leaf, 0))
         };
         Node::internal(UNSET_BOUNDS, [child(left, first), child(right, last)])
     };
@@ -70,14 +72,16 @@ pub fn delta(keys: &[u32], i: SortedPosition, j: i64) -> i32 {
 #[inline]
 pub fn range(keys: &[u32], i: SortedPosition) -> [SortedPosition; 2] {
     let at = |offset: i64| delta(keys, i, i64::from(i.0) + offset);
-    let direction = if at(1) > at(-1) { 1 } else { -1 };
-    let outside = at(-direction);
+    let (before, after) = (at(-1), at(1));
+    let direction = select_unpredictable(after > before, 1, -1);
+    let outside = before.min(after);
 
-    let mut bound = 2;
-    while at(bound * direction) > outside {
-        bound *= 2;
+    let is_inside = |length: i64| at(length * direction) > outside;
+    let mut known = 1;
+    while is_inside(2 * known) {
+        known *= 2;
     }
-    let length = longest(bound, |length| at(length * direction) > outside);
+    let length = known + longest(known, |more| is_inside(known + more));
     let j = SortedPosition((i64::from(i.0) + length * direction) as u32);
     [i.min(j), i.max(j)]
 }
@@ -97,7 +101,7 @@ fn longest(bound: i64, holds: impl Fn(i64) -> bool) -> i64 {
     let (mut length, mut step) = (0, bound);
     while step > 1 {
         step = (step + 1) / 2;
-        length += if holds(length + step) { step } else { 0 };
+        length += select_unpredictable(holds(length + step), step, 0);
     }
     length
 }

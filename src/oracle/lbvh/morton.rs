@@ -1,6 +1,6 @@
 //! Morton: each box's centre becomes a 30-bit code.
 //!
-//! Devices round float division differently, so the cell is worked out in integers on the bits.
+//! Devices round float division differently, so the cell is worked out in fixed point.
 
 use rayon::prelude::*;
 
@@ -40,7 +40,7 @@ fn code(Aabb { min, max }: &Aabb, [x, y, z]: &[Axis; 3]) -> u32 {
 
 /// One side of the scene, in fixed point.
 struct Axis {
-    scale: u32,
+    units_in_one: f64,
     origin: i32,
     dropped: u32,
     span: u32,
@@ -52,44 +52,46 @@ impl Axis {
     }
 
     fn new(min: f32, max: f32) -> Self {
-        let scale = exponent(min).max(exponent(max));
-        let origin = fixed(min, scale);
-        let span = (fixed(max, scale) - origin).cast_unsigned().wrapping_mul(2);
+        let units_in_one = f64::from(1 << GUARD_BITS) / last_place(min).max(last_place(max));
+        let origin = fixed(min, units_in_one);
+        let span = fixed(max, units_in_one).wrapping_sub(origin).cast_unsigned().wrapping_mul(2);
         let dropped = (u32::BITS - span.leading_zeros()).saturating_sub(SPAN_BITS);
-        Self { scale, origin, dropped, span: span >> dropped }
+        Self { units_in_one, origin, dropped, span: span >> dropped }
     }
 
     #[inline]
     fn cell(&self, lo: f32, hi: f32) -> u32 {
-        let from_origin = |value| (fixed(value, self.scale) - self.origin).cast_unsigned();
-        let offset = from_origin(lo).wrapping_add(from_origin(hi)) >> self.dropped;
+        let from_origin = |value| fixed(value, self.units_in_one).wrapping_sub(self.origin);
+        let offset = from_origin(lo).wrapping_add(from_origin(hi)).cast_unsigned() >> self.dropped;
         let numerator = offset.wrapping_mul(2 * LAST_CELL).wrapping_add(self.span);
-        numerator.checked_div(2 * self.span).map_or(0, |cell| cell.min(LAST_CELL))
+        (numerator / (2 * self.span).max(1)).min(LAST_CELL)
     }
 }
 
-fn exponent_field(value: f32) -> u32 {
-    value.to_bits() >> 23 & 0xFF
+/// What the last bit of the value's mantissa is worth.
+fn last_place(value: f32) -> f64 {
+    let leading_place = f32::from_bits(value.to_bits() & f32::INFINITY.to_bits());
+    f64::from(leading_place.max(f32::MIN_POSITIVE)) * f64::from(f32::EPSILON)
 }
 
-fn exponent(value: f32) -> u32 {
-    exponent_field(value).max(1)
-}
-
-/// The value in fixed point, in units set by the exponent `scale`.
+/// The product is exact, since the factor is a power of two. The cast rounds towards zero.
 #[inline]
-fn fixed(value: f32, scale: u32) -> i32 {
-    let hidden_bit = u32::from(exponent_field(value) != 0) << 23;
-    let mantissa = value.to_bits() & 0x7F_FFFF | hidden_bit;
-    let shift = scale.wrapping_sub(exponent(value)).min(31);
-    let magnitude = (mantissa << GUARD_BITS >> shift).cast_signed();
-    if value.is_sign_negative() { -magnitude } else { magnitude }
+fn fixed(value: f32, units_in_one: f64) -> i32 {
+    (f64::from(value) * units_in_one) as i32
 }
 
-/// Puts two zero bits after each of ten bits.
+/// Each cell with two zero bits after each of its ten.
+const SPREAD: [u32; LAST_CELL as usize + 1] = {
+    let mut spread = [0; LAST_CELL as usize + 1];
+    let mut cell = 1;
+    while cell < spread.len() {
+        spread[cell] = spread[cell / 2] << 3 | cell as u32 & 1;
+        cell += 1;
+    }
+    spread
+};
+
+#[inline]
 fn spread(cell: u32) -> u32 {
-    let bits = (cell | cell << 16) & 0x0300_00FF;
-    let bits = (bits | bits << 8) & 0x0300_F00F;
-    let bits = (bits | bits << 4) & 0x030C_30C3;
-    (bits | bits << 2) & 0x0924_9249
+    SPREAD[cell as usize]
 }
