@@ -23,7 +23,7 @@ const CROSSING_LIST_WORDS: u64 = 8 * (1 + MAX_CROSSINGS as u64);
 const MAX_CROSSINGS: u32 = 127;
 /// The instances that one workgroup of a small scene's sort places.
 const OWN_INSTANCES: u32 = 32;
-/// The tiles whose crossing nodes one workgroup finishes. A tile has about nine.
+/// The tiles whose crossing nodes one workgroup finishes. A tile has about eight.
 const OWN_TILES: u32 = 4;
 const CROSSING_WORKGROUP: u32 = 16 * OWN_TILES;
 
