@@ -19,6 +19,11 @@ fn every_generator_gives_a_valid_lbvh_at_every_edge_and_at_100k() {
             assert_eq!(judged(&tlas, &instances).listed(), [], "{generator} at {count}");
             assert_eq!(tlas.to_bytes().len() as u64, Tlas::bytes_for(count));
 
+            let leaves = lbvh::extract(&instances);
+            let sorted = lbvh::sort(Pairs::indexed(lbvh::morton(&leaves.boxes, &leaves.bounds)));
+            let by_passes = lbvh::refit(lbvh::emit(&sorted, &leaves.boxes, &leaves.payloads));
+            assert!(tlas.to_bytes() == by_passes.to_bytes(), "{generator} at {count}");
+
             let tree = Survey::of(tlas);
             let in_layout_order = (count.saturating_sub(1)..).map(NodeIndex).take(count as usize);
             assert!(tree.leaves().iter().copied().eq(in_layout_order), "{generator} at {count}");

@@ -37,12 +37,8 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         };
         Node::internal(UNSET_BOUNDS, [child(left, first), child(right, last)])
     };
-    let leaf = |&value: &u32| {
-        let bounds = boxes.get(value as usize).unwrap_or(&Aabb::EMPTY);
-        Node::leaf(*bounds, payloads.get(value as usize).copied().unwrap_or(NULL))
-    };
     let node = |i: u32| match i.checked_sub(first_leaf) {
-        Some(position) => leaf(&sorted.values[position as usize]),
+        Some(position) => leaf(sorted.values[position as usize], boxes, payloads),
         None => internal(i),
     };
     let nodes: Vec<Node> =
@@ -57,6 +53,12 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         }
     }
     Hierarchy { tlas: Tlas { root: Some(NodeIndex(0)), nodes }, parents }
+}
+
+#[inline]
+pub(super) fn leaf(value: u32, boxes: &[Aabb], payloads: &[u32]) -> Node {
+    let bounds = boxes.get(value as usize).unwrap_or(&Aabb::EMPTY);
+    Node::leaf(*bounds, payloads.get(value as usize).copied().unwrap_or(NULL))
 }
 
 /// The length of the common prefix of keys `i` and `j`, or −1 where `j` is out of range. Equal

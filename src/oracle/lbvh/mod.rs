@@ -4,6 +4,7 @@
 
 mod emit;
 mod extract;
+mod join;
 mod morton;
 mod refit;
 mod sort;
@@ -22,11 +23,7 @@ const WORTH_A_THREAD: usize = 16 * 1024;
 
 /// The tree that every LBVH builder must write for these instances, bit for bit.
 pub fn build(instances: &InstanceSet) -> Tlas {
-    build_from(&extract(instances))
-}
-
-/// All the passes after extract.
-pub fn build_from(leaves: &Leaves) -> Tlas {
+    let leaves = extract(instances);
     let sorted = sort(Pairs::indexed(morton(&leaves.boxes, &leaves.bounds)));
-    refit(emit(&sorted, &leaves.boxes, &leaves.payloads))
+    join::join(&sorted, &leaves.boxes, &leaves.payloads)
 }
