@@ -1,7 +1,7 @@
 //! The debugger: one run from source to report, with a command line and a window over it.
 //!
 //! A [`source`] and the options make a [`Case`]. A [`Runner`] builds its tree and has it judged,
-//! which gives a [`Report`]. A [`sweep`] and [`shrink`] run many cases, and a [`Fixture`] keeps one.
+//! which gives a [`Report`]. A [`sweep`] and a shrink run many cases, and a [`Fixture`] keeps one.
 
 pub mod bench;
 mod builder;

@@ -51,10 +51,12 @@ impl Bench<'_> {
         let steps = self.device_and_frames()?.1.min(MOST_STEPS).min(self.case.instances.len());
         let launch = Launch { source: Some(self.source.clone()), ..self.launch.clone() };
         let times = ResponseTimes::measure(&launch, steps)?;
-        Ok(Measurement::of(times.steps)
+        let measurement = Measurement::of(times.steps)
             .with("first picture", [times.first_picture])
-            .with("still frame", times.still_frames)
-            .with("selection", times.selections))
+            .with("selection", times.selections);
+        let with_tab =
+            |all: Measurement, (tab, frames)| all.with(&format!("still, {tab} tab"), frames);
+        Ok(times.still_frames.into_iter().fold(measurement, with_tab))
     }
 
     fn device_and_frames(&mut self) -> Result<(Gpu, usize), RunError> {

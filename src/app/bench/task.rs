@@ -16,7 +16,7 @@ pub enum Task {
     Heatmap,
     /// A frame of the moving scene: edits, rebuild, and a traced 1080p picture.
     Animation,
-    /// The whole window, from a step of N to its judged tree; also its start and a still frame.
+    /// The whole window, from a step of N to its judged tree; also its start and still frames.
     Window,
     /// Reading or generating the source.
     Load,
