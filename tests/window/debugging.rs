@@ -41,6 +41,13 @@ fn a_healthy_build_is_traced_on_demand_and_survives_a_race_hunt() {
 }
 
 #[test]
+fn a_hunt_from_the_command_line_leaves_side_b_alone() {
+    let window = Driver::open(&["gen:uniform,n=17", "--repeat", "20"]);
+    window.expect("A: 0 of 20 builds were wrong");
+    assert!(!window.has("B: 0 of 20"));
+}
+
+#[test]
 fn a_failed_cell_of_the_sweep_opens_and_shrinks_to_a_fixture_that_replays() {
     let mut window = Driver::open(&["gen:grid,n=2", "--fault", "midpoint-split"]);
     window.0.key_press(Key::F6);

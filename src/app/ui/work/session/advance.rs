@@ -58,7 +58,8 @@ impl Session {
         let is_over_scene = |tree: &Arc<Inspected>| scene.is_under(tree);
         let other_is_ahead = self.sides[side.other()].tree.value().is_some_and(is_over_scene);
         let (work, mut criteria) = (&mut self.sides[side], self.request.criteria);
-        criteria.repeat = work.hunt.take().or(criteria.repeat);
+        // The command line's hunt is of side A. On B it would rebuild the legacy tree as often.
+        criteria.repeat = work.hunt.take().or(criteria.repeat.filter(|_| side == Side::A));
         let key = (Same(scene.clone()), request.clone(), work.revision);
         work.tree.ask(&work.lane, key, move |runner, (scene, request, _), progress| {
             scene.0.inspect(request, criteria, runner, progress).map(Arc::new)
