@@ -47,7 +47,9 @@ fn bad_input_is_refused_and_writes_nothing() {
 fn the_timed_window_takes_every_step() {
     let launch = Launch { source: Some("gen:uniform,n=20".parse().unwrap()), ..Launch::default() };
     let times = ResponseTimes::measure(&launch, 2).unwrap();
-    assert_eq!((times.steps.len(), times.still_frames.len(), times.selections.len()), (2, 2, 2));
+    assert_eq!((times.steps.len(), times.selections.len()), (2, 2));
+    let frames_a_tab = Vec::from_iter(times.still_frames.iter().map(|(_, frames)| frames.len()));
+    assert_eq!(frames_a_tab, [2; 8]);
     let missing = Launch { source: Some("missing.csv".parse().unwrap()), ..Launch::default() };
     assert!(ResponseTimes::measure(&missing, 2).unwrap_err().to_string().contains("missing.csv"));
 }
