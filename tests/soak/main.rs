@@ -23,6 +23,9 @@ const DEFAULT_ROUNDS: usize = 12;
 const SETTLING_ROUNDS: usize = 4;
 /// One leaked tree a round in the window, or 200 bytes a played frame, comes to more.
 const HOST_SLACK: isize = 512 * 1024;
+/// egui's vertex and index buffers may each grow once more, since what it draws depends on
+/// measured times. A leak of any size raises the device's bytes round after round.
+const MOST_REGROWTHS: usize = 2;
 const FRAMES_A_ROUND: usize = History::LENGTH / SETTLING_ROUNDS;
 
 /// The bytes that the host holds, and the device's bytes and objects.
@@ -53,8 +56,10 @@ fn assert_flat(name: &str, device: &wgpu::Device, mut round: impl FnMut()) {
     let (early, late) = (least(early), least(late));
     println!("{name}: host bytes, device bytes and objects went from {early:?} to {late:?}");
     assert!(early.iter().all(|reading| *reading > 0), "{name}: a counter is off");
+    let floor_rises = |&round: &usize| least(&readings[round..])[1] > readings[round - 1][1];
+    let device_rises = (1..rounds).filter(floor_rises).count();
     assert!(
-        late[0] <= early[0] + HOST_SLACK && late[1] <= early[1] && late[2] <= early[2],
+        late[0] <= early[0] + HOST_SLACK && device_rises <= MOST_REGROWTHS && late[2] <= early[2],
         "{name} grows: {readings:?}"
     );
 }
