@@ -19,7 +19,7 @@ use tlascope::gpu::{Gpu, GpuOptions};
 use driver::Driver;
 
 const DEFAULT_ROUNDS: usize = 12;
-/// Pools and caches fill during these.
+/// Pools and caches fill during these. A longer run meets more glyphs and sizes, and settles longer.
 const SETTLING_ROUNDS: usize = 4;
 /// One leaked tree a round in the window, or 200 bytes a played frame, comes to more.
 const HOST_SLACK: isize = 512 * 1024;
@@ -45,7 +45,7 @@ fn usage(device: &wgpu::Device) -> [isize; 3] {
 #[track_caller]
 fn assert_flat(name: &str, device: &wgpu::Device, mut round: impl FnMut()) {
     let rounds = std::env::var("SOAK_ROUNDS").map_or(DEFAULT_ROUNDS, |text| text.parse().unwrap());
-    (0..SETTLING_ROUNDS).for_each(|_| round());
+    (0..SETTLING_ROUNDS.max(rounds / 3)).for_each(|_| round());
     let readings = Vec::from_iter((0..rounds).map(|_| {
         round();
         usage(device)
