@@ -10,8 +10,9 @@ use obvhs::BvhBuildParams;
 use obvhs::bvh2::builder::build_bvh2;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use tlascope::gpu::{Gpu, GpuOptions, Quota, RadixSort, Sampler, Spread, Timer};
+use tlascope::gpu::{Gpu, GpuOptions, RadixSort};
 use tlascope::oracle::{self, Strictness, Survey, lbvh};
+use tlascope::run::{Quota, Sampler, Spread, Timer};
 use tlascope::scene::{Generator, parse_count};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

@@ -28,14 +28,30 @@
 //! ```
 
 pub mod accel;
-// Public only for the binary and the integration tests.
-#[cfg(feature = "app")]
-#[doc(hidden)]
-pub mod app;
 pub mod gpu;
 pub mod oracle;
 pub mod scene;
 pub mod tlas;
+
+// The debugger. It is public only for the binary and the integration tests.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod app;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod case;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod formats;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod hunt;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod run;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod viz;

@@ -8,5 +8,5 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has been started yet.
         unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
-    tlascope::app::cli::main()
+    tlascope::cli::main()
 }

@@ -1,47 +1,36 @@
-//! The debugger: one run from source to report, with a command line and a window over it.
+//! The window.
 //!
-//! A [`source`] and the options make a [`Case`]. A [`Runner`] builds its tree and has it judged,
-//! which gives a [`Report`]. A [`sweep`] and a shrink run many cases, and a [`Fixture`] keeps one.
+//! `work` turns what the user asked for into immutable results, on threads of its own. The `bars`,
+//! the `panes` and the `viewport` read those through one `State` and emit actions, which `respond`
+//! applies between frames.
 
-pub mod bench;
-mod builder;
-mod case;
-pub mod cli;
-mod criteria;
-mod edges;
-mod error;
-mod external;
-mod fault;
-mod fixture;
-mod folder;
-pub mod passes;
-pub mod playback;
-mod progress;
-pub mod rays;
-mod recipe;
-mod report;
-mod runner;
-mod settings;
-pub mod shaders;
-mod shrink;
-pub mod source;
-pub mod sweep;
-pub mod ui;
-mod watch;
+mod arrivals;
+mod bars;
+mod command;
+mod dialogs;
+mod files;
+mod focus;
+mod format;
+mod model;
+mod native;
+mod offscreen;
+mod pane;
+mod panes;
+mod preferences;
+mod probe;
+mod respond;
+mod response_times;
+mod shot;
+mod side;
+mod state;
+mod theme;
+mod viewport;
+pub mod watch;
+mod widgets;
+mod window;
 
-pub use builder::Builder;
-pub use case::{Case, CaseOptions, Origin};
-pub use criteria::Criteria;
-pub use edges::edge_counts;
-pub use error::RunError;
-pub use external::ExternalBuilder;
-pub use fault::Fault;
-pub use fixture::Fixture;
-use folder::visible_files;
-pub use progress::{Progress, Status};
-pub use recipe::Recipe;
-pub use report::{Repeats, Report};
-pub use runner::{Adapter, Phase, Runner, RunnerOptions, Timings};
-pub use settings::Settings;
-pub use shrink::shrink;
-pub use watch::ShaderWatcher;
+pub use model::Launch;
+pub use native::open;
+pub use response_times::ResponseTimes;
+pub(crate) use shot::Shot;
+pub use window::Window;

@@ -16,8 +16,9 @@ impl ShaderWatcher {
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             // A rebuild reads the files, which must not set off another.
             let is_change = |event: &Event| !matches!(event.kind, EventKind::Access(_));
-            let in_shader =
-                |event: &Event| event.paths.iter().any(|path| super::shaders::is_shader(path));
+            let in_shader = |event: &Event| {
+                event.paths.iter().any(|path| crate::case::shaders::is_shader(path))
+            };
             if event.is_ok_and(|event| is_change(&event) && in_shader(&event)) {
                 on_change();
             }

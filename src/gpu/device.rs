@@ -175,7 +175,7 @@ impl Gpu {
         self.wait_for(None)
     }
 
-    pub(super) fn wait_for(
+    pub(crate) fn wait_for(
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), GpuError> {
@@ -224,7 +224,7 @@ impl Gpu {
     }
 
     /// Turns what wgpu would panic over into an error.
-    pub(super) fn catching<T>(
+    pub(crate) fn catching<T>(
         &self,
         create: impl FnOnce(&wgpu::Device) -> T,
     ) -> Result<T, GpuError> {
@@ -237,7 +237,7 @@ impl Gpu {
         errors.first().map_or(Ok(created), |error| Err(GpuError::Device(error.to_string())))
     }
 
-    pub(super) fn check_size(&self, buffer: &'static str, needed: u64) -> Result<(), GpuError> {
+    pub(crate) fn check_size(&self, buffer: &'static str, needed: u64) -> Result<(), GpuError> {
         let limit = self.limits.binding_bytes;
         if needed > limit { Err(GpuError::PastLimit { buffer, needed, limit }) } else { Ok(()) }
     }

@@ -8,7 +8,7 @@ use super::params::{self, ParamsLease};
 use super::{Gpu, Plan};
 
 #[derive(Debug)]
-pub(super) struct Dispatch {
+pub(crate) struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,
     pub bind_group: wgpu::BindGroup,
 }
@@ -17,7 +17,7 @@ pub(super) struct Dispatch {
 /// recording it again creates nothing on the device.
 #[derive(Debug)]
 pub struct Job {
-    pub(super) gpu: Gpu,
+    pub(crate) gpu: Gpu,
     plan: Plan,
     buffers: NamedBuffers,
     dispatches: Vec<Dispatch>,
@@ -25,7 +25,7 @@ pub struct Job {
 }
 
 impl Job {
-    pub(super) fn new(
+    pub(crate) fn new(
         gpu: Gpu,
         plan: Plan,
         buffers: NamedBuffers,
@@ -59,7 +59,7 @@ impl Job {
         self.record_steps(encoder, 0..self.dispatches.len(), timestamps);
     }
 
-    pub(super) fn record_steps(
+    pub(crate) fn record_steps(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         steps: Range<usize>,

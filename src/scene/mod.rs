@@ -1,8 +1,6 @@
 //! Instance sets, and where they come from.
 
 pub mod animation;
-#[cfg(feature = "app")]
-pub(crate) mod format;
 mod generator;
 mod instance_set;
 

@@ -3,10 +3,12 @@
 
 use std::path::Path;
 
+/// These may import anything.
+const DEBUGGER: [&str; 6] = ["cli", "app", "hunt", "run", "case", "formats"];
+
 /// Each module with the others that it may import, and the names that it may not know.
-const LAYERS: [(&str, &[&str], &[&str]); 7] = [
-    ("app", &["viz", "accel", "gpu", "oracle", "scene", "tlas"], &[]),
-    ("viz", &["accel", "gpu", "oracle", "scene", "tlas"], &["egui", "eframe"]),
+const LAYERS: [(&str, &[&str], &[&str]); 6] = [
+    ("viz", &["run", "accel", "gpu", "oracle", "scene", "tlas"], &["egui", "eframe"]),
     ("accel", &["gpu", "scene", "tlas"], &["egui", "eframe", "fs::", "format::"]),
     ("gpu", &["scene", "tlas"], &["egui", "eframe", "fs::", "format::"]),
     ("oracle", &["scene", "tlas"], &["egui", "eframe", "wgpu", "naga"]),
@@ -16,6 +18,9 @@ const LAYERS: [(&str, &[&str], &[&str]); 7] = [
 
 /// The lines of a file that break the rules. Its path is relative to `src`.
 fn offences<'a>(path: &Path, text: &'a str) -> Vec<&'a str> {
+    if DEBUGGER.iter().any(|room| path.starts_with(room)) {
+        return Vec::new();
+    }
     let layer = LAYERS.iter().find(|(name, ..)| path.starts_with(name));
     let (own, allowed, unknown) = layer.unwrap_or_else(|| panic!("{path:?} is in no layer"));
     let to_root = "super::".repeat(path.iter().count() - usize::from(path.ends_with("mod.rs")));
@@ -52,7 +57,7 @@ fn an_import_that_points_the_wrong_way_is_seen() {
         ("gpu/plans/staged.rs", "let tree = super::super::super::app::build();"),
         ("oracle/diff.rs", "use crate::{gpu::Gpu, tlas::Tlas};"),
         ("oracle/diff.rs", "fn upload(device: &wgpu::Device) {}"),
-        ("accel/plan.rs", "use crate::scene::format::csv;"),
+        ("accel/plan.rs", "use crate::formats::csv;"),
     ];
     for (path, line) in wrong {
         assert_eq!(offences(Path::new(path), line), [line]);

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tlascope::app::source::Source;
-use tlascope::app::{Builder, Case, CaseOptions, Fixture, Recipe, Settings};
+use tlascope::case::source::Source;
+use tlascope::case::{Builder, Case, CaseOptions, Fixture, Recipe, Settings};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
 

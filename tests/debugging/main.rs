@@ -7,10 +7,9 @@ mod own_shaders;
 mod races;
 mod specimens;
 
-use tlascope::app::{
-    Builder, Case, CaseOptions, Origin, Progress, Recipe, Report, Runner, RunnerOptions,
-};
+use tlascope::case::{Builder, Case, CaseOptions, Origin, Recipe, Report};
 use tlascope::gpu::ShaderFile;
+use tlascope::run::{Progress, Runner, RunnerOptions};
 
 fn runner() -> Runner {
     Runner::new(RunnerOptions::default())

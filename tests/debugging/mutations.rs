@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use tlascope::app::{Builder, Progress, Recipe, RunError, Runner, RunnerOptions};
+use tlascope::case::{Builder, Recipe, RunError};
 use tlascope::gpu::{DeviceLimits, Pipeline, Plan, ShaderFile, SourceKind, plans};
 use tlascope::oracle::{Pass, lbvh};
+use tlascope::run::{Progress, Runner, RunnerOptions};
 
 use crate::{case, runner};
 

@@ -3,9 +3,11 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use tlascope::app::passes::Verdict;
-use tlascope::app::{Builder, Progress, Recipe, RunError, Runner, RunnerOptions, ShaderWatcher};
+use tlascope::app::watch::ShaderWatcher;
+use tlascope::case::{Builder, Recipe, RunError};
 use tlascope::oracle::{Kind, Pass};
+use tlascope::run::passes::Verdict;
+use tlascope::run::{Progress, Runner, RunnerOptions};
 
 use crate::{case, check, edited, runner};
 
@@ -58,7 +60,7 @@ fn a_refit_left_unprepared_is_the_fault_of_emit() {
 #[test]
 fn two_passes_may_agree_on_another_way_to_prepare() {
     let mut recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
-    recipe.fault = Some(tlascope::app::Fault::CounterRefit);
+    recipe.fault = Some(tlascope::case::Fault::CounterRefit);
     assert!(check(&mut runner(), &case("gen:uniform,n=4", &recipe)).passed());
 }
 

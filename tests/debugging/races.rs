@@ -1,7 +1,9 @@
 //! Failures that show in some builds only.
 
-use tlascope::app::{Builder, Fixture, Progress, Recipe, Repeats, shrink};
+use tlascope::case::{Builder, Fixture, Recipe, Repeats};
+use tlascope::hunt::shrink;
 use tlascope::oracle::{Kind, Pass};
+use tlascope::run::Progress;
 
 use crate::{case, check, edited, runner};
 

@@ -1,12 +1,11 @@
 //! Each specimen is found by the sweep, blamed on its pass, shrunk, and reproduced from its fixture.
 
-use tlascope::app::source::Source;
-use tlascope::app::sweep::{Cell, Subject, Sweep};
-use tlascope::app::{
-    Builder, Case, CaseOptions, Criteria, Fault, Fixture, Progress, Recipe, Runner, Status,
-    edge_counts, shrink,
-};
+use tlascope::case::source::Source;
+use tlascope::case::{Builder, Case, CaseOptions, Criteria, Fault, Fixture, Recipe};
+use tlascope::hunt::sweep::{Cell, Subject, Sweep};
+use tlascope::hunt::{edge_counts, shrink};
 use tlascope::oracle::{Kind, Pass};
+use tlascope::run::{Progress, Runner, Status};
 
 use crate::{case, check, runner};
 

@@ -1,9 +1,8 @@
 //! What an engine and the debugger rely on around a build: refusals, reuse, timing, repetition.
 
-use tlascope::gpu::{
-    GpuError, Instances, LbvhBuilder, LimitTier, Pipeline, Repeater, Shaders, SourceKind, Timer,
-};
+use tlascope::gpu::{GpuError, Instances, LbvhBuilder, LimitTier, Pipeline, Shaders, SourceKind};
 use tlascope::oracle::lbvh;
+use tlascope::run::{Repeater, Timer};
 use tlascope::scene::Generator;
 use tlascope::tlas::Tlas;
 

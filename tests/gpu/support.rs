@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use tlascope::gpu::{
-    Gpu, GpuOptions, Job, LbvhBuilder, LimitTier, Pipeline, RadixSort, Repeater, Scan, Shaders,
+    Gpu, GpuOptions, Job, LbvhBuilder, LimitTier, Pipeline, RadixSort, Scan, Shaders,
 };
 use tlascope::oracle::lbvh;
+use tlascope::run::Repeater;
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Tlas;
 

@@ -1,6 +1,7 @@
-use tlascope::app::playback::{Judging, Playback};
-use tlascope::app::{Case, CaseOptions, Fault, Fixture, Progress, Runner};
+use tlascope::case::{Case, CaseOptions, Fault, Fixture};
 use tlascope::gpu::{Gpu, GpuOptions};
+use tlascope::hunt::playback::{Judging, Playback};
+use tlascope::run::{Progress, Runner};
 
 use crate::GPU;
 

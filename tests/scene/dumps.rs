@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use tlascope::app::source::{Dump, Loaded, NodeLayout, SourceOptions};
+use tlascope::case::source::{Dump, Loaded, NodeLayout, SourceOptions};
 use tlascope::oracle::{Strictness, judge, lbvh};
 use tlascope::scene::Generator;
 use tlascope::tlas::{NULL, Node, NodeIndex, Tlas};

@@ -2,9 +2,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use tlascope::app::source::NodeLayout;
-use tlascope::app::{ExternalBuilder, RunError};
+use tlascope::case::RunError;
+use tlascope::case::source::NodeLayout;
 use tlascope::oracle::lbvh;
+use tlascope::run::ExternalBuilder;
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Tlas;
 

@@ -1,6 +1,6 @@
 //! Loading bytes as a user would: from a file with a name.
 
-use tlascope::app::source::{Loaded, Source, SourceError, SourceOptions};
+use tlascope::case::source::{Loaded, Source, SourceError, SourceOptions};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
 

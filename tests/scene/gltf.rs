@@ -1,7 +1,7 @@
 use base64::prelude::*;
 use meshoptimizer_rs::{Workspace, codec};
 use serde_json::{Value, json};
-use tlascope::app::source::{Loaded, Source, SourceError, SourceOptions};
+use tlascope::case::source::{Loaded, Source, SourceError, SourceOptions};
 use tlascope::scene::InstanceSet;
 
 use crate::files::{assert_refused, coordinates, load, load_with, names};

@@ -1,4 +1,4 @@
-use tlascope::app::source::{ObjBoxes, SourceOptions};
+use tlascope::case::source::{ObjBoxes, SourceOptions};
 use tlascope::scene::InstanceSet;
 
 use crate::files::{assert_refused, coordinates, load, load_with, names};

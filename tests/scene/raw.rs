@@ -1,4 +1,4 @@
-use tlascope::app::source::{Loaded, RawLayout, SourceError, SourceOptions};
+use tlascope::case::source::{Loaded, RawLayout, SourceError, SourceOptions};
 use tlascope::scene::InstanceSet;
 
 use crate::files::{assert_refused, coordinates, load_with};

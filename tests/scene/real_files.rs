@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::DVec3;
-use tlascope::app::source::{Sample, Source, SourceOptions};
+use tlascope::case::source::{Sample, Source, SourceOptions};
 use tlascope::tlas::Row;
 
 #[derive(serde::Deserialize)]

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tlascope::app::source::{Source, SourceOptions, save_instances, save_tree, write_atomically};
+use tlascope::case::source::{Source, SourceOptions, save_instances, save_tree, write_atomically};
 use tlascope::oracle::lbvh;
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Node;

@@ -11,10 +11,10 @@ mod driver;
 
 use egui::Key;
 use egui_kittest::Harness;
-use tlascope::app::playback::{History, Playback};
-use tlascope::app::ui::{Launch, Window};
-use tlascope::app::{Case, CaseOptions};
+use tlascope::app::{Launch, Window};
+use tlascope::case::{Case, CaseOptions};
 use tlascope::gpu::{Gpu, GpuOptions};
+use tlascope::hunt::playback::{History, Playback};
 
 use driver::Driver;
 

@@ -8,7 +8,7 @@ use egui::{Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_wgpu::WgpuSetupCreateNew;
-use tlascope::app::ui::{Launch, Window};
+use tlascope::app::{Launch, Window};
 use tlascope::gpu::{Gpu, LimitTier};
 
 /// Only a hang takes this long.

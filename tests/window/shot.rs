@@ -2,7 +2,7 @@
 
 use std::process::{Command, Output};
 
-use tlascope::app::ui::{Launch, ResponseTimes};
+use tlascope::app::{Launch, ResponseTimes};
 
 fn shot(arguments: &[&str]) -> (Output, Option<image::RgbImage>) {
     let folder = tempfile::tempdir().unwrap();

@@ -1,0 +1,102 @@
+//! What the window does by itself when work has finished.
+
+use egui::Context;
+
+use super::command::Action;
+use super::model::{Event, Inspected};
+use super::preferences::{ColourBy, Tab};
+use super::side::{Side, SideNode};
+use super::state::Notice;
+use super::viewport::Transition;
+use super::{Window, format};
+use crate::case::source::Source;
+
+impl Window {
+    pub(super) fn take_in(&mut self, context: &Context, event: Event) {
+        match event {
+            Event::Opened(source) => self.greet(source),
+            Event::Rebuilt(side, old) => {
+                let Some(new) = self.state.tree(side).cloned() else { return };
+                self.carry_over(side, old.as_deref(), &new);
+                self.announce(context, side, old.as_deref(), &new);
+            }
+            Event::Shrunk(path, instances) => {
+                let instances = format::counted(instances, "instance", "instances");
+                let news = format!("Shrunk to {instances}. Debug › Save fixture keeps it.");
+                self.respond(context, vec![Action::Open(Source::File(path)), Action::Inform(news)]);
+            }
+            Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
+        }
+    }
+
+    /// A new scene starts framed, with nothing left of the last one's selection.
+    fn greet(&mut self, source: Source) {
+        self.leave_findings_colour();
+        let state = &mut self.state;
+        (state.selection, state.isolated, state.depths) = (None, None, None);
+        (state.show, state.probe) = Default::default();
+        if let Some(scene) = state.session.scene() {
+            self.viewport.navigation.frame(scene.bounds, Transition::Cut);
+        }
+        if let Source::File(path) = source
+            && !state.session.lab.owns(&path)
+        {
+            state.preferences.remember(path);
+        }
+    }
+
+    /// After a rebuild a selected leaf follows its instance, and an internal node keeps its index.
+    fn carry_over(&mut self, side: Side, old: Option<&Inspected>, new: &Inspected) {
+        for kept in [&mut self.state.selection, &mut self.state.isolated] {
+            if let Some(SideNode { node, .. }) = kept.filter(|kept| kept.side == side) {
+                let old = old.filter(|old| old.survey.is_reached(node));
+                let payload = old.and_then(|old| old.survey.node(node).payload());
+                let node =
+                    payload.map_or(Some(node), |it| new.leaf_of(new.instances().row_of(it)?));
+                *kept = node
+                    .filter(|&node| new.survey.is_reached(node))
+                    .map(|node| SideNode { side, node });
+            }
+        }
+        if self.viewport.navigation.awaits_a_box() {
+            self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
+        }
+    }
+
+    /// A new error brings the findings forward. A stored failure or a caught race opens at its defect.
+    fn announce(
+        &mut self,
+        context: &Context,
+        side: Side,
+        old: Option<&Inspected>,
+        new: &Inspected,
+    ) {
+        let state = &mut self.state;
+        let is_focus_sound = state.tree(state.focus).is_some_and(|tree| tree.passed());
+        if state.session.player.has_failed() && !new.passed() && is_focus_sound {
+            state.focus = side;
+        }
+        let (was_sound, tab) = (old.is_none_or(|old| old.passed()), &mut state.preferences.tab);
+        let is_investigating = matches!(tab, Tab::Passes | Tab::Sweep | Tab::Rays | Tab::Motion);
+        if !new.passed() && was_sound && !is_investigating {
+            *tab = Tab::Findings;
+        }
+        if !was_sound && state.errors() == 0 {
+            self.leave_findings_colour();
+        }
+        let is_caught = new.repeats.is_some_and(|repeats| repeats.failures > 0);
+        if (is_caught || self.state.session.shows_a_fixture(side))
+            && let Some(defect) = new.findings.listed().iter().find(|it| it.node.is_some())
+        {
+            self.show_finding(context, side, defect);
+        }
+    }
+
+    /// Showing a finding turns this colouring on, and it leaves a sound tree all grey.
+    fn leave_findings_colour(&mut self) {
+        let colour_by = &mut self.state.preferences.look.colour_by;
+        if *colour_by == ColourBy::Findings {
+            *colour_by = ColourBy::default();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The toolbar's choice of where a side's tree comes from.
+
+use egui::{Button, RichText, Ui};
+
+use crate::app::command::Action;
+use crate::app::files::Purpose;
+use crate::app::model::SideRequest;
+use crate::app::pane::Pane;
+use crate::app::side::Side;
+use crate::app::state::Dialog;
+use crate::app::theme::Palette;
+use crate::app::{format, widgets};
+use crate::case::{Builder, Fault, Settings};
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
+    let session = &pane.state.session;
+    let current = &session.request.sides[side];
+    widgets::badge(ui, side);
+    let mut name = RichText::new(format::shortened(&session.side_name(side), super::LONGEST_NAME));
+    if current.settings().is_some_and(|settings| settings.fault.is_some()) {
+        name = name.color(Palette::of(ui).warning);
+    }
+    let list = widgets::drop_down(side, name).show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let mut offer = |ui: &mut Ui, request: SideRequest, (name, help): (String, String)| {
+            let why_not = session.why_no_gpu().filter(|_| request.needs_gpu());
+            let entry =
+                ui.add_enabled(why_not.is_none(), Button::selectable(request == *current, name));
+            if entry
+                .on_hover_text(help)
+                .on_disabled_hover_text(why_not.unwrap_or_default())
+                .clicked()
+            {
+                pane.act(Action::Configure(side, request));
+            }
+        };
+        for (request, help) in session.scene().iter().flat_map(|scene| scene.own_trees()) {
+            offer(ui, request.clone(), (request.name(), help.into()));
+        }
+        for builder in Builder::ALL {
+            offer(ui, builder.into(), format::described(&builder));
+        }
+        ui.separator();
+        ui.weak("Fault specimens");
+        for fault in Fault::ALL {
+            let settings = Settings { fault: Some(fault), ..Settings::default() };
+            offer(ui, SideRequest::Build(settings), format::described(&fault));
+        }
+        ui.separator();
+        for (action, name, help) in [
+            (
+                Action::Browse(Purpose::Shaders(side)),
+                "Your shaders…",
+                "A folder that `tlascope shaders DIR` wrote. Saving a file in it rebuilds.",
+            ),
+            (
+                Action::OpenDialog(Dialog::Program(side)),
+                "Your program…",
+                "Any program that reads the instances and writes a tree.",
+            ),
+            (
+                Action::Browse(Purpose::Dump(side)),
+                "A tree dump…",
+                "A tree that was built elsewhere. File › Import options has its layout.",
+            ),
+        ] {
+            if ui.selectable_label(false, name).on_hover_text(help).clicked() {
+                pane.act(action);
+            }
+        }
+    });
+    list.response.accessible_name(format!("Builder of {side}"));
+}

@@ -1,0 +1,204 @@
+//! File dialogs and saving. Both run off the UI thread and answer with an action.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use egui::{ColorImage, Context};
+use image::ImageEncoder;
+use rfd::AsyncFileDialog;
+
+use super::command::Action;
+use super::model::SideRequest;
+use super::side::Side;
+use super::state::State;
+use crate::case::source::{self, EXTENSIONS, Source, SourceError};
+use crate::case::{Fixture, Settings, shaders};
+use crate::oracle::lbvh;
+
+/// rfd reports a missing dialog as a cancelled one, but nobody cancels this quickly.
+const NO_DIALOG: Duration = Duration::from_millis(250);
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Source,
+    Dump(Side),
+    Shaders(Side),
+    SaveInstances,
+    SaveTree,
+    SaveExpected,
+    SaveFixture,
+    ExportShaders(Side),
+    Screenshot,
+}
+
+pub struct Files {
+    answers: Sender<Action>,
+    inbox: Receiver<Action>,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        let (answers, inbox) = mpsc::channel();
+        Self { answers, inbox }
+    }
+}
+
+/// The way back from another thread to the window.
+#[derive(Clone)]
+pub struct Reply {
+    answers: Sender<Action>,
+    context: Context,
+}
+
+impl Reply {
+    pub fn send(&self, action: Action) {
+        // It fails only once the window has closed.
+        _ = self.answers.send(action);
+        self.context.request_repaint();
+    }
+}
+
+impl Files {
+    pub fn answers(&self) -> impl Iterator<Item = Action> {
+        self.inbox.try_iter()
+    }
+
+    pub fn reply(&self, context: &Context) -> Reply {
+        Reply { answers: self.answers.clone(), context: context.clone() }
+    }
+
+    pub fn browse(&self, context: &Context, purpose: Purpose, state: &State) {
+        let mut dialog = AsyncFileDialog::new();
+        if let Some(folder) = state.preferences.recent.first().and_then(|file| file.parent()) {
+            dialog = dialog.set_directory(folder);
+        }
+        Browser { dialog, reply: self.reply(context) }.open(purpose, state);
+    }
+}
+
+/// A dialog that is yet to be shown.
+struct Browser {
+    dialog: AsyncFileDialog,
+    reply: Reply,
+}
+
+impl Browser {
+    /// What is saved is what the window holds now, whatever happens while the dialog is open.
+    fn open(self, purpose: Purpose, state: &State) {
+        const TREE: (&str, &str) = ("Tree bytes", "tlas");
+        let dialog = self.dialog.clone();
+        match (purpose, state.session.scene().cloned(), state.tree(state.focus).cloned()) {
+            (Purpose::Source, ..) => {
+                let dialog = dialog.add_filter("Scenes, tables, dumps and fixtures", &EXTENSIONS);
+                let chosen = dialog.add_filter("All files", &["*"]).pick_file();
+                self.then(chosen, |path, reply| reply.send(Action::Open(Source::File(path))));
+            }
+            (Purpose::Dump(side), ..) => {
+                self.then(dialog.set_title("Open a tree dump").pick_file(), move |path, reply| {
+                    reply.send(Action::Configure(side, SideRequest::Dump(path)));
+                });
+            }
+            (Purpose::Shaders(side), ..) => {
+                let chosen = dialog.set_title("Shader folder").pick_folder();
+                self.then(chosen, move |path, reply| use_shaders(side, path, &reply));
+            }
+            (Purpose::ExportShaders(side), ..) => {
+                let chosen = dialog.set_title("An empty folder for the shaders").pick_folder();
+                self.then(chosen, move |path, reply| match shaders::export(&path) {
+                    Ok(_) => use_shaders(side, path, &reply),
+                    Err(error) => reply.send(Action::Fail(error.to_string())),
+                });
+            }
+            (Purpose::SaveInstances, Some(scene), _) => {
+                let write = move |path: &Path| source::save_instances(&scene.instances, path);
+                self.save("instances.csv", &[("CSV", "csv"), ("JSON", "json")], write);
+            }
+            (Purpose::SaveExpected, Some(scene), _) => {
+                let write =
+                    move |path: &Path| source::save_tree(&lbvh::build(&scene.instances), path);
+                self.save("expected.tlas", &[TREE], write);
+            }
+            (Purpose::SaveTree, _, Some(tree)) => {
+                let write = move |path: &Path| source::save_tree(tree.survey.tlas(), path);
+                self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
+            }
+            (Purpose::SaveFixture, _, Some(tree)) => {
+                let name = format!("failure{}", Fixture::SUFFIX);
+                self.save(&name, &[("Fixture", "json")], move |path| Fixture::of(&tree).save(path));
+            }
+            (Purpose::Screenshot, ..) => {
+                let chosen = dialog.set_file_name("tlascope.png").add_filter("PNG", &["png"]);
+                self.then(chosen.save_file(), |path, reply| {
+                    reply.context.clone().request_screenshot(move |image| {
+                        std::thread::spawn(move || {
+                            reply.send(saved(&path, save_png(&image, &path)))
+                        });
+                    });
+                });
+            }
+            // There is nothing to save.
+            _ => {}
+        }
+    }
+
+    /// `kinds` are the names and endings of the file types.
+    fn save<E: ToString>(
+        self,
+        name: &str,
+        kinds: &[(&str, &str)],
+        write: impl FnOnce(&Path) -> Result<(), E> + Send + 'static,
+    ) {
+        let named = self.dialog.clone().set_file_name(name);
+        let dialog =
+            kinds.iter().fold(named, |dialog, (kind, ending)| dialog.add_filter(*kind, &[ending]));
+        self.then(dialog.save_file(), |path, reply| reply.send(saved(&path, write(&path))));
+    }
+
+    fn then(
+        self,
+        chosen: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+        act: impl FnOnce(PathBuf, Reply) + Send + 'static,
+    ) {
+        let missing = "No file dialog could be shown. On Linux it needs a desktop portal or zenity; \
+            dropping a file on the window opens it without one.";
+        std::thread::spawn(move || {
+            let start = Instant::now();
+            match pollster::block_on(chosen) {
+                Some(file) => act(file.into(), self.reply),
+                None if start.elapsed() < NO_DIALOG => {
+                    self.reply.send(Action::Fail(missing.into()))
+                }
+                None => {}
+            }
+        });
+    }
+}
+
+fn use_shaders(side: Side, folder: PathBuf, reply: &Reply) {
+    let news = format!("{side} is built from {}, and again on every save there.", folder.display());
+    let settings = Settings { shaders: Some(folder), ..Settings::default() };
+    reply.send(Action::Configure(side, SideRequest::Build(settings)));
+    reply.send(Action::Inform(news));
+}
+
+fn saved(path: &Path, result: Result<(), impl ToString>) -> Action {
+    match result {
+        Ok(()) => Action::Inform(format!("Saved {}", path.display())),
+        Err(error) => Action::Fail(error.to_string()),
+    }
+}
+
+/// Writes a picture of the window, whole or not at all.
+pub fn save_png(image: &ColorImage, path: &Path) -> Result<(), SourceError> {
+    use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+    let rgb: Vec<u8> =
+        image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
+    let [width, height] = image.resolution().map(|side| side as u32);
+    source::write_atomically(path, |writer| {
+        let encoder =
+            PngEncoder::new_with_quality(writer, CompressionType::Default, FilterType::Adaptive);
+        encoder.write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)
+    })
+}

@@ -1,0 +1,103 @@
+//! Rays through the two trees: what a sample of them costs, and the A/B gate.
+
+use std::sync::Arc;
+
+use super::Inspected;
+use super::lane::{Lane, Same, Task};
+use crate::app::side::Side;
+use crate::oracle::Finding;
+use crate::oracle::traversal::RayCost;
+use crate::run::{GateRun, Runner, Status};
+
+/// The gate's rays, until the user says otherwise.
+const USUAL_RAYS: u32 = 100_000;
+
+/// A run of the gate, with each disagreement as a finding about its side.
+pub struct GateResult {
+    pub run: GateRun,
+    pub findings: Vec<(Side, Finding)>,
+}
+
+pub struct RayChecks {
+    /// Whether every new pair of trees goes through the gate.
+    pub gate_is_on: bool,
+    pub gate_rays: u32,
+    sampler: Lane<()>,
+    costs: [Task<Same<Inspected>, RayCost>; 2],
+    gate: Task<([Same<Inspected>; 2], u32), GateResult>,
+}
+
+impl RayChecks {
+    /// With a number of rays, the gate is on from the start.
+    pub(super) fn new(context: &egui::Context, rays: Option<u32>) -> Self {
+        Self {
+            gate_is_on: rays.is_some(),
+            gate_rays: rays.unwrap_or(USUAL_RAYS),
+            sampler: Lane::new(context, || ()),
+            costs: Default::default(),
+            gate: Task::default(),
+        }
+    }
+
+    /// What the sample costs in a side's tree, or for a moment in the one before.
+    pub fn cost(&self, side: Side) -> Option<&RayCost> {
+        self.costs[side].value()
+    }
+
+    /// The gate's result for the trees on show, or why there is none.
+    pub fn gate(&self) -> Result<&GateResult, &str> {
+        self.gate.value().ok_or(match self.gate.error() {
+            Some(error) => error,
+            None if !self.gate_is_on => "Do the same rays hit the same things in A and in B?",
+            None if self.gate.is_busy() => "Tracing…",
+            None => "It runs once both trees are built and at rest.",
+        })
+    }
+
+    pub fn findings(&self) -> &[(Side, Finding)] {
+        self.gate.value().map_or(&[], |gate| &gate.findings)
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.gate_is_on &= !self.gate.is_busy();
+    }
+
+    pub(super) fn status(&self) -> [(Option<Status>, &'static str); 2] {
+        let sampling = self.costs.iter().find_map(Task::status);
+        [(self.gate.status(), "Gate:"), (sampling, "Sampling rays")]
+    }
+
+    /// A sample is never given up for a newer tree's, or none would end while a scene moves.
+    pub(super) fn advance_costs(&mut self, trees: [Option<Arc<Inspected>>; 2]) {
+        for (cost, tree) in self.costs.iter_mut().zip(trees) {
+            cost.poll();
+            match tree {
+                None => *cost = Task::default(),
+                Some(_) if cost.is_busy() => {}
+                Some(tree) => cost.ask(&self.sampler, Same(tree), |(), Same(tree), _| {
+                    Ok(RayCost::of_sample(tree.survey.tlas(), tree.instances()))
+                }),
+            }
+        }
+    }
+
+    /// `trees` are those on show, once neither is about to be replaced.
+    pub(super) fn advance_gate(&mut self, lane: &Lane<Runner>, trees: Option<[Arc<Inspected>; 2]>) {
+        let Some(trees) = trees.filter(|_| self.gate_is_on) else {
+            self.gate = Task::default();
+            return;
+        };
+        let key = (trees.map(Same), self.gate_rays);
+        if !self.gate.was_asked(&key) {
+            self.gate.discard_value();
+        }
+        self.gate.ask(lane, key, |runner, ([Same(a), Same(b)], rays), progress| {
+            let (instances, trees) = (a.instances(), [a.survey.tlas(), b.survey.tlas()]);
+            let run = runner.gate(instances, trees, rays, progress)?;
+            let wrong = run.report.disagreements.iter();
+            let findings = wrong.map(|ray| (Side::BOTH[ray.side], ray.finding(instances)));
+            Ok(GateResult { findings: findings.collect(), run })
+        });
+        self.gate.poll();
+    }
+}

@@ -1,0 +1,201 @@
+//! The pipeline with a verdict on each pass, and any buffer beside what the oracle expects of it.
+
+use std::sync::{Arc, Weak};
+
+use egui::{Button, DragValue, Frame, Margin, Panel, Ui};
+
+use crate::app::command::{Action, Command};
+use crate::app::format;
+use crate::app::pane::Pane;
+use crate::app::theme::{self, Palette};
+use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::run::passes::{self, Scalar, Trace, TracedStep, Verdict};
+
+/// The room beside a step's label, for its sign and the scrollbar.
+const STEP_MARGINS: f32 = 56.0;
+
+/// Where the user is in which trace.
+#[derive(Clone, Default)]
+struct Cursor {
+    trace: Weak<Trace>,
+    step: usize,
+    buffer: usize,
+    element: Option<u32>,
+}
+
+impl Cursor {
+    /// At the step's first mismatch, if it has one.
+    fn at(trace: &Arc<Trace>, step: usize) -> Self {
+        let tables = trace.steps.get(step).map_or(&[][..], |step| &step.tables);
+        let first = tables
+            .iter()
+            .enumerate()
+            .find_map(|(buffer, table)| Some((buffer, *table.mismatches().first()?)));
+        let (buffer, element) = first.unzip();
+        Self { trace: Arc::downgrade(trace), step, buffer: buffer.unwrap_or_default(), element }
+    }
+}
+
+/// What goes at the right of the tab bar, from the right.
+pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
+    if pane.state.session.lab.primitive.is_some() {
+        if ui.button("Back to the tree").clicked() {
+            pane.act(Action::TracePrimitive(None));
+        }
+        return;
+    }
+    let mut builds = pane.state.race_builds;
+    let field = DragValue::new(&mut builds).range(2..=1_000_000).speed(5).suffix(" builds");
+    if ui.add(field).accessible_name("Builds in a race hunt").changed() {
+        pane.act(Action::RaceBuilds(builds));
+    }
+    pane.button(ui, Command::HuntRace, Button::new("Hunt for a race"));
+}
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let (state, lab) = (pane.state, &pane.state.session.lab);
+    let trace = match lab.trace(state.tree(state.focus)) {
+        Ok(trace) if trace.steps.is_empty() => {
+            return widgets::hint(ui, "This build has no passes.");
+        }
+        Ok(trace) => trace,
+        Err(why_not) => return widgets::hint(ui, why_not),
+    };
+    let id = ui.make_persistent_id("passes cursor");
+    let kept = ui
+        .data(|data| data.get_temp::<Cursor>(id))
+        .filter(|cursor| cursor.trace.ptr_eq(&Arc::downgrade(trace)));
+    let first_wrong = || trace.steps.iter().position(|step| step.verdict == Verdict::Wrong);
+    let mut cursor = kept.unwrap_or_else(|| Cursor::at(trace, first_wrong().unwrap_or_default()));
+
+    let title = match lab.primitive {
+        Some((primitive, count)) => {
+            format!("The {} alone, N = {}", primitive.name(), format::count(count))
+        }
+        None => format!("Passes of {}", state.focus),
+    };
+    let frame = Frame::NONE.inner_margin(Margin { right: 6, ..Margin::ZERO });
+    let labels = trace.steps.iter().map(ToString::to_string).chain([title.clone()]);
+    let width = widgets::widest(ui, labels, &theme::BODY) + STEP_MARGINS;
+    Panel::left("steps").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+        if let Some(step) = steps(ui, &title, trace, cursor.step) {
+            cursor = Cursor::at(trace, step);
+        }
+    });
+    Frame::NONE.inner_margin(Margin { left: 8, ..Margin::ZERO }).show(ui, |ui| {
+        buffers(ui, &trace.steps[cursor.step], &mut cursor);
+    });
+    ui.data_mut(|data| data.insert_temp(id, cursor));
+}
+
+/// A sign, its colour, and what it means.
+fn verdict(step: &TracedStep, palette: &Palette) -> (&'static str, egui::Color32, &'static str) {
+    match step.verdict {
+        Verdict::Right => ("✓", palette.good, "It wrote what the oracle does for the same input."),
+        Verdict::Wrong => {
+            ("✗", palette.error, "It did not write what the oracle does for the same input.")
+        }
+        Verdict::BadInput => {
+            ("⚠", palette.warning, "Its input breaks its contract, so nothing is expected of it.")
+        }
+        Verdict::Unchecked => (
+            "○",
+            palette.weak,
+            "The oracle has no twin for it; a fault here shows in a later pass.",
+        ),
+    }
+}
+
+/// Returns the step that was clicked.
+fn steps(ui: &mut Ui, title: &str, trace: &Trace, current: usize) -> Option<usize> {
+    let palette = Palette::of(ui);
+    let table = Table {
+        id: "steps",
+        columns: &[Column::rest(title)],
+        rows: trace.steps.len(),
+        selected: Some(current),
+    };
+    let active = table.show(ui, |row| {
+        let (sign, colour, _) = verdict(&trace.steps[row], palette);
+        [Cell::new(format!("{sign}  {}", trace.steps[row])).coloured(colour)]
+    });
+    active.filter(|(_, response)| response.clicked()).map(|(row, _)| row)
+}
+
+fn buffers(ui: &mut Ui, step: &TracedStep, cursor: &mut Cursor) {
+    let palette = Palette::of(ui);
+    ui.horizontal(|ui| {
+        for (buffer, table) in step.tables.iter().enumerate() {
+            let is_open = buffer == cursor.buffer;
+            let sign = if table.mismatches().is_empty() { "" } else { "✗ " };
+            let button = quiet_button(format!("{sign}{}", table.name)).selected(is_open);
+            if ui.add(button.frame_when_inactive(is_open)).clicked() {
+                (cursor.buffer, cursor.element) = (buffer, table.mismatches().first().copied());
+            }
+        }
+        if let Some(table) =
+            step.tables.get(cursor.buffer).filter(|table| !table.mismatches().is_empty())
+        {
+            let count = format!("of {}", format::count(table.mismatches().len()));
+            if ui.button(("Next mismatch", egui::RichText::new(count).weak())).clicked() {
+                cursor.element = table.next_mismatch(cursor.element.unwrap_or(u32::MAX));
+            }
+        }
+        let (_, colour, meaning) = verdict(step, palette);
+        let words = step.finding.as_ref().map_or(meaning, |finding| &finding.message);
+        ui.add(egui::Label::new(egui::RichText::new(words).color(colour)).truncate());
+    });
+    match step.tables.get(cursor.buffer) {
+        Some(table) if table.rows() == 0 => widgets::hint(ui, "This buffer is empty."),
+        Some(table) => elements(ui, table, step.verdict, &mut cursor.element),
+        None => widgets::hint(ui, "No buffer of this pass is checked."),
+    }
+}
+
+/// Emit leaves every internal node's bounds with all bits set, which would fill the table with NaNs.
+fn word(scalar: Scalar, bits: u32) -> String {
+    if (scalar, bits) == (Scalar::Float, u32::MAX) { "unset".into() } else { scalar.format(bits) }
+}
+
+/// A wide element has no room for a second set of columns, so its expected words follow those that differ.
+fn elements(ui: &mut Ui, buffer: &passes::Table, verdict: Verdict, selected: &mut Option<u32>) {
+    let is_checked = matches!(verdict, Verdict::Right | Verdict::Wrong);
+    let (palette, shows_both) = (Palette::of(ui), is_checked && buffer.columns.len() == 1);
+    let mut columns = vec![Column::text("Element", 74.0)];
+    if shows_both {
+        columns.extend([Column::text("Actual", 130.0), Column::rest("Expected")]);
+    } else {
+        columns.extend(buffer.columns.iter().map(|column| Column::rest(column.name)));
+    }
+    let table = Table {
+        id: "elements",
+        columns: &columns,
+        rows: buffer.rows(),
+        selected: selected.map(|row| row as usize),
+    };
+    let active = table.show(ui, |row| {
+        let mut cells = vec![Cell::new(row).coloured(palette.weak)];
+        for (column, (&actual, &expected)) in
+            buffer.columns.iter().zip(buffer.actual(row).iter().zip(buffer.expected(row)))
+        {
+            let colour = if actual == expected { palette.text } else { palette.error };
+            let (cell, wanted) = (
+                Cell::new(word(column.scalar, actual)).coloured(colour),
+                word(column.scalar, expected),
+            );
+            if shows_both {
+                cells.extend([cell, Cell::new(wanted)]);
+            } else {
+                cells.push(if actual == expected {
+                    cell
+                } else {
+                    cell.then(format!("≠ {wanted}"))
+                });
+            }
+        }
+        cells
+    });
+    if let Some((row, _)) = active.filter(|(_, response)| response.clicked()) {
+        *selected = Some(row as u32);
+    }
+}

@@ -1,0 +1,133 @@
+//! A and B, node by node.
+
+use egui::{Button, Frame, Panel, Ui};
+
+use super::diagram;
+use crate::app::command::Command;
+use crate::app::format;
+use crate::app::model::Comparison;
+use crate::app::pane::Pane;
+use crate::app::side::{Side, SideNode};
+use crate::app::theme::Palette;
+use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::oracle::Relation;
+
+/// What goes at the right of the tab bar, from the right.
+pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let steps = [(Command::NextDifference, "Next"), (Command::PreviousDifference, "Previous")];
+    for (command, label) in steps {
+        pane.button(ui, command, Button::new(label));
+    }
+    pane.button(ui, Command::DifferencesOnly, quiet_button("Differences only"));
+    if ui.available_width() > 130.0 {
+        pane.button(ui, Command::AgainstOracle, quiet_button("Against the oracle"));
+    }
+}
+
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
+    let Some(comparison) = pane.state.session.comparison() else {
+        return widgets::hint(
+            ui,
+            "The comparison appears once both sides have a tree that is at rest.",
+        );
+    };
+    if comparison.rows.is_empty() {
+        return widgets::hint(ui, "Both trees are empty, so there is nothing to compare.");
+    }
+    if comparison.trees.iter().all(|tree| diagram::fits(tree)) {
+        let diagrams = Panel::right("diagrams").frame(Frame::NONE).resizable(false);
+        let width = (ui.available_width() - 430.0).clamp(0.0, ui.available_width() * 0.62);
+        diagrams.show_separator_line(false).exact_size(width).show(ui, |ui| {
+            ui.columns(2, |halves| {
+                for (ui, side) in halves.iter_mut().zip(Side::BOTH) {
+                    diagram::show(ui, pane, comparison, side);
+                }
+            });
+        });
+    }
+    counts(ui, comparison);
+    table(ui, pane, comparison);
+}
+
+fn counts(ui: &mut Ui, comparison: &Comparison) {
+    let (counts, palette) = (comparison.diff.counts, Palette::of(ui));
+    ui.horizontal_wrapped(|ui| {
+        let (method, help) = if comparison.by_index {
+            (
+                "By index",
+                "Both builders promise the same layout, so nodes of equal index are compared.",
+            )
+        } else {
+            ("By leaf set", "Nodes over the same instances are compared, whatever their indices.")
+        };
+        widgets::term(ui, method, help);
+        let unmatched = counts.unmatched_a + counts.unmatched_b;
+        for (relation, count, help) in [
+            (Relation::Same, counts.same, "Pairs with the same children and the same box."),
+            (Relation::Resized, counts.resized, "Pairs with the same children and another box."),
+            (Relation::Reshaped, counts.reshaped, "Pairs whose children differ."),
+            (Relation::Unmatched, unmatched, "Nodes of either tree that the other does not have."),
+        ] {
+            if count > 0 || relation != Relation::Resized {
+                ui.add_space(4.0);
+                widgets::swatch(ui, palette.relation(relation));
+                let name = format::relation(relation);
+                ui.label(format!("{} {name}", format::count(count))).on_hover_text(help);
+            }
+        }
+    });
+}
+
+fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison) {
+    let (state, palette) = (pane.state, Palette::of(ui));
+    let rows =
+        if state.preferences.differences_only { &comparison.differences } else { &comparison.rows };
+    if rows.is_empty() {
+        return widgets::hint(ui, "The trees are the same, node for node.");
+    }
+    let index_width = if rows.len() < 1000 { 48.0 } else { 72.0 };
+    let [a, b] = ["A", "B"].map(|side| Column::text(side, index_width));
+    let [depth, holds] = [Column::text("Depth", 50.0), Column::rest("Holds")];
+    let table = Table {
+        id: "topology",
+        columns: &[Column::text("Relation", 84.0), a, depth, holds, b, depth, holds],
+        rows: rows.len(),
+        selected: state
+            .selection
+            .and_then(|node| rows.binary_search(&comparison.row_of(node)).ok()),
+    };
+    let children_fit = ui.available_width() > 760.0;
+    let active = table.show(ui, |row| {
+        let [[a, a_depth, a_holds], [b, b_depth, b_holds]] = Side::BOTH.map(|side| {
+            let Some(node) = comparison.on_side(rows[row], side) else {
+                return [format::NONE, "", ""].map(|text| Cell::new(text).coloured(palette.weak));
+            };
+            let tree = &comparison.trees[side];
+            let mut holds = Cell::new(tree.contents(node));
+            if let Some([first, second]) =
+                tree.survey.node(node).children().filter(|_| children_fit)
+            {
+                holds = holds.then(format!("children {first} and {second}"));
+            }
+            let depth = Cell::new(tree.survey.depth(node).unwrap_or_default());
+            [Cell::new(node).coloured(palette.side(side)), depth, holds]
+        });
+        let relation =
+            comparison.result(rows[row]).map_or(Relation::Spare, |result| result.relation);
+        let colour =
+            if relation == Relation::Same { palette.weak } else { palette.relation(relation) };
+        [
+            Cell::new(format::relation(relation)).coloured(colour),
+            a,
+            a_depth,
+            a_holds,
+            b,
+            b_depth,
+            b_holds,
+        ]
+    });
+    if let Some((row, response)) = active {
+        let SideNode { side, node } = comparison.preferring(rows[row], state.focus);
+        pane.select_on_click(&response, side, node);
+    }
+}

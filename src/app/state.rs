@@ -1,0 +1,225 @@
+//! All that panes read: the results, the one selection, and how things are shown.
+
+use std::sync::Arc;
+
+use super::command::Command;
+use super::model::{Inspected, Session, SideRequest};
+use super::preferences::{Arrangement, Preferences, Tab};
+use super::probe::Probe;
+use super::side::{Side, SideNode};
+use crate::case::{Builder, Settings};
+use crate::hunt::playback::Judging;
+use crate::oracle::{Kind, Severity};
+use crate::tlas::{NodeIndex, Query};
+use crate::viz::{Filter, Projection, Show, Uncovered, UpAxis};
+
+/// A line that stays at the top of the window until it is dismissed or overtaken.
+pub enum Notice {
+    Information(String),
+    Error(String),
+}
+
+/// A window over the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dialog {
+    Shortcuts,
+    ImportOptions,
+    Program(Side),
+}
+
+pub struct State {
+    pub session: Session,
+    pub preferences: Preferences,
+    pub dark: bool,
+    /// The side that the outline, the cost pane and a single picture show.
+    pub focus: Side,
+    pub selection: Option<SideNode>,
+    pub isolated: Option<SideNode>,
+    pub probe: Option<Probe>,
+    pub show: Show,
+    /// `None` leaves the range to [`Filter::readable`].
+    pub depths: Option<[u32; 2]>,
+    /// How many builds a race hunt makes.
+    pub race_builds: u32,
+    pub notice: Option<Notice>,
+    pub dialog: Option<Dialog>,
+}
+
+impl State {
+    pub fn new(session: Session, preferences: Preferences) -> Self {
+        Self {
+            session,
+            preferences,
+            dark: true,
+            focus: Side::A,
+            selection: None,
+            isolated: None,
+            probe: None,
+            show: Show::default(),
+            depths: None,
+            race_builds: 1000,
+            notice: None,
+            dialog: None,
+        }
+    }
+
+    pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
+        self.session.tree(side)
+    }
+
+    /// Of the sides in one picture, the one whose marks it shows.
+    pub fn foremost(&self, sides: &[Side]) -> Side {
+        if sides.contains(&self.focus) { self.focus } else { self.focus.other() }
+    }
+
+    /// The sides that have a tree.
+    pub fn trees(&self) -> impl Iterator<Item = (Side, &Arc<Inspected>)> {
+        Side::BOTH.into_iter().filter_map(|side| Some((side, self.tree(side)?)))
+    }
+
+    /// The greatest depth in either tree.
+    pub fn deepest(&self) -> u32 {
+        self.trees().map(|(_, tree)| tree.metrics.max_depth()).fold(0, u32::max)
+    }
+
+    /// The errors of both sides. An invalid row of their shared scene counts once.
+    pub fn errors(&self) -> usize {
+        let all: usize = self.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
+        let invalid =
+            |side| self.tree(side)?.findings.counts().get(&Kind::InvalidInstance).copied();
+        let all = all + self.session.ray_checks.findings().len();
+        all - invalid(Side::A).min(invalid(Side::B)).unwrap_or_default()
+    }
+
+    /// The selection and its tree.
+    pub fn selected(&self) -> Option<(&Arc<Inspected>, SideNode)> {
+        let selection = self.selection?;
+        let tree =
+            self.tree(selection.side).filter(|tree| tree.survey.is_reached(selection.node))?;
+        Some((tree, selection))
+    }
+
+    /// The selected node if it is on this side, and otherwise its partner there.
+    pub fn selected_on(&self, side: Side) -> Option<NodeIndex> {
+        self.on_side(self.selection?, side)
+    }
+
+    pub fn on_side(&self, node: SideNode, side: Side) -> Option<NodeIndex> {
+        if node.side == side {
+            return self.tree(side)?.survey.is_reached(node.node).then_some(node.node);
+        }
+        self.session.current_comparison()?.on_side(node, side)
+    }
+
+    /// What the viewport draws of a side. Both sides get the same depths, so that they compare.
+    pub fn filter(&self, side: Side) -> Filter {
+        let filled = self.trees().filter(|(_, tree)| tree.survey.root().is_some());
+        let readable = filled.map(|(_, tree)| Filter::readable(&tree.metrics).depths);
+        let mut depths = readable.min().unwrap_or_default();
+        if let Some(SideNode { side, node }) = self.isolated
+            && let Some(depth) = self.tree(side).and_then(|tree| tree.survey.depth(node))
+        {
+            depths[1] += depth;
+        }
+        Filter {
+            isolated: self.isolated.and_then(|node| self.on_side(node, side)),
+            uncovered: self.uncovered(side),
+            depths: self.depths.unwrap_or(depths),
+            show: self.show,
+        }
+    }
+
+    /// The selection as a side shows it: its own node, or else the place of the other tree's.
+    pub fn uncovered(&self, side: Side) -> Option<Uncovered> {
+        let (tree, SideNode { node, .. }) = self.selected()?;
+        let place = Uncovered::Region(*tree.drawable().hull(node));
+        Some(self.selected_on(side).map_or(place, Uncovered::Subtree))
+    }
+
+    /// Whether the ray inspector is on show, and so a click in the viewport casts a ray.
+    pub fn shows_walk(&self) -> bool {
+        self.preferences.tab == Tab::Rays && !self.preferences.hide_panes
+    }
+
+    /// The step of the inspected walk that lies this many from the current one.
+    pub fn step_of_walk(&self, offset: isize) -> Option<usize> {
+        self.probe.as_ref()?.neighbour(self.focus, offset)
+    }
+
+    pub fn settings_in_focus(&self) -> Option<&Settings> {
+        self.session.request.sides[self.focus].settings()
+    }
+
+    /// Whether a command would do anything now.
+    pub fn allows(&self, command: Command) -> bool {
+        let in_focus = self.tree(self.focus);
+        let built_here = in_focus.filter(|tree| tree.request.settings().is_some());
+        match command {
+            Command::SaveFixture => in_focus.is_some(),
+            Command::Sweep => {
+                in_focus.is_some_and(|tree| matches!(tree.request, SideRequest::Build(_)))
+            }
+            Command::HuntRace => built_here.is_some(),
+            Command::Shrink => built_here.is_some_and(|tree| !tree.passed()),
+            Command::UnboundedLoops => {
+                self.settings_in_focus().is_some_and(|settings| settings.shaders.is_some())
+            }
+            Command::SaveInstances | Command::SaveExpected => self.session.scene().is_some(),
+            Command::SaveTree | Command::GoTo | Command::Child => in_focus.is_some(),
+            Command::Isolate => self.isolated.is_some() || self.selected().is_some(),
+            Command::FrameSelection => self.selected().is_some(),
+            Command::Deselect => self.selected().is_some() || self.probe.is_some(),
+            Command::PreviousStep => self.step_of_walk(-1).is_some(),
+            Command::NextStep => self.step_of_walk(1).is_some(),
+            Command::StepAside | Command::AnyHit => self.probe.is_some(),
+            Command::Play | Command::NextFrame => {
+                self.tree(Side::A).is_some() && !self.session.player.has_failed()
+            }
+            Command::Rewind => self.session.player.is_started(),
+            Command::Parent | Command::PreviousSibling | Command::NextSibling => {
+                self.selected().is_some()
+            }
+            Command::NextCount | Command::NextEdge => {
+                self.session.count().is_some_and(|(n, most)| n < most)
+            }
+            Command::PreviousCount | Command::PreviousEdge => {
+                self.session.count().is_some_and(|(n, _)| n > 0)
+            }
+            Command::NextDifference | Command::PreviousDifference => {
+                self.session.current_comparison().is_some_and(|both| !both.differences.is_empty())
+            }
+            Command::Cancel => self.session.is_busy(),
+            _ => true,
+        }
+    }
+
+    /// For a command that is a switch, whether it is on.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        let (preferences, look) = (&self.preferences, &self.preferences.look);
+        Some(match command {
+            Command::ShowA => look.arrangement == Arrangement::Single && self.focus == Side::A,
+            Command::ShowB => look.arrangement == Arrangement::Single && self.focus == Side::B,
+            Command::Split => look.arrangement == Arrangement::Split,
+            Command::Overlay => look.arrangement == Arrangement::Overlay,
+            Command::LeavesOnly => self.show == Show::Leaves,
+            Command::Isolate => self.isolated.is_some(),
+            Command::MortonCurve => look.morton_curve,
+            Command::Grid => !look.hide_grid,
+            Command::HexBounds => preferences.hex_bounds,
+            Command::DifferencesOnly => preferences.differences_only,
+            Command::AgainstOracle => self.session.request.sides[Side::B] == Builder::Oracle.into(),
+            Command::Panes => !preferences.hide_panes,
+            Command::LightTheme => !self.dark,
+            Command::Orthographic => look.projection == Projection::Orthographic,
+            Command::UnboundedLoops => {
+                self.settings_in_focus().is_some_and(|settings| settings.unbounded_loops)
+            }
+            Command::Gate => self.session.ray_checks.gate_is_on,
+            Command::AnyHit => self.probe.as_ref().is_some_and(|it| it.query() == Query::Any),
+            Command::Play => self.session.player.is_playing(),
+            Command::JudgeEveryFrame => self.session.player.judging == Judging::EveryFrame,
+            Command::ZUp => look.up == UpAxis::Z,
+            _ => return None,
+        })
+    }
+}

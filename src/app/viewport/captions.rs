@@ -1,0 +1,102 @@
+//! Words on a picture: whose tree it shows, what it leaves out, or why it is empty.
+
+use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder};
+
+use super::{MARGIN, marks, ray_marks};
+use crate::app::command::Command;
+use crate::app::pane::Pane;
+use crate::app::side::Side;
+use crate::app::theme::Palette;
+use crate::app::{format, widgets};
+use crate::viz::Cut;
+
+/// `notes` go under the names of the sides. A traced picture has no `cuts`.
+pub fn show(
+    ui: &mut Ui,
+    pane: &mut Pane<'_>,
+    rect: Rect,
+    sides: &[Side],
+    cuts: &[Cut],
+    notes: impl FnOnce(&mut Ui),
+) {
+    let state = pane.state;
+    let corner = UiBuilder::new().id_salt(sides[0]).max_rect(rect.shrink(MARGIN));
+    let mut corner = ui.new_child(corner.layout(Layout::top_down(Align::Min)));
+    corner.set_clip_rect(rect);
+    marks::backing(Palette::of(ui)).show(&mut corner, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.spacing_mut().interact_size.y = 16.0;
+        for side in Side::BOTH.into_iter().filter(|side| sides.contains(side)) {
+            ui.horizontal(|ui| {
+                widgets::badge(ui, side);
+                ui.label(state.session.side_name(side));
+            });
+        }
+        if let Some(node) = state.filter(sides[0]).isolated
+            && state.preferences.look.mode.traced().is_none()
+            && ui
+                .link(format!("Subtree of {node} only"))
+                .on_hover_text("Show the whole tree")
+                .clicked()
+        {
+            pane.act(Command::Isolate);
+        }
+        notes(ui);
+        left_out(ui, cuts);
+        ray_marks::key(ui, state, state.foremost(sides));
+    });
+
+    let absence = match state.tree(sides[0]) {
+        None => state.session.absence(sides[0]),
+        Some(tree) if tree.build_failed() => "The build gave no tree. The Findings tab says why.",
+        Some(tree) if tree.instances().is_empty() && tree.survey.tlas().root.is_none() => {
+            "No instances: the tree is its root word alone."
+        }
+        Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
+        Some(_) if matches!(cuts, [cut, ..] if cut.boxes() == 0 && !cut.is_cast()) => {
+            "Nothing is in view at these depths. Home frames the whole tree."
+        }
+        Some(_) => return,
+    };
+    let middle =
+        UiBuilder::new().id_salt(("absence", sides[0])).max_rect(rect.shrink(3.0 * MARGIN));
+    ui.new_child(middle).centered_and_justified(|ui| ui.add(Label::new(absence).wrap()));
+}
+
+pub fn note(ui: &mut Ui, text: String, help: &str) {
+    ui.label(RichText::new(text).small().weak()).on_hover_text(help);
+}
+
+/// The frame of a moving scene that a picture shows.
+pub fn frame(ui: &mut Ui, number: Option<u32>) {
+    if let Some(number) = number {
+        let help = "A's traced pictures show every frame. All else follows at the judge's pace.";
+        note(ui, format!("frame {}", format::count(number)), help);
+    }
+}
+
+fn left_out(ui: &mut Ui, cuts: &[Cut]) {
+    let (merged, buried) =
+        cuts.iter().fold((0, 0), |sum, cut| (sum.0 + cut.merged, sum.1 + cut.buried));
+    if merged > 0 {
+        let pixels = cuts.iter().map(|cut| cut.merged_pixels.ceil()).fold(0.0, f32::max);
+        let help = "The subtrees that are smallest on screen are drawn as one box each. Zoom in to open them.";
+        note(
+            ui,
+            format!("{} under {pixels} px merged", format::counted(merged, "subtree", "subtrees")),
+            help,
+        );
+    }
+    if cuts.iter().any(Cut::is_cut_short) {
+        let help = "So many boxes overlap that a ray cannot try them all. It shows the nearest leaf that it has met, or else a subtree as one box. Isolate a subtree to see more of it.";
+        note(ui, "heavy overlap: some boxes merged or left out".into(), help);
+    } else if cuts.iter().any(Cut::is_cast) {
+        let help = "Rays find the leaves, so all of them show. A subtree that is about a pixel across is drawn as one box.";
+        note(ui, "detail below a pixel merged".into(), help);
+    }
+    if buried > 0 {
+        let help =
+            "Large boxes are drawn front to back, until they have covered the picture many times.";
+        note(ui, format!("{} left out at the back", format::counted(buried, "box", "boxes")), help);
+    }
+}

@@ -1,0 +1,188 @@
+//! The colour of each node, and the legend that explains it.
+
+use std::sync::Arc;
+
+use egui::{Align, Color32, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::marks;
+use crate::app::model::{Comparison, Inspected, Same};
+use crate::app::preferences::{Arrangement, ColourBy};
+use crate::app::side::{Side, SideNode};
+use crate::app::state::State;
+use crate::app::theme::{Palette, to_egui, to_viz};
+use crate::app::{format, widgets};
+use crate::oracle::Relation;
+use crate::tlas::{Aabb, NodeIndex};
+use crate::viz::{Colour, ColourMap, Spotlight, Uncovered};
+
+/// All that one side's colours depend on. The selection is no part of it.
+#[derive(Clone, PartialEq)]
+pub struct Colouring {
+    pub side: Side,
+    tree: Same<Inspected>,
+    palette: &'static Palette,
+    scale: Scale,
+    comparison: Option<Same<Comparison>>,
+}
+
+/// The same for both sides, so that equal colours mean equal values.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Sides,
+    Depth {
+        deepest: u32,
+    },
+    MortonOrder,
+    /// From 1% of an even share to 1, in powers of ten.
+    SahShare {
+        decades: f32,
+    },
+    SiblingOverlap,
+    Difference,
+    Findings,
+}
+
+impl Scale {
+    fn of(state: &State) -> Self {
+        match state.preferences.look.colour_by {
+            _ if state.preferences.look.arrangement == Arrangement::Overlay => Self::Sides,
+            ColourBy::Depth => Self::Depth { deepest: state.deepest() },
+            ColourBy::MortonOrder => Self::MortonOrder,
+            ColourBy::SahShare => {
+                let nodes =
+                    state.trees().map(|(_, tree)| tree.survey.order().len()).fold(1, usize::max);
+                Self::SahShare { decades: (nodes as f32 * 100.0).log10().round() }
+            }
+            ColourBy::SiblingOverlap => Self::SiblingOverlap,
+            ColourBy::Difference => Self::Difference,
+            ColourBy::Findings => Self::Findings,
+        }
+    }
+}
+
+impl Colouring {
+    pub fn new(state: &State, side: Side, palette: &'static Palette) -> Option<Self> {
+        let (tree, scale) = (state.tree(side)?, Scale::of(state));
+        let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
+        Some(Self {
+            side,
+            tree: Same(tree.clone()),
+            palette,
+            scale,
+            comparison: comparison.cloned().map(Same),
+        })
+    }
+
+    pub fn tree(&self) -> &Inspected {
+        &self.tree.0
+    }
+
+    #[inline]
+    pub fn of(&self, node: NodeIndex) -> Colour {
+        self.meaning(node).unwrap_or_else(|| to_viz(self.palette.neutral))
+    }
+
+    #[inline]
+    fn meaning(&self, node: NodeIndex) -> Option<Colour> {
+        let (tree, palette) = (self.tree(), self.palette);
+        Some(match self.scale {
+            Scale::Sides => {
+                to_viz(tree.survey.node(node).children().map(|_| palette.side(self.side))?)
+            }
+            Scale::Depth { deepest } => {
+                ColourMap::VIRIDIS.at(tree.survey.depth(node)? as f32 / deepest as f32)
+            }
+            Scale::MortonOrder => {
+                let leaves = tree.survey.leaf_range(node);
+                let rank = tree.morton_ranks.get(leaves.start.midpoint(leaves.end))?;
+                let colour =
+                    ColourMap::VIRIDIS.at((*rank as f32 + 0.5) / tree.morton_ranks.len() as f32);
+                // A wire has the colour of the leaves inside it, and has to stand out from them.
+                let contrast = if leaves.len() > 1 { 0.45 } else { 0.0 };
+                to_viz(to_egui(colour).lerp_to_gamma(palette.text, contrast))
+            }
+            Scale::SahShare { decades } => {
+                ColourMap::PLASMA.at(1.0 + (tree.sah_share(node)? as f32).log10() / decades)
+            }
+            Scale::SiblingOverlap => ColourMap::PLASMA.at(tree.sibling_overlap(node)? as f32),
+            Scale::Difference => {
+                let result =
+                    self.comparison.as_ref()?.0.result(SideNode { side: self.side, node })?;
+                to_viz(palette.relation(result.relation))
+            }
+            Scale::Findings => to_viz(tree.is_flagged(node).then_some(palette.error)?),
+        })
+    }
+}
+
+/// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
+pub fn spotlight(state: &State, side: Side, palette: &Palette) -> Option<Spotlight> {
+    let curve = state.preferences.look.morton_curve;
+    let has_several =
+        |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
+    let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
+    let lit = selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY)))?;
+    Some(Spotlight { lit, shade: to_viz(palette.neutral.lerp_to_gamma(palette.canvas, 0.5)) })
+}
+
+/// Draws the legend in the bottom right corner of `area`.
+pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
+    let palette = Palette::of(ui);
+    corner(ui, area, |ui| {
+        let (viridis, plasma) = (ColourMap::VIRIDIS, ColourMap::PLASMA);
+        match Scale::of(state) {
+            Scale::Depth { deepest } => ramp(ui, viridis, "depth 0", &deepest.to_string()),
+            Scale::MortonOrder => ramp(ui, viridis, "Morton order: first", "last"),
+            Scale::SahShare { decades } => {
+                ramp(ui, plasma, &format!("SAH share 1e−{decades}"), "1");
+            }
+            Scale::SiblingOverlap => ramp(ui, plasma, "overlap 0%", "100%"),
+            Scale::Sides => {
+                keys(ui, Side::BOTH.map(|side| (palette.side(side), format!("{side}'s nodes"))))
+            }
+            Scale::Difference => {
+                let relations =
+                    [Relation::Same, Relation::Resized, Relation::Reshaped, Relation::Unmatched];
+                keys(
+                    ui,
+                    relations.map(|relation| {
+                        (palette.relation(relation), format::relation(relation).into())
+                    }),
+                );
+            }
+            Scale::Findings => {
+                keys(
+                    ui,
+                    [(palette.neutral, "sound".into()), (palette.error, "has an error".into())],
+                );
+            }
+        }
+    });
+}
+
+/// The frame of a legend.
+pub fn corner(ui: &mut Ui, area: Rect, contents: impl FnOnce(&mut Ui)) {
+    let corner = UiBuilder::new().id_salt("legend").max_rect(area.with_min_y(area.bottom() - 24.0));
+    let mut ui = ui.new_child(corner.layout(Layout::right_to_left(Align::Center)));
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    marks::backing(Palette::of(&ui)).show(&mut ui, contents);
+}
+
+/// The legend is laid out from the right, so its parts are added in reverse.
+pub fn keys<const N: usize>(ui: &mut Ui, entries: [(Color32, String); N]) {
+    for (colour, name) in entries.into_iter().rev() {
+        ui.label(name);
+        widgets::swatch(ui, colour);
+    }
+}
+
+pub fn ramp(ui: &mut Ui, map: ColourMap, low: &str, high: &str) {
+    const STEPS: usize = 48;
+    ui.label(high);
+    let (bar, _) = ui.allocate_exact_size(vec2(2.0 * STEPS as f32, 8.0), Sense::hover());
+    for step in 0..STEPS {
+        let colour = to_egui(map.at(step as f32 / (STEPS - 1) as f32));
+        ui.painter().rect_filled(bar.with_min_x(bar.left() + 2.0 * step as f32), 0.0, colour);
+    }
+    ui.label(low);
+}

@@ -1,0 +1,258 @@
+//! The viewport's traced modes: a picture with shadows, and heatmaps of what rays cost.
+
+use std::sync::Arc;
+
+use egui::{Rect, Response, Ui};
+use egui_wgpu::RenderState;
+use glam::UVec2;
+
+use super::texture::Texture;
+use super::{Screen, captions, colouring, marks};
+use crate::app::format;
+use crate::app::model::{Inspected, Lane, Same, Task};
+use crate::app::side::Side;
+use crate::app::state::State;
+use crate::app::theme::{Palette, to_egui, to_viz};
+use crate::gpu::{Gpu, GpuError};
+use crate::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView};
+
+/// Each side's tree, and its copy on the device that draws.
+type Uploads = [Option<(Arc<Inspected>, RayTree)>; 2];
+
+/// One traced picture.
+struct Traced {
+    view: RayView,
+    texture: Texture,
+    frame: RayFrame,
+    /// The frame of the moving scene that it shows, where it does not wait for the judge.
+    unjudged: Option<u32>,
+}
+
+pub struct Tracing {
+    renderer: RenderState,
+    gpu: Gpu,
+    uploader: Lane<()>,
+    uploads: Task<[Option<Same<Inspected>>; 2], Uploads>,
+    pictures: [Option<Traced>; 2],
+    /// The sides whose pictures are on show.
+    shown: Vec<Side>,
+    /// The top of the colour scale that they share, as the last frame left it.
+    full_scale: Option<u32>,
+}
+
+impl Tracing {
+    pub fn new(context: &egui::Context, renderer: &RenderState) -> Self {
+        Self {
+            renderer: renderer.clone(),
+            gpu: Gpu::new(&renderer.device, &renderer.queue),
+            uploader: Lane::new(context, || ()),
+            uploads: Task::default(),
+            pictures: [None, None],
+            shown: Vec::new(),
+            full_scale: None,
+        }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        !self.uploads.is_busy() && !self.is_refining()
+    }
+
+    /// Whether another frame of the window would improve a picture.
+    pub fn is_refining(&self) -> bool {
+        let is_final = |picture: &Traced| {
+            picture.view.is_final() && picture.frame.full_scale == self.shared_scale()
+        };
+        !self.shown_pictures().all(is_final)
+    }
+
+    /// Begins a frame of the window, and keeps the device's trees in step with the session's.
+    /// Drawing boxes frees them.
+    pub fn advance(&mut self, state: &State) -> Result<(), String> {
+        let is_tracing = state.preferences.look.mode.traced().is_some();
+        let trees = Side::BOTH.map(|side| state.tree(side).filter(|_| is_tracing).cloned());
+        self.full_scale = self.shared_scale();
+        self.shown.clear();
+        self.uploads.poll();
+        if let Some(error) = self.uploads.error().map(String::from) {
+            self.uploads = Task::default();
+            return Err(error);
+        }
+        if trees.iter().all(Option::is_none) {
+            self.uploads = Task::default();
+        } else if !self.uploads.is_busy() {
+            let (gpu, last) = (self.gpu.clone(), self.uploads.value().cloned().unwrap_or_default());
+            let key = trees.map(|tree| tree.map(Same));
+            self.uploads
+                .ask(&self.uploader, key, move |(), trees, _| Ok(upload(&gpu, trees, last)?));
+        }
+        for unused in self.pictures.iter_mut().filter_map(|slot| slot.take_if(|_| !is_tracing)) {
+            unused.texture.free(&self.renderer);
+        }
+        Ok(())
+    }
+
+    /// Two heatmaps side by side take the larger of their scales.
+    fn shared_scale(&self) -> Option<u32> {
+        let scales = self.shown_pictures().map(|it| it.view.fitting_scale(&it.frame));
+        scales.max().flatten().filter(|_| self.shown.len() > 1)
+    }
+
+    /// Traces some more of a side's picture, and paints it as far as it has come.
+    pub fn draw(
+        &mut self,
+        ui: &Ui,
+        state: &State,
+        screen: &Screen,
+        side: Side,
+    ) -> Result<(), GpuError> {
+        let Some((frame, unjudged)) = self.frame(ui, state, screen, side) else { return Ok(()) };
+        let picture = match &mut self.pictures[side] {
+            Some(picture) => picture,
+            slot => {
+                let (view, texture) = (RayView::new(&self.gpu)?, Texture::default());
+                slot.insert(Traced { view, texture, frame: frame.clone(), unjudged })
+            }
+        };
+        if picture.unjudged != unjudged {
+            picture.view.restart();
+        }
+        picture.texture.set(&self.renderer, &picture.view.draw(&frame)?);
+        picture.texture.paint(ui, screen.rect);
+        (picture.frame, picture.unjudged) = (frame, unjudged);
+        self.shown.push(side);
+        Ok(())
+    }
+
+    /// What a side's picture is to show, once its trees are on the device.
+    fn frame(
+        &self,
+        ui: &Ui,
+        state: &State,
+        screen: &Screen,
+        side: Side,
+    ) -> Option<(RayFrame, Option<u32>)> {
+        let mode = state.preferences.look.mode.traced()?;
+        let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|(_, tree)| tree);
+        let is_difference = mode == RayMode::Difference;
+        let unjudged =
+            state.session.player.unjudged().filter(|_| side == Side::A && !is_difference);
+        let frame = RayFrame {
+            lens: screen.lens,
+            mode,
+            tree: unjudged.map(|(_, tree)| tree).or_else(|| uploaded(side))?.clone(),
+            subtracted: if is_difference { Some(uploaded(side.other())?.clone()) } else { None },
+            full_scale: self.full_scale,
+            background: to_viz(Palette::of(ui).canvas),
+        };
+        Some((frame, unjudged.map(|(number, _)| number)))
+    }
+
+    /// Notes for a picture's caption: what its rays cost, and how far it has come.
+    pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
+        let Some(picture) = self.picture(side) else { return };
+        captions::frame(ui, picture.unjudged.or(state.session.player.judged_frame()));
+        for (cost, side) in picture.view.costs().zip([side, side.other()]) {
+            let whose = picture.frame.subtracted.as_ref().map(|_| format!("{side}: "));
+            let figures = match (picture.frame.mode, cost.mean_visited()) {
+                (RayMode::StackDepth, _) => format!("deepest stack {}", cost.worst_stack),
+                (_, Some(mean)) => {
+                    format!("{mean:.1} nodes a pixel, worst {}", format::count(cost.worst_visited))
+                }
+                (_, None) => continue,
+            };
+            let help = "Over the rays from the eye through every pixel, the background's too.";
+            captions::note(ui, whose.unwrap_or_default() + &figures, help);
+            if cost.unfinished > 0 {
+                let rays = format::counted(cost.unfinished as usize, "ray", "rays");
+                let help =
+                    "They ran out of stack or steps, or met a bad index. They are no misses.";
+                captions::note(ui, format!("{rays} did not finish"), help);
+            }
+        }
+    }
+
+    /// Draws the legend in the bottom right corner of `area`.
+    pub fn legend(&self, ui: &mut Ui, area: Rect) {
+        let Some(Traced { view, frame, .. }) = self.shown_pictures().next() else { return };
+        let mut costs = self.shown_pictures().flat_map(|picture| picture.view.costs());
+        let any_unfinished = costs.any(|cost| cost.unfinished > 0);
+        if view.legend().is_none() && !any_unfinished {
+            return;
+        }
+        colouring::corner(ui, area, |ui| {
+            if let Some(Legend { low, high, map }) = view.legend() {
+                let (low, high) = match frame.mode {
+                    RayMode::Difference => {
+                        (format!("A visits {} fewer", -low), format!("{high} more"))
+                    }
+                    RayMode::StackDepth => (format!("stack depth {low}"), high.to_string()),
+                    _ => (format!("nodes visited {low}"), format!("{high}+")),
+                };
+                colouring::ramp(ui, map, &low, &high);
+            }
+            if any_unfinished {
+                colouring::keys(ui, [(to_egui(Legend::UNFINISHED), "unfinished".into())]);
+            }
+        });
+    }
+
+    /// Writes the value of the pixel under the pointer beside it.
+    pub fn point_at(&self, ui: &Ui, state: &State, screen: &Screen, side: Side, hover: &Response) {
+        if let Some(pointer) = hover.hover_pos().filter(|_| !hover.dragged())
+            && let Some(value) = self.value_at(state, side, screen.pixel(pointer).as_uvec2())
+        {
+            marks::beside_pointer(ui, screen, pointer, &value);
+        }
+    }
+
+    fn value_at(&self, state: &State, side: Side, pixel: UVec2) -> Option<String> {
+        let (Traced { frame, unjudged, .. }, (tree, _)) =
+            (self.picture(side)?, self.uploaded(side)?);
+        // The host has no copy of a frame until it is judged.
+        if unjudged.is_some_and(|number| Some(number) != state.session.player.judged_frame()) {
+            return None;
+        }
+        let other = self.uploaded(side.other()).map(|(tree, _)| tree.survey.tlas().as_ref());
+        Some(match (frame.value_at(pixel, tree.survey.tlas(), other), frame.mode) {
+            (PixelValue::Unfinished(status), _) => format!("The ray {status}"),
+            (PixelValue::Instance(payload), _) => tree.instance_name(payload?),
+            (PixelValue::Count(depth), RayMode::StackDepth) => format!("Stack depth {depth}"),
+            (PixelValue::Count(0), RayMode::Difference) => "As many nodes in A as in B".into(),
+            (PixelValue::Count(more), RayMode::Difference) => {
+                format!("{} {} nodes in A", more.abs(), if more > 0 { "more" } else { "fewer" })
+            }
+            (PixelValue::Count(nodes), _) => {
+                format::counted(nodes as usize, "node visited", "nodes visited")
+            }
+        })
+    }
+
+    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, RayTree)> {
+        self.uploads.value()?[side].as_ref()
+    }
+
+    fn picture(&self, side: Side) -> Option<&Traced> {
+        self.pictures[side].as_ref().filter(|_| self.shown.contains(&side))
+    }
+
+    fn shown_pictures(&self) -> impl Iterator<Item = &Traced> {
+        Side::BOTH.into_iter().filter_map(|side| self.picture(side))
+    }
+}
+
+/// Copies only the trees that `last` does not hold.
+fn upload(
+    gpu: &Gpu,
+    trees: [Option<Same<Inspected>>; 2],
+    mut last: Uploads,
+) -> Result<Uploads, GpuError> {
+    for (slot, tree) in last.iter_mut().zip(trees) {
+        if slot.as_ref().map(|(held, _)| Same(held.clone())) != tree {
+            let copy = |Same(tree): Same<Inspected>| {
+                RayTree::upload(gpu, &tree.survey).map(|copy| (tree, copy))
+            };
+            *slot = tree.map(copy).transpose()?;
+        }
+    }
+    Ok(last)
+}

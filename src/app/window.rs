@@ -1,0 +1,143 @@
+//! One frame of the window: take in results, draw every pane, apply what was asked.
+
+use egui::{CentralPanel, Context, Ui};
+use egui_wgpu::RenderState;
+
+use super::command::{Action, Command};
+use super::files::Files;
+use super::model::{Launch, Session};
+use super::pane::Pane;
+use super::preferences::Preferences;
+use super::side::Side;
+use super::state::{Notice, State};
+use super::viewport::Viewport;
+use super::watch::ShaderWatcher;
+use super::{bars, dialogs, panes, theme};
+use crate::case::source::Source;
+use crate::gpu::Gpu;
+
+/// The debugger's window, as an [`eframe::App`].
+pub struct Window {
+    pub(super) state: State,
+    pub(super) viewport: Viewport,
+    pub(super) files: Files,
+    /// Each side's shader folder, and its watcher if it could be watched.
+    watchers: [Option<(std::path::PathBuf, Option<ShaderWatcher>)>; 2],
+    title: String,
+}
+
+impl Window {
+    /// Starts loading at once. It fails if eframe does not render with wgpu.
+    pub fn new(creation: &eframe::CreationContext<'_>, launch: &Launch) -> anyhow::Result<Self> {
+        let gpu = creation.wgpu_render_state.as_ref();
+        let gpu = gpu.ok_or_else(|| anyhow::anyhow!("the window needs eframe's wgpu renderer"))?;
+        let stored =
+            creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
+        Ok(Self::on(&creation.egui_ctx, gpu, launch, stored.unwrap_or_default()))
+    }
+
+    pub(super) fn on(
+        context: &Context,
+        gpu: &RenderState,
+        launch: &Launch,
+        preferences: Preferences,
+    ) -> Self {
+        theme::install(context);
+        Self {
+            state: State::new(
+                Session::new(context, launch, Gpu::new(&gpu.device, &gpu.queue)),
+                preferences,
+            ),
+            viewport: Viewport::new(context, gpu),
+            files: Files::default(),
+            watchers: [None, None],
+            title: String::new(),
+        }
+    }
+
+    /// Whether all work is done and drawn, so that the window will not change by itself.
+    pub fn is_settled(&self) -> bool {
+        !self.state.session.is_busy() && self.viewport.is_at_rest()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        let dropped =
+            ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let mut actions: Vec<Action> = self.files.answers().collect();
+        actions.extend(dropped.map(|path| Action::Open(Source::File(path))));
+        actions.extend(Command::pressed(&context).into_iter().map(Action::Run));
+        self.respond(&context, actions);
+        self.state.dark = ui.visuals().dark_mode;
+
+        let mut pane = Pane { state: &self.state, actions: Vec::new() };
+
+        bars::show(ui, &mut pane);
+        if !self.state.preferences.hide_panes {
+            panes::show(ui, &mut pane);
+        }
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut pane));
+        dialogs::show(ui, &mut pane);
+        if !pane.actions.is_empty() {
+            let actions = pane.actions;
+            self.respond(&context, actions);
+        }
+    }
+
+    /// Applies actions, takes in finished work, and starts what is missing.
+    pub(super) fn respond(&mut self, context: &Context, actions: Vec<Action>) {
+        for action in actions {
+            self.apply(context, action);
+            context.request_repaint();
+        }
+        let preferences = &self.state.preferences;
+        self.state.session.request.watched =
+            (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
+        for event in self.state.session.advance() {
+            self.take_in(context, event);
+        }
+        let State { probe, session, .. } = &mut self.state;
+        probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| session.tree(side))));
+        self.watch_shaders(context);
+        let title = format!("{} – tlascope", self.state.session.request.scene.source);
+        if title != self.title {
+            context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn watch_shaders(&mut self, context: &Context) {
+        for side in Side::BOTH {
+            let settings = self.state.session.request.sides[side].settings();
+            let folder = settings.and_then(|settings| settings.shaders.as_ref());
+            if folder != self.watchers[side].as_ref().map(|(watched, _)| watched) {
+                self.watchers[side] = folder.map(|folder| {
+                    let reply = self.files.reply(context);
+                    let watcher =
+                        ShaderWatcher::new(folder, move || reply.send(Action::Rebuild(side)));
+                    if let Err(error) = &watcher {
+                        let message =
+                            format!("{}: saves will go unnoticed: {error}", folder.display());
+                        self.state.notice = Some(Notice::Error(message));
+                    }
+                    (folder.clone(), watcher.ok())
+                });
+            }
+        }
+    }
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    /// The panes have no fill of their own, which spares a software adapter a layer of pixels.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.state.preferences);
+    }
+}

@@ -1,0 +1,67 @@
+//! What a tree is held to, beyond being right.
+
+use serde::{Deserialize, Serialize};
+
+use crate::oracle::{Budgets, Strictness};
+use crate::scene::parse_count;
+
+/// The options of a check. A fixture records them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(next_help_heading = "Judging")]
+#[serde(default)]
+pub struct Criteria {
+    /// Allow this much padding, in scene units, on the boxes of a tree built elsewhere.
+    #[arg(long, value_name = "UNITS", value_parser = non_negative::<f32>)]
+    pub tolerance: Option<f32>,
+    /// Fail a tree whose SAH cost is higher.
+    #[arg(long, value_name = "COST", value_parser = non_negative::<f64>)]
+    pub max_sah: Option<f64>,
+    /// Fail a tree that is deeper; the root has depth 0.
+    #[arg(long, value_name = "DEPTH")]
+    pub max_depth: Option<u32>,
+    /// Fail a tree in which a ray can overflow a stack of this many entries.
+    #[arg(long, value_name = "N")]
+    pub stack: Option<u32>,
+    /// Build this many times, with scratch memory poisoned differently each time.
+    #[arg(long, value_name = "K", value_parser = positive_count)]
+    pub repeat: Option<u32>,
+    /// Trace this many rays through the tree and through another builder's, and compare the hits.
+    #[arg(long, value_name = "K", value_parser = positive_count)]
+    pub rays: Option<u32>,
+}
+
+impl Criteria {
+    /// These, with whatever they leave open taken from `base`.
+    #[must_use]
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            tolerance: self.tolerance.or(base.tolerance),
+            max_sah: self.max_sah.or(base.max_sah),
+            max_depth: self.max_depth.or(base.max_depth),
+            stack: self.stack.or(base.stack),
+            repeat: self.repeat.or(base.repeat),
+            rays: self.rays.or(base.rays),
+        }
+    }
+
+    /// How closely the boxes of a tree built elsewhere must agree.
+    pub fn foreign_strictness(&self) -> Strictness {
+        Strictness::Foreign { tolerance: self.tolerance.unwrap_or_default() }
+    }
+
+    pub(crate) fn budgets(&self) -> Budgets {
+        Budgets { max_sah: self.max_sah, max_depth: self.max_depth, stack: self.stack }
+    }
+}
+
+/// Parses a finite number that is 0 or more. A NaN would make every comparison pass.
+pub(crate) fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(
+    text: &str,
+) -> Result<T, &'static str> {
+    let in_range = |&number: &T| (0.0..f64::INFINITY).contains(&number.into());
+    text.parse().ok().filter(in_range).ok_or("expected a number that is 0 or more")
+}
+
+pub(crate) fn positive_count(text: &str) -> Result<u32, &'static str> {
+    parse_count(text).ok().filter(|&count| count > 0).ok_or("expected a count such as 200 or 10k")
+}

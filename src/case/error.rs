@@ -1,0 +1,76 @@
+//! Why a run gave no report.
+
+use super::source::SourceError;
+use crate::gpu::GpuError;
+use crate::oracle::{Finding, Kind, Pass};
+
+/// A run that could not be made. A wrong tree is no error: it is a report with findings.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    /// The options contradict each other, or the input cannot be read or is past a limit.
+    #[error("{0}")]
+    Refused(String),
+    /// A shader does not compile. The message has its file and line.
+    #[error("{0}")]
+    Shader(String),
+    /// There is no adapter that the GPU builders can use.
+    #[error("{0}")]
+    NoGpu(String),
+    /// The build passed its deadline, lost its device, or ended without a tree.
+    #[error("{message}")]
+    BuildFailed {
+        /// Which of those it was.
+        message: String,
+        /// The GPU pass that was running, where that is known.
+        pass: Option<Pass>,
+    },
+    /// [`Progress::cancel`](super::Progress::cancel) was called.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl RunError {
+    pub(crate) fn build_failed(message: String) -> Self {
+        Self::BuildFailed { message, pass: None }
+    }
+
+    /// A failed build is the builder's fault, and so a finding. Any other error stays one.
+    pub(crate) fn into_finding(self) -> Result<Finding, Self> {
+        match self {
+            Self::BuildFailed { message, pass } => {
+                Ok(Finding::new(Kind::BuildFailed, message).in_pass(pass))
+            }
+            other => Err(other),
+        }
+    }
+}
+
+impl From<GpuError> for RunError {
+    fn from(error: GpuError) -> Self {
+        let message = error.to_string();
+        match error {
+            GpuError::NoAdapter | GpuError::UnknownAdapter { .. } | GpuError::NoSubgroups(_) => {
+                Self::NoGpu(message)
+            }
+            GpuError::Shader(_) => Self::Shader(message),
+            GpuError::Deadline(_) | GpuError::DeviceLost(_) => Self::build_failed(message),
+            GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
+                Self::Refused(message)
+            }
+        }
+    }
+}
+
+impl From<SourceError> for RunError {
+    fn from(error: SourceError) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
+/// Returns [`RunError::Refused`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::case::RunError::Refused(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,132 @@
+//! The command line: one file for each command, each thin over the rest of [`app`](super).
+
+mod bench;
+mod build;
+mod check;
+mod convert;
+mod diff;
+mod output;
+mod progress_bar;
+mod reproduce;
+mod run_view;
+mod shaders;
+mod shot;
+mod shrink;
+mod sweep;
+mod unused;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Subcommand};
+
+use crate::case::RunError;
+use reproduce::Typed;
+
+const AFTER_HELP: &str = "\
+A SOURCE is a generator, such as gen:uniform,n=100k,seed=7, or a file: a scene, a table, a dump or \
+a fixture. With no command, the window opens.
+
+Exit status: 0 passed, 1 errors found, 2 bad usage or unreadable input, 3 no usable GPU.";
+
+#[derive(Debug, clap::Parser)]
+#[command(version, about, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: crate::app::Launch,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Build each source, or read a dump, or replay a fixture, and judge the tree.
+    Check(check::Args),
+    /// Build a source and write the tree's bytes.
+    Build(build::Args),
+    /// Write a source's instances in another format.
+    Convert(convert::Args),
+    /// Compare two trees, whatever their node order.
+    Diff(diff::Args),
+    /// Check every generator, the sort and the scan at every edge N.
+    Sweep(sweep::Args),
+    /// Cut a failing case down and write it as a fixture.
+    Shrink(shrink::Args),
+    /// Time builders, whole and pass by pass.
+    Bench(bench::Args),
+    /// Render the whole window to a PNG file, with no display.
+    Shot(Box<shot::Args>),
+    /// Write the built-in WGSL out for editing.
+    Shaders(shaders::Args),
+}
+
+/// How a command ended. Where there are several, the greatest is the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Passed = 0,
+    ErrorsFound = 1,
+    BadInput = 2,
+    NoGpu = 3,
+}
+
+impl Exit {
+    fn of_error(error: &anyhow::Error) -> Self {
+        match error.downcast_ref() {
+            Some(RunError::NoGpu(_)) => Self::NoGpu,
+            Some(RunError::BuildFailed { .. }) => Self::ErrorsFound,
+            _ => Self::BadInput,
+        }
+    }
+}
+
+/// Runs the program with the arguments of this process.
+pub fn main() -> ExitCode {
+    let matches = mistyped_command().map_or_else(|| Cli::command().try_get_matches(), Err);
+    let matches = matches.unwrap_or_else(|error| {
+        if error.use_stderr() {
+            output::report_failure(error.to_string().trim_start_matches("error: ").trim_end());
+        }
+        error.exit()
+    });
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let typed = Typed(matches.subcommand().map_or(&matches, |(_, matches)| matches));
+    let passed = |()| Exit::Passed;
+    let outcome = match cli.command {
+        None => window::run(&cli.window).map(passed),
+        Some(Command::Check(args)) => check::run(&args, &typed),
+        Some(Command::Build(args)) => build::run(&args, &typed),
+        Some(Command::Convert(args)) => convert::run(&args).map(passed),
+        Some(Command::Diff(args)) => diff::run(&args),
+        Some(Command::Sweep(args)) => sweep::run(&args, &typed),
+        Some(Command::Shrink(args)) => shrink::run(&args, &typed),
+        Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Shot(args)) => shot::run(&args).map(passed),
+        Some(Command::Shaders(args)) => shaders::run(&args).map(passed),
+    };
+    let exit = outcome.unwrap_or_else(|error| {
+        output::complain(&error);
+        output::report_failure(&format!("{error:#}"));
+        Exit::of_error(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// A SOURCE has a colon or an extension, so a bare word in its place was meant as a command. Only a
+/// parser that takes no SOURCE says so, and names the commands that are like it.
+fn mistyped_command() -> Option<clap::Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let commands = Command::augment_subcommands(clap::Command::new(env!("CARGO_PKG_NAME")));
+    let error = word.chars().all(char::is_alphanumeric).then(|| commands.try_get_matches())?.err();
+    error.filter(|error| error.kind() == ErrorKind::InvalidSubcommand)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_options_of_every_command_are_consistent() {
+        Cli::command().debug_assert();
+    }
+}
