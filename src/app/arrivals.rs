@@ -9,28 +9,33 @@ use super::side::{Side, SideNode};
 use super::state::Notice;
 use super::viewport::Transition;
 use super::{Window, format};
-use crate::case::source::Source;
+use crate::case::Source;
 
 impl Window {
     pub(super) fn take_in(&mut self, context: &Context, event: Event) {
         match event {
-            Event::Opened(source) => self.greet(source),
+            Event::Opened(source) => self.reset_for_scene(source),
             Event::Rebuilt(side, old) => {
                 let Some(new) = self.state.tree(side).cloned() else { return };
                 self.carry_over(side, old.as_deref(), &new);
-                self.announce(context, side, old.as_deref(), &new);
+                self.bring_errors_forward(context, side, old.as_deref(), &new);
             }
-            Event::Shrunk(path, instances) => {
+            Event::Shrunk { side, path, instances, is_kept } => {
                 let instances = format::counted(instances, "instance", "instances");
-                let news = format!("Shrunk to {instances}. Debug › Save fixture keeps it.");
-                self.respond(context, vec![Action::Open(Source::File(path)), Action::Inform(news)]);
+                let place = if is_kept {
+                    format!("It is kept as {}.", path.display())
+                } else {
+                    "Debug › Save fixture keeps it.".into()
+                };
+                self.state.session.open_shrunk(side, Source::File(path));
+                self.respond(context, vec![Action::Inform(format!("Shrunk to {instances}. {place}"))]);
             }
             Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
         }
     }
 
     /// A new scene starts framed, with nothing left of the last one's selection.
-    fn greet(&mut self, source: Source) {
+    fn reset_for_scene(&mut self, source: Source) {
         self.leave_findings_colour();
         let state = &mut self.state;
         (state.selection, state.isolated, state.depths) = (None, None, None);
@@ -39,7 +44,7 @@ impl Window {
             self.viewport.navigation.frame(scene.bounds, Transition::Cut);
         }
         if let Source::File(path) = source
-            && !state.session.lab.owns(&path)
+            && !state.session.debug.is_temporary(&path)
         {
             state.preferences.remember(path);
         }
@@ -64,7 +69,7 @@ impl Window {
     }
 
     /// A new error brings the findings forward. A stored failure or a caught race opens at its defect.
-    fn announce(
+    fn bring_errors_forward(
         &mut self,
         context: &Context,
         side: Side,
@@ -85,7 +90,8 @@ impl Window {
             self.leave_findings_colour();
         }
         let is_caught = new.repeats.is_some_and(|repeats| repeats.failures > 0);
-        if (is_caught || self.state.session.shows_a_fixture(side))
+        let opens_fixture = old.is_none() && self.state.session.scene().is_some_and(|it| it.is_fixture());
+        if (is_caught || opens_fixture && !new.passed())
             && let Some(defect) = new.findings.listed().iter().find(|it| it.node.is_some())
         {
             self.show_finding(context, side, defect);

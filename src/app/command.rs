@@ -3,14 +3,12 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::files::Purpose;
 use super::model::SideRequest;
 use super::preferences::{ColourBy, Mode, Tab};
 use super::side::{Side, SideNode};
-use super::state::Dialog;
-use crate::case::source::{Source, SourceOptions};
+use crate::case::{Source, SourceOptions};
 use crate::oracle::Finding;
-use crate::run::passes::Primitive;
+use crate::run::Primitive;
 use crate::tlas::Ray;
 use crate::viz::Show;
 
@@ -32,7 +30,7 @@ pub enum Action {
     Show(Show),
     Depths([u32; 2]),
     ToggleDepth(u32),
-    TracePrimitive(Option<(Primitive, u32)>),
+    CheckPrimitive(Option<(Primitive, u32)>),
     RaceBuilds(u32),
     ColourBy(ColourBy),
     Mode(Mode),
@@ -45,9 +43,33 @@ pub enum Action {
     MotionSeed(u64),
     OpenTab(Tab),
     OpenDialog(Dialog),
+    /// Adds a file to the recent ones.
+    Remember(std::path::PathBuf),
     Inform(String),
     Fail(String),
     Dismiss,
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Source,
+    Dump(Side),
+    Shaders(Side),
+    SaveInstances,
+    SaveTree,
+    SaveExpected,
+    SaveFixture,
+    ExportShaders(Side),
+    Screenshot,
+}
+
+/// A window over the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dialog {
+    Shortcuts,
+    ImportOptions,
+    Program(Side),
 }
 
 impl From<Command> for Action {
@@ -176,7 +198,7 @@ commands! {
         SaveExpected "Save the expected tree…" "Writes the oracle's bytes for these instances, for another test suite.";
     } {
         ExportShaders "Edit the shaders…" "Writes the built-in WGSL into a folder, and builds the side in focus from it on every save.";
-        UnboundedLoops "Unbounded loops" "Compiles your shaders without forced loop bounding, which costs time and can hide a race.";
+        UnboundedLoops "Unbounded loops" "Compiles your shaders without the loop budget, which costs time and can hide a race. An endless loop then hangs the GPU.";
     }
     "Help" {
         Shortcuts "Shortcuts" [KEY F1] "Lists every key and gesture.";

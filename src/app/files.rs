@@ -1,5 +1,6 @@
 //! File dialogs and saving. Both run off the UI thread and answer with an action.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -8,30 +9,16 @@ use egui::{ColorImage, Context};
 use image::ImageEncoder;
 use rfd::AsyncFileDialog;
 
-use super::command::Action;
+use super::command::{Action, Purpose};
 use super::model::SideRequest;
 use super::side::Side;
 use super::state::State;
-use crate::case::source::{self, EXTENSIONS, Source, SourceError};
-use crate::case::{Fixture, Settings, shaders};
+use crate::case::{Fixture, Settings, Source, SourceOptions, ensure_not_referenced, shader_folder};
+use crate::formats::{self, EXTENSIONS, FIXTURE_SUFFIX, is_fixture_name};
 use crate::oracle::lbvh;
 
 /// rfd reports a missing dialog as a cancelled one, but nobody cancels this quickly.
 const NO_DIALOG: Duration = Duration::from_millis(250);
-
-/// What a path is wanted for.
-#[derive(Clone, Copy, Debug)]
-pub enum Purpose {
-    Source,
-    Dump(Side),
-    Shaders(Side),
-    SaveInstances,
-    SaveTree,
-    SaveExpected,
-    SaveFixture,
-    ExportShaders(Side),
-    Screenshot,
-}
 
 pub struct Files {
     answers: Sender<Action>,
@@ -74,13 +61,17 @@ impl Files {
         if let Some(folder) = state.preferences.recent.first().and_then(|file| file.parent()) {
             dialog = dialog.set_directory(folder);
         }
-        Browser { dialog, reply: self.reply(context) }.open(purpose, state);
+        let scene = &state.session.request.scene;
+        let read = (scene.source.clone(), scene.reading.clone());
+        Browser { dialog, read, reply: self.reply(context) }.open(purpose, state);
     }
 }
 
 /// A dialog that is yet to be shown.
 struct Browser {
     dialog: AsyncFileDialog,
+    /// The open source, whose parts no save may replace.
+    read: (Source, SourceOptions),
     reply: Reply,
 }
 
@@ -106,31 +97,31 @@ impl Browser {
             }
             (Purpose::ExportShaders(side), ..) => {
                 let chosen = dialog.set_title("An empty folder for the shaders").pick_folder();
-                self.then(chosen, move |path, reply| match shaders::export(&path) {
+                self.then(chosen, move |path, reply| match shader_folder::export(&path) {
                     Ok(_) => use_shaders(side, path, &reply),
                     Err(error) => reply.send(Action::Fail(error.to_string())),
                 });
             }
             (Purpose::SaveInstances, Some(scene), _) => {
-                let write = move |path: &Path| source::save_instances(&scene.instances, path);
+                let write = move |path: &Path| formats::save_instances(&scene.instances, path);
                 self.save("instances.csv", &[("CSV", "csv"), ("JSON", "json")], write);
             }
             (Purpose::SaveExpected, Some(scene), _) => {
                 let write =
-                    move |path: &Path| source::save_tree(&lbvh::build(&scene.instances), path);
+                    move |path: &Path| formats::save_tree(&lbvh::build(&scene.instances), path);
                 self.save("expected.tlas", &[TREE], write);
             }
             (Purpose::SaveTree, _, Some(tree)) => {
-                let write = move |path: &Path| source::save_tree(tree.survey.tlas(), path);
+                let write = move |path: &Path| formats::save_tree(tree.survey.tlas(), path);
                 self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
             }
             (Purpose::SaveFixture, _, Some(tree)) => {
-                let name = format!("failure{}", Fixture::SUFFIX);
+                let name = format!("failure{FIXTURE_SUFFIX}");
                 self.save(&name, &[("Fixture", "json")], move |path| Fixture::of(&tree).save(path));
             }
             (Purpose::Screenshot, ..) => {
                 let chosen = dialog.set_file_name("tlascope.png").add_filter("PNG", &["png"]);
-                self.then(chosen.save_file(), |path, reply| {
+                self.then_write(chosen, |path, reply| {
                     reply.context.clone().request_screenshot(move |image| {
                         std::thread::spawn(move || {
                             reply.send(saved(&path, save_png(&image, &path)))
@@ -144,7 +135,7 @@ impl Browser {
     }
 
     /// `kinds` are the names and endings of the file types.
-    fn save<E: ToString>(
+    fn save<E: Display>(
         self,
         name: &str,
         kinds: &[(&str, &str)],
@@ -153,7 +144,21 @@ impl Browser {
         let named = self.dialog.clone().set_file_name(name);
         let dialog =
             kinds.iter().fold(named, |dialog, (kind, ending)| dialog.add_filter(*kind, &[ending]));
-        self.then(dialog.save_file(), |path, reply| reply.send(saved(&path, write(&path))));
+        self.then_write(dialog, |path, reply| {
+            let result = write(&path);
+            if result.is_ok() && is_fixture_name(&path) {
+                reply.send(Action::Remember(path.clone()));
+            }
+            reply.send(saved(&path, result));
+        });
+    }
+
+    fn then_write(self, dialog: AsyncFileDialog, write: impl FnOnce(PathBuf, Reply) + Send + 'static) {
+        let (source, reading) = self.read.clone();
+        self.then(dialog.save_file(), move |path, reply| match ensure_not_referenced(&path, &source, &reading) {
+            Ok(()) => write(path, reply),
+            Err(refusal) => reply.send(Action::Fail(refusal.to_string())),
+        });
     }
 
     fn then(
@@ -183,20 +188,20 @@ fn use_shaders(side: Side, folder: PathBuf, reply: &Reply) {
     reply.send(Action::Inform(news));
 }
 
-fn saved(path: &Path, result: Result<(), impl ToString>) -> Action {
+fn saved(path: &Path, result: Result<(), impl Display>) -> Action {
     match result {
         Ok(()) => Action::Inform(format!("Saved {}", path.display())),
-        Err(error) => Action::Fail(error.to_string()),
+        Err(error) => Action::Fail(format!("{error:#}")),
     }
 }
 
 /// Writes a picture of the window, whole or not at all.
-pub fn save_png(image: &ColorImage, path: &Path) -> Result<(), SourceError> {
+pub fn save_png(image: &ColorImage, path: &Path) -> anyhow::Result<()> {
     use image::codecs::png::{CompressionType, FilterType, PngEncoder};
     let rgb: Vec<u8> =
         image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
     let [width, height] = image.resolution().map(|side| side as u32);
-    source::write_atomically(path, |writer| {
+    formats::write_atomically(path, |writer| {
         let encoder =
             PngEncoder::new_with_quality(writer, CompressionType::Default, FilterType::Adaptive);
         encoder.write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)

@@ -7,6 +7,9 @@ use crate::oracle::Relation;
 /// Stands where there is no value.
 pub const NONE: &str = "–";
 
+/// In the toolbar, longer names of scenes and sides are cut short.
+pub const LONGEST_NAME: usize = 20;
+
 /// A whole number in groups of three digits.
 pub fn count(number: impl ToString) -> String {
     let digits = number.to_string();

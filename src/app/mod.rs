@@ -1,11 +1,12 @@
 //! The window.
 //!
-//! `work` turns what the user asked for into immutable results, on threads of its own. The `bars`,
+//! The `model` turns what the user asked for into immutable results, on threads of its own. The `bars`,
 //! the `panes` and the `viewport` read those through one `State` and emit actions, which `respond`
 //! applies between frames.
 
 mod arrivals;
 mod bars;
+pub(crate) mod bench;
 mod command;
 mod dialogs;
 mod files;
@@ -19,7 +20,6 @@ mod panes;
 mod preferences;
 mod probe;
 mod respond;
-mod response_times;
 mod shot;
 mod side;
 mod state;
@@ -31,6 +31,6 @@ mod window;
 
 pub use model::Launch;
 pub use native::open;
-pub use response_times::ResponseTimes;
 pub(crate) use shot::Shot;
+pub use side::Side;
 pub use window::Window;

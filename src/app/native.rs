@@ -7,11 +7,13 @@ use egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
 use super::{Launch, Window};
 use crate::gpu::{Gpu, LimitTier};
 
+const APP_ID: &str = "tlascope";
+
 /// Opens the window, and returns when it is closed.
 pub fn open(launch: &Launch) -> anyhow::Result<()> {
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?;
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("tlascope")
+        .with_app_id(APP_ID)
         .with_icon(icon)
         .with_inner_size([1600.0, 960.0])
         .with_min_inner_size([1024.0, 600.0]);
@@ -21,9 +23,11 @@ pub fn open(launch: &Launch) -> anyhow::Result<()> {
         dithering: false,
         ..Default::default()
     };
+    let shrunk_folder = eframe::storage_dir(APP_ID).map(|folder| folder.join("shrunk"));
+    let launch = &Launch { shrunk_folder, ..launch.clone() };
     let start =
         |creation: &eframe::CreationContext<'_>| Ok(Box::new(Window::new(creation, launch)?) as _);
-    eframe::run_native("tlascope", options, Box::new(start))
+    eframe::run_native(APP_ID, options, Box::new(start))
         .map_err(|error| anyhow::anyhow!("the window could not open: {error}"))
 }
 

@@ -3,17 +3,15 @@
 use egui::{Context, Id, Theme, ViewportCommand};
 
 use super::Window;
-use super::command::{Action, Command};
-use super::files::Purpose;
-use super::model::{Player, SideRequest};
+use super::command::{Action, Command, Dialog, Purpose};
+use super::model::SideRequest;
 use super::panes::GO_TO_FIELD;
 use super::preferences::{Arrangement, Tab};
 use super::probe::Probe;
 use super::side::Side;
-use super::state::{Dialog, Notice};
-use crate::case::Builder;
-use crate::hunt::edge_counts;
-use crate::hunt::playback::Judging;
+use super::state::Notice;
+use crate::case::{Builder, Settings, edge_counts};
+use crate::hunt::playback::{Judging, Playback};
 use crate::oracle::Survey;
 use crate::tlas::Query;
 use crate::viz::{Projection, Show, UpAxis};
@@ -23,6 +21,9 @@ impl Window {
         let state = &mut self.state;
         match action {
             Action::Run(command) if state.allows(command) => self.run(context, command),
+            Action::Run(Command::Play | Command::NextFrame) => {
+                state.notice = state.session.why_no_playback().map(Notice::Error);
+            }
             Action::Run(_) => {}
             Action::Open(source) => {
                 state.notice = None;
@@ -33,7 +34,7 @@ impl Window {
                 state.session.read_with(*reading);
             }
             Action::Count(count) => state.session.set_count(count),
-            Action::Configure(side, request) => state.session.request.sides[side] = request,
+            Action::Configure(side, request) => state.session.request.configure(side, request),
             Action::Rebuild(side) => state.session.rebuild(side),
             Action::Browse(purpose) => self.files.browse(context, purpose, state),
             Action::Select(node) => (state.selection, state.focus) = (Some(node), node.side),
@@ -49,7 +50,7 @@ impl Window {
                 let is_shown = (state.show, state.depths) == only;
                 (state.show, state.depths) = if is_shown { Default::default() } else { only };
             }
-            Action::TracePrimitive(primitive) => state.session.lab.primitive = primitive,
+            Action::CheckPrimitive(primitive) => state.session.debug.primitive = primitive,
             Action::RaceBuilds(builds) => state.race_builds = builds,
             Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
             Action::Mode(mode) => state.preferences.look.mode = mode,
@@ -60,9 +61,9 @@ impl Window {
             }
             Action::GoToStep(step) => state.probe.iter_mut().for_each(|probe| probe.step = step),
             Action::GateRays(rays) => state.session.ray_checks.gate_rays = rays,
-            Action::StackSize(entries) => state.session.set_stack(entries),
+            Action::StackSize(entries) => state.session.request.criteria.stack = Some(entries),
             Action::PlayTo(frame) => {
-                state.session.player.play_to(frame);
+                state.session.play_to(frame);
                 state.preferences.tab = Tab::Motion;
             }
             Action::MotionSeed(seed) => state.session.player.set_seed(seed),
@@ -70,6 +71,7 @@ impl Window {
                 (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
             }
             Action::OpenDialog(dialog) => state.dialog = Some(dialog),
+            Action::Remember(file) => state.preferences.remember(file),
             Action::Inform(text) => state.notice = Some(Notice::Information(text)),
             Action::Fail(text) => state.notice = Some(Notice::Error(text)),
             Action::Dismiss => (state.notice, state.dialog) = (None, None),
@@ -101,19 +103,18 @@ impl Window {
                 self.files.browse(context, Purpose::ExportShaders(state.focus), state)
             }
             Command::UnboundedLoops => {
-                if let SideRequest::Build(settings) | SideRequest::Replay(settings) =
-                    &mut state.session.request.sides[state.focus]
-                {
-                    settings.unbounded_loops = !was_on;
+                if let Some(settings) = state.settings_in_focus().cloned() {
+                    let request = SideRequest::Build(Settings { unbounded_loops: !was_on, ..settings });
+                    state.session.request.configure(state.focus, request);
                 }
             }
             Command::HuntRace => state.session.hunt_race(state.focus, state.race_builds),
             Command::Sweep | Command::Shrink => {
                 let Some(tree) = state.tree(state.focus).cloned() else { return };
                 if command == Command::Shrink {
-                    return state.session.lab.start_shrink(tree);
+                    return state.session.debug.start_shrink(state.focus, tree);
                 }
-                state.session.lab.start_sweep(state.focus, &tree);
+                state.session.debug.start_sweep(state.focus, &tree);
                 self.apply(context, Action::OpenTab(Tab::Sweep));
             }
 
@@ -137,8 +138,8 @@ impl Window {
             Command::HexBounds => state.preferences.hex_bounds = !was_on,
             Command::DifferencesOnly => state.preferences.differences_only = !was_on,
             Command::AgainstOracle => {
-                let builder = if was_on { Builder::Legacy } else { Builder::Oracle };
-                state.session.request.sides[Side::B] = builder.into();
+                let builder = if was_on { Builder::LEGACY } else { Builder::ORACLE };
+                state.session.request.configure(Side::B, builder.into());
             }
             Command::Panes => state.preferences.hide_panes = was_on,
             Command::LightTheme => context.set_theme(Theme::from_dark_mode(was_on)),
@@ -161,7 +162,7 @@ impl Window {
                 state.probe.iter_mut().for_each(|probe| probe.set_query(query));
             }
             Command::Play if was_on => state.session.player.pause(),
-            Command::Play => self.apply(context, Action::PlayTo(Player::ENDLESS)),
+            Command::Play => self.apply(context, Action::PlayTo(Playback::ENDLESS)),
             Command::NextFrame => {
                 let frame = state.session.player.next_frame();
                 self.apply(context, Action::PlayTo(frame));

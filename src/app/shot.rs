@@ -12,6 +12,7 @@ use super::offscreen::Offscreen;
 use super::preferences::{ColourBy, Mode, Tab};
 use super::side::{Side, SideNode};
 use super::{Launch, Window, files, panes};
+use crate::case::check_output;
 use crate::hunt::playback::Judging;
 use crate::viz::Show;
 
@@ -90,10 +91,15 @@ impl Shot {
         if self.size.iter().any(|side| side * self.scale > LARGEST_SIDE) {
             bail!("a picture has at most {LARGEST_SIDE} pixels on a side");
         }
+        let source = self.launch.source.clone().unwrap_or_default();
+        check_output(&self.output, &source, &self.launch.options.reading)?;
         let (mut screen, mut window) = Offscreen::open(&self.launch, self.size, self.scale)?;
         screen.context.set_theme(egui::Theme::from_dark_mode(!self.light));
         screen.work_until(&mut window, Vec::new(), |_| false)?;
         if let Some(frame) = self.frame {
+            if let Some(why) = window.state.session.why_no_playback() {
+                bail!("--frame: {why}");
+            }
             window.state.session.player.judging = Judging::EveryFrame;
             screen.work_until(&mut window, vec![Action::PlayTo(frame)], |_| false)?;
         }
@@ -115,7 +121,7 @@ impl Shot {
         }
         screen.settle(&mut window)?;
         let picture = screen.draw(&mut window)?;
-        Ok(files::save_png(&screen.read(&picture)?, &self.output)?)
+        files::save_png(&screen.read(&picture)?, &self.output)
     }
 
     fn actions(&self, window: &Window) -> anyhow::Result<Vec<Action>> {

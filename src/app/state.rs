@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::command::Command;
-use super::model::{Inspected, Session, SideRequest};
+use super::command::{Command, Dialog};
+use super::model::{Inspected, Session};
 use super::preferences::{Arrangement, Preferences, Tab};
 use super::probe::Probe;
 use super::side::{Side, SideNode};
@@ -17,14 +17,6 @@ use crate::viz::{Filter, Projection, Show, Uncovered, UpAxis};
 pub enum Notice {
     Information(String),
     Error(String),
-}
-
-/// A window over the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Dialog {
-    Shortcuts,
-    ImportOptions,
-    Program(Side),
 }
 
 pub struct State {
@@ -82,13 +74,23 @@ impl State {
         self.trees().map(|(_, tree)| tree.metrics.max_depth()).fold(0, u32::max)
     }
 
-    /// The errors of both sides. An invalid row of their shared scene counts once.
+    /// The errors in the trees that are current. What is wrong with their shared source counts once.
     pub fn errors(&self) -> usize {
-        let all: usize = self.trees().map(|(_, tree)| tree.findings.count(Severity::Error)).sum();
-        let invalid =
-            |side| self.tree(side)?.findings.counts().get(&Kind::InvalidInstance).copied();
-        let all = all + self.session.ray_checks.findings().len();
-        all - invalid(Side::A).min(invalid(Side::B)).unwrap_or_default()
+        let trees = Side::BOTH.map(|side| self.session.judged(side));
+        let all: usize = trees.iter().flatten().map(|tree| tree.findings.count(Severity::Error)).sum();
+        let twice = |kind| {
+            let [a, b] = trees.map(|tree| tree?.findings.counts().get(&kind).copied());
+            a.min(b).unwrap_or_default()
+        };
+        all + self.session.ray_checks.findings().len() - twice(Kind::InvalidInstance) - twice(Kind::DamagedSource)
+    }
+
+    /// What the verdict does not cover, a line for each side and one for the gate.
+    pub fn not_checked(&self) -> Vec<String> {
+        let of_side = |side: Side| (side.to_string(), self.session.judged(side).map(|it| it.not_checked()).unwrap_or_default());
+        let gate = ("the gate".into(), self.session.ray_checks.not_checked());
+        let gaps = Side::BOTH.map(of_side).into_iter().chain([gate]).filter(|(_, gaps)| !gaps.is_empty());
+        gaps.map(|(place, gaps)| format!("Not checked in {place}: {}", gaps.join("; "))).collect()
     }
 
     /// The selection and its tree.
@@ -147,19 +149,16 @@ impl State {
     }
 
     pub fn settings_in_focus(&self) -> Option<&Settings> {
-        self.session.request.sides[self.focus].settings()
+        self.session.request.side(self.focus).settings()
     }
 
     /// Whether a command would do anything now.
     pub fn allows(&self, command: Command) -> bool {
         let in_focus = self.tree(self.focus);
-        let built_here = in_focus.filter(|tree| tree.request.settings().is_some());
+        let built_here = self.session.judged(self.focus).filter(|tree| tree.case.builder().is_some());
         match command {
             Command::SaveFixture => in_focus.is_some(),
-            Command::Sweep => {
-                in_focus.is_some_and(|tree| matches!(tree.request, SideRequest::Build(_)))
-            }
-            Command::HuntRace => built_here.is_some(),
+            Command::Sweep | Command::HuntRace => built_here.is_some(),
             Command::Shrink => built_here.is_some_and(|tree| !tree.passed()),
             Command::UnboundedLoops => {
                 self.settings_in_focus().is_some_and(|settings| settings.shaders.is_some())
@@ -173,7 +172,7 @@ impl State {
             Command::NextStep => self.step_of_walk(1).is_some(),
             Command::StepAside | Command::AnyHit => self.probe.is_some(),
             Command::Play | Command::NextFrame => {
-                self.tree(Side::A).is_some() && !self.session.player.has_failed()
+                self.session.player.is_playing() || self.session.why_no_playback().is_none() && !self.session.player.has_failed()
             }
             Command::Rewind => self.session.player.is_started(),
             Command::Parent | Command::PreviousSibling | Command::NextSibling => {
@@ -207,7 +206,7 @@ impl State {
             Command::Grid => !look.hide_grid,
             Command::HexBounds => preferences.hex_bounds,
             Command::DifferencesOnly => preferences.differences_only,
-            Command::AgainstOracle => self.session.request.sides[Side::B] == Builder::Oracle.into(),
+            Command::AgainstOracle => *self.session.request.side(Side::B) == Builder::ORACLE.into(),
             Command::Panes => !preferences.hide_panes,
             Command::LightTheme => !self.dark,
             Command::Orthographic => look.projection == Projection::Orthographic,

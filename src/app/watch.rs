@@ -17,7 +17,7 @@ impl ShaderWatcher {
             // A rebuild reads the files, which must not set off another.
             let is_change = |event: &Event| !matches!(event.kind, EventKind::Access(_));
             let in_shader = |event: &Event| {
-                event.paths.iter().any(|path| crate::case::shaders::is_shader(path))
+                event.paths.iter().any(|path| crate::case::shader_folder::is_shader(path))
             };
             if event.is_ok_and(|event| is_change(&event) && in_shader(&event)) {
                 on_change();

@@ -13,8 +13,10 @@ use super::state::{Notice, State};
 use super::viewport::Viewport;
 use super::watch::ShaderWatcher;
 use super::{bars, dialogs, panes, theme};
-use crate::case::source::Source;
+use crate::case::Source;
+use crate::case::Report;
 use crate::gpu::Gpu;
+use crate::oracle::Finding;
 
 /// The debugger's window, as an [`eframe::App`].
 pub struct Window {
@@ -58,6 +60,19 @@ impl Window {
     /// Whether all work is done and drawn, so that the window will not change by itself.
     pub fn is_settled(&self) -> bool {
         !self.state.session.is_busy() && self.viewport.is_at_rest()
+    }
+
+    /// A side's report, if it is of the tree that was asked for, or else why there is none.
+    pub fn report(&self, side: Side) -> Result<&Report, &str> {
+        let session = &self.state.session;
+        let why_not = || session.problem(side).unwrap_or(session.absence(side));
+        session.judged(side).map(|tree| &***tree).ok_or_else(why_not)
+    }
+
+    /// The gate's findings about a side.
+    pub fn ray_findings(&self, side: Side) -> impl Iterator<Item = &Finding> {
+        let all = self.state.session.ray_checks.findings().iter();
+        all.filter(move |(own, _)| *own == side).map(|(_, finding)| finding)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
@@ -108,7 +123,7 @@ impl Window {
 
     fn watch_shaders(&mut self, context: &Context) {
         for side in Side::BOTH {
-            let settings = self.state.session.request.sides[side].settings();
+            let settings = self.state.session.request.side(side).settings();
             let folder = settings.and_then(|settings| settings.shaders.as_ref());
             if folder != self.watchers[side].as_ref().map(|(watched, _)| watched) {
                 self.watchers[side] = folder.map(|folder| {

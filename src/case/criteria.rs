@@ -1,5 +1,7 @@
 //! What a tree is held to, beyond being right.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::oracle::{Budgets, Strictness};
@@ -28,6 +30,10 @@ pub struct Criteria {
     /// Trace this many rays through the tree and through another builder's, and compare the hits.
     #[arg(long, value_name = "K", value_parser = positive_count)]
     pub rays: Option<u32>,
+    /// In seconds, the deadline that the build overran. It can only shorten the default one.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<f64>,
 }
 
 impl Criteria {
@@ -41,6 +47,7 @@ impl Criteria {
             stack: self.stack.or(base.stack),
             repeat: self.repeat.or(base.repeat),
             rays: self.rays.or(base.rays),
+            deadline: self.deadline.or(base.deadline),
         }
     }
 
@@ -49,19 +56,23 @@ impl Criteria {
         Strictness::Foreign { tolerance: self.tolerance.unwrap_or_default() }
     }
 
-    pub(crate) fn budgets(&self) -> Budgets {
+    pub fn budgets(&self) -> Budgets {
         Budgets { max_sah: self.max_sah, max_depth: self.max_depth, stack: self.stack }
     }
 }
 
 /// Parses a finite number that is 0 or more. A NaN would make every comparison pass.
-pub(crate) fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(
+fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(
     text: &str,
 ) -> Result<T, &'static str> {
     let in_range = |&number: &T| (0.0..f64::INFINITY).contains(&number.into());
     text.parse().ok().filter(in_range).ok_or("expected a number that is 0 or more")
 }
 
-pub(crate) fn positive_count(text: &str) -> Result<u32, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    Duration::try_from_secs_f64(non_negative(text)?).map_err(|_| "that is too long")
+}
+
+pub fn positive_count(text: &str) -> Result<u32, &'static str> {
     parse_count(text).ok().filter(|&count| count > 0).ok_or("expected a count such as 200 or 10k")
 }

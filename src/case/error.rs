@@ -1,6 +1,7 @@
 //! Why a run gave no report.
 
-use super::source::SourceError;
+use std::time::Duration;
+
 use crate::gpu::GpuError;
 use crate::oracle::{Finding, Kind, Pass};
 
@@ -16,32 +17,38 @@ pub enum RunError {
     /// There is no adapter that the GPU builders can use.
     #[error("{0}")]
     NoGpu(String),
-    /// The build passed its deadline, lost its device, or ended without a tree.
+    /// The build passed its deadline or a loop budget, lost its device, or ended without a tree.
     #[error("{message}")]
     BuildFailed {
-        /// Which of those it was.
+        /// The first line says which. Any others are a program's output.
         message: String,
         /// The GPU pass that was running, where that is known.
         pass: Option<Pass>,
+        /// The deadline, if it was passed.
+        overran: Option<Duration>,
     },
-    /// [`Progress::cancel`](super::Progress::cancel) was called.
+    /// The user stopped the work.
     #[error("cancelled")]
     Cancelled,
 }
 
 impl RunError {
-    pub(crate) fn build_failed(message: String) -> Self {
-        Self::BuildFailed { message, pass: None }
+    pub fn build_failed(message: String) -> Self {
+        Self::BuildFailed { message, pass: None, overran: None }
     }
 
     /// A failed build is the builder's fault, and so a finding. Any other error stays one.
-    pub(crate) fn into_finding(self) -> Result<Finding, Self> {
+    pub fn into_finding(self) -> Result<Finding, Self> {
         match self {
-            Self::BuildFailed { message, pass } => {
+            Self::BuildFailed { message, pass, .. } => {
                 Ok(Finding::new(Kind::BuildFailed, message).in_pass(pass))
             }
             other => Err(other),
         }
+    }
+
+    pub fn overran(&self) -> Option<Duration> {
+        if let Self::BuildFailed { overran, .. } = self { *overran } else { None }
     }
 }
 
@@ -61,9 +68,10 @@ impl From<GpuError> for RunError {
     }
 }
 
-impl From<SourceError> for RunError {
-    fn from(error: SourceError) -> Self {
-        Self::Refused(error.to_string())
+/// What `formats` could not read or write.
+impl From<anyhow::Error> for RunError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Refused(format!("{error:#}"))
     }
 }
 

@@ -54,10 +54,10 @@ impl Fault {
     }
 
     /// That shader with the fault in it, or `None` if it lacks the line to replace.
-    pub(crate) fn plant(self, shader: &str) -> Option<String> {
+    pub(super) fn plant(self, shader: &str) -> Option<String> {
         let (specimen, mark) = (self.specimen(), "// Replaces: ");
         if !specimen.contains(mark) {
-            return (Some(shader) == super::shaders::built_in(self.file()))
+            return (Some(shader) == super::shader_folder::built_in(self.file()))
                 .then(|| specimen.to_owned());
         }
         specimen.split(mark).skip(1).try_fold(shader.to_owned(), |shader, piece| {

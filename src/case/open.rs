@@ -1,106 +1,100 @@
-//! One tree to judge, with everything that decides it.
+//! The one way from a source to a case, for the window and the command line alike.
+//!
+//! Its guards refuse what a run would leave unused, since a pass would claim that it had been tried.
 
 use std::sync::Arc;
 
-use super::source::{Loaded, NodeLayout, Source, SourceOptions};
-use super::{Criteria, Recipe, RunError, Settings};
-use crate::oracle::{Strictness, Survey};
-use crate::scene::InstanceSet;
+use super::options::ensure_no_against;
+use super::{
+    Builder, Case, Criteria, Dump, Fixture, Input, Origin, RunError, Settings, Source, Stored,
+    refuse,
+};
+use crate::formats::NodeLayout;
+use crate::gpu::DeviceLimits;
+use crate::oracle::Survey;
 
-/// The input of a run.
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// Where the instances came from, in the words of the command line.
-    pub source: String,
-    /// What the tree should hold.
-    pub instances: Arc<InstanceSet>,
-    /// Where the tree comes from.
-    pub origin: Origin,
-    /// What it is held to.
-    pub criteria: Criteria,
-}
-
-/// Where a tree comes from.
-#[derive(Clone, Debug)]
-pub enum Origin {
-    /// It is built now.
-    Build(Recipe),
-    /// It was built elsewhere.
-    Dump {
-        /// The tree.
-        tree: Arc<Survey>,
-        /// Where its nodes lay in the file.
-        layout: NodeLayout,
-    },
-}
-
-/// All the options that turn a source into a [`Case`].
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
-pub struct CaseOptions {
-    /// How to build.
-    #[command(flatten)]
-    pub settings: Settings,
-    /// How to judge.
-    #[command(flatten)]
-    pub criteria: Criteria,
-    /// How to read.
-    #[command(flatten)]
-    pub reading: SourceOptions,
+/// Which tree of a dump or a fixture is judged. A scene is always built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TreeChoice {
+    /// A dump as it is, and a fresh build of a fixture where its builder is one of ours.
+    Replay,
+    /// A fresh build of the instances.
+    Rebuild,
+    /// The tree in the file.
+    Stored,
 }
 
 impl Case {
-    /// Loads a source. A dump is taken as it is; a fixture brings settings that the options override.
-    pub fn open(source: &Source, options: &CaseOptions) -> Result<Self, RunError> {
-        let loaded = source.load(&options.reading)?;
-        let (source, criteria) = (source.to_string(), options.criteria);
-        let (instances, origin) = match loaded {
-            Loaded::Instances(instances) => (instances, Origin::Build(options.recipe()?)),
-            Loaded::Dump(dump) => {
-                (dump.instances, Origin::Dump { tree: dump.tree, layout: dump.layout })
+    /// A fixture brings settings and criteria, which the given ones override. `limits` is asked only
+    /// for a GPU build.
+    pub fn open(
+        input: &Input,
+        choice: TreeChoice,
+        settings: &Settings,
+        criteria: Criteria,
+        mut limits: impl FnMut() -> Result<DeviceLimits, RunError>,
+    ) -> Result<Self, RunError> {
+        let Input { source, reading, .. } = input;
+        if !source.is_dump(reading) {
+            ensure_no_against(reading)?;
+        }
+        // A scene that is too large is not generated first.
+        if let Source::Generator(spec) = source
+            && let Builder::Gpu(gpu, _) = settings.builder(None, reading)?
+        {
+            gpu.ensure_room(spec.count, &limits()?)?;
+        }
+
+        let contents = input.contents()?;
+        let build = |saved| settings.builder(saved, reading).map(Origin::Build);
+        let origin = match (&contents.stored, choice) {
+            (None, _) | (Some(Stored::Dump(_)), TreeChoice::Rebuild) => build(None)?,
+            (Some(Stored::Dump(dump)), _) => Origin::Dump(dump.clone()),
+            (Some(Stored::Fixture(fixture)), TreeChoice::Stored) => {
+                Origin::Saved(Arc::clone(&fixture.run))
             }
-            Loaded::Fixture(fixture) => return Ok(Self { source, ..fixture.replay(options)? }),
+            (Some(Stored::Fixture(fixture)), TreeChoice::Replay)
+                if fixture.run.builder.is_none() && !settings.chooses_builder() =>
+            {
+                built_elsewhere(fixture)
+            }
+            (Some(Stored::Fixture(fixture)), _) => build(fixture.run.builder.as_ref())?,
         };
-        Ok(Self { source, instances: Arc::new(instances), origin, criteria })
-    }
 
-    /// The same case, except that a dump gives only its instances, which the options build.
-    pub fn rebuilt(self, options: &CaseOptions) -> Result<Self, RunError> {
-        match self.origin {
-            Origin::Build(_) => Ok(self),
-            Origin::Dump { .. } => Ok(Self { origin: Origin::Build(options.recipe()?), ..self }),
+        let mut case = Self {
+            source: source.to_string(),
+            instances: Arc::clone(&contents.instances),
+            origin,
+            criteria,
+            damage: None,
+        };
+        if let Some(Stored::Fixture(fixture)) = &contents.stored {
+            case.criteria = criteria.over(fixture.criteria_for(case.builder()));
         }
-    }
-
-    /// How the tree is built, unless it is a dump.
-    pub fn recipe(&self) -> Option<&Recipe> {
-        match &self.origin {
-            Origin::Build(recipe) => Some(recipe),
-            Origin::Dump { .. } => None,
+        let Some(builder) = case.builder() else {
+            if settings.brings_code() || criteria.repeat.is_some() {
+                refuse!(
+                    "a dump is judged as it is, so --shaders, --fault, --builder-cmd and --repeat would not be used"
+                );
+            }
+            return Ok(case);
+        };
+        if let Builder::Gpu(gpu, _) = builder {
+            builder.ensure_edits_used(&[gpu.plan(case.live_count(), &limits()?)])?;
         }
-    }
-
-    /// The name of the builder, or `dump`.
-    pub fn builder_name(&self) -> String {
-        self.recipe().map_or("dump".into(), |recipe| recipe.builder.to_string())
-    }
-
-    /// How closely the tree's boxes must agree with the true ones.
-    pub fn strictness(&self) -> Strictness {
-        self.foreign_layout().map_or(Strictness::Exact, |_| self.criteria.foreign_strictness())
-    }
-
-    /// The node layout of a tree that was built elsewhere.
-    pub fn foreign_layout(&self) -> Option<&NodeLayout> {
-        match &self.origin {
-            Origin::Build(recipe) => recipe.external.as_ref().map(|program| &program.layout),
-            Origin::Dump { layout, .. } => Some(layout),
-        }
+        Ok(Self { damage: contents.dump().and_then(Dump::damage), ..case })
     }
 }
 
-impl CaseOptions {
-    /// Reads the shaders that the settings name.
-    pub fn recipe(&self) -> Result<Recipe, RunError> {
-        self.settings.recipe(&self.reading)
+/// A tree that cannot be built again is judged as a dump. Of a program that gave none, there is only
+/// the record.
+fn built_elsewhere(Fixture { run, .. }: &Fixture) -> Origin {
+    match run.tree.as_ref().filter(|_| !run.build_failed()) {
+        Some(tlas) => Origin::Dump(Dump {
+            tree: Arc::new(Survey::of(Arc::clone(tlas))),
+            layout: NodeLayout::default(),
+            instances_are_leaves: run.instances_are_leaves,
+        }),
+        None => Origin::Saved(Arc::clone(run)),
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Builder, Case, Origin};
+use super::passes::PassChecks;
+use super::{Builder, Case, Origin, RunError, SavedRun};
+use crate::oracle::traversal::GateReport;
 use crate::oracle::{self, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
-use crate::run::GateRun;
-use crate::run::passes::Trace;
 use crate::tlas::{NodeIndex, Tlas};
 
 /// A tree that need not be an LBVH is compared with one up to this size. The note is not worth
@@ -18,30 +18,28 @@ const TOPOLOGY_NOTE_LIMIT: usize = 200_000;
 /// A judged tree.
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// What was run.
     pub case: Case,
     /// The tree: of repeated builds the first wrong one, and an empty one if the build failed.
     pub tree: Arc<Survey>,
-    /// What it costs.
     pub metrics: Metrics,
     /// What is wrong with it, and what is worth knowing.
     pub findings: Findings,
     /// The verdict on each GPU pass, where they were captured.
-    pub trace: Option<Arc<Trace>>,
+    pub passes: Option<Arc<PassChecks>>,
     /// How repeated builds fared, where they were asked for.
     pub repeats: Option<Repeats>,
     /// How rays fared, where they were asked for.
     pub gate: Option<GateRun>,
     /// The adapter that built the tree, if one did.
     pub adapter: Option<String>,
+    /// What the build left unchecked about edited shaders.
+    pub unchecked_edits: Vec<String>,
 }
 
 /// The score of repeated builds of one input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Repeats {
-    /// How many were made.
     pub builds: u32,
-    /// How many were wrong.
     pub failures: u32,
     /// The first wrong one, counted from 1.
     pub first_failure: Option<u32>,
@@ -58,6 +56,46 @@ impl fmt::Display for Repeats {
     }
 }
 
+/// One run of the ray gate.
+#[derive(Clone, Debug, Serialize)]
+pub struct GateRun {
+    /// The adapter that traced the rays. `None` where the CPU twin had to.
+    pub adapter: Option<String>,
+    /// Why the GPU traced none, or gave up.
+    #[serde(skip)]
+    pub gpu_problem: Option<String>,
+    #[serde(flatten)]
+    pub report: GateReport,
+}
+
+impl GateRun {
+    pub fn not_checked(&self) -> Vec<String> {
+        let on_gpu = self.gpu_problem.iter().map(|why| format!("the GPU's traversal ({why})"));
+        on_gpu.chain(self.report.not_checked()).collect()
+    }
+
+    /// Each wrong ray with its side, 0 or 1. In a broken tree, it only follows from the damage.
+    pub fn findings(&self, a: &Report, is_b_broken: bool) -> Vec<(usize, Finding)> {
+        let is_broken = [a.is_broken(), is_b_broken];
+        let wrong = self.report.disagreements.iter();
+        let finding = |side: usize, found| (side, Finding { consequence: is_broken[side], ..found });
+        wrong.map(|ray| finding(ray.side, ray.finding(&a.case.instances))).collect()
+    }
+}
+
+impl fmt::Display for GateRun {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let GateReport { rays, costs, .. } = &self.report;
+        let place = self.adapter.as_deref().unwrap_or("the CPU");
+        write!(out, "{rays} rays on {place}, {}", self.report.summary())?;
+        if let [Some(a), Some(b)] = costs.map(|cost| cost.mean_visited()) {
+            let [worst_a, worst_b] = costs.map(|cost| cost.worst_visited);
+            write!(out, "; nodes a ray: A {a:.1} (worst {worst_a}), B {b:.1} (worst {worst_b})")?;
+        }
+        Ok(())
+    }
+}
+
 impl Report {
     /// Judges a tree on the CPU alone: its source, structure, bytes and cost.
     pub fn of(case: &Case, tree: Arc<Survey>) -> Self {
@@ -66,30 +104,59 @@ impl Report {
             || (oracle::judge(&tree, instances, case.strictness()), Metrics::of(&tree)),
             || (oracle::notes(instances), compare_with_oracle(case, &tree)),
         );
+        // With the true instances and none missing, whatever else the buffer holds is spare.
+        let may_be_lost =
+            case.instances_are_leaves() || findings.counts().contains_key(&Kind::MissingInstance);
+        if case.foreign_layout().is_some() && may_be_lost {
+            findings.extend(oracle::lost_root(&tree));
+        }
         let is_broken = findings.first_error().is_some();
         let comparison = comparison.filter(|finding| finding.kind.is_defect() || !is_broken);
         findings.extend(comparison.map(|finding| Finding { consequence: is_broken, ..finding }));
         findings.extend(case.criteria.budgets().check(&metrics).chain(notes));
+        findings.extend(case.damage.clone());
 
         // A dump's own leaves may stand in for its source, and those are reported as leaves.
-        if case.recipe().is_some() || !findings.counts().contains_key(&Kind::InvalidBox) {
+        if case.builder().is_some() || !findings.counts().contains_key(&Kind::InvalidBox) {
             oracle::invalid_instances(instances, &mut findings);
         }
-        if let Some(layout) = case.foreign_layout() {
-            findings.extend(spare_nodes(&tree).filter(|_| !is_broken));
-            for finding in findings.listed_mut().iter_mut().filter(|finding| finding.node.is_some())
-            {
-                finding.byte_offset = finding.node.map(|node| layout.byte_offset(node));
-            }
+        if case.foreign_layout().is_some() && !is_broken {
+            findings.extend(spare_nodes(&tree));
         }
-        Self { tree, metrics, findings, ..Self::empty(case) }
+        Self { tree, metrics, findings, ..Self::empty(case) }.with_own_offsets()
     }
 
-    /// The report of a build that gave no tree.
-    pub(crate) fn of_failure(case: &Case, failure: Finding) -> Self {
+    /// The report of a build that gave no tree. An error that is not the builder's fault stays one.
+    pub fn of_failed_build(case: &Case, error: RunError) -> Result<Self, RunError> {
         let mut report = Self::empty(case);
-        report.findings.push(failure);
-        report
+        // A fixture records it, and so fails in the same way.
+        report.case.criteria.deadline = error.overran().map(|deadline| deadline.as_secs_f64());
+        report.findings.push(error.into_finding()?);
+        Ok(report)
+    }
+
+    /// A fixture's tree is judged again, since the file may have been edited. What only the run
+    /// could find, such as a wrong pass, is taken from the record.
+    pub fn of_saved(case: &Case, run: &SavedRun) -> Self {
+        let mut report = if run.build_failed() {
+            Self::empty(case)
+        } else {
+            let tlas = run.tree.clone().unwrap_or_else(|| Arc::new(lbvh::build(&case.instances)));
+            Self::of(case, Arc::new(Survey::of(tlas)))
+        };
+        let judged = report.findings.counts().clone();
+        let is_new = |it: &&Finding| !judged.contains_key(&it.kind) && !it.kind.is_budget();
+        // Views index by the node and the row.
+        report.findings.extend(run.findings.iter().filter(is_new).map(|finding| Finding {
+            severity: finding.kind.severity(),
+            node: finding.node.filter(|&node| report.tree.tlas().node(node).is_some()),
+            row: finding.row.filter(|row| row.get() < case.instances.len()),
+            ..finding.clone()
+        }));
+        if let Some(pass) = run.findings.iter().find_map(|finding| finding.pass) {
+            report.findings.blame(pass);
+        }
+        Self { adapter: run.adapter.clone(), ..report }
     }
 
     fn empty(case: &Case) -> Self {
@@ -98,11 +165,31 @@ impl Report {
             tree: Arc::default(),
             metrics: Metrics::default(),
             findings: Findings::default(),
-            trace: None,
+            passes: None,
             repeats: None,
             gate: None,
             adapter: None,
+            unchecked_edits: Vec::new(),
         }
+    }
+
+    /// The same run, held to a stack of this size. Nothing is built, so a caught race stays.
+    #[must_use]
+    pub fn with_stack(mut self, entries: u32) -> Self {
+        self.case.criteria.stack = Some(entries);
+        self.findings.remove(Kind::is_budget);
+        self.findings.extend(self.case.criteria.budgets().check(&self.metrics));
+        self.with_own_offsets()
+    }
+
+    fn with_own_offsets(mut self) -> Self {
+        if let Some(layout) = self.case.foreign_layout() {
+            for finding in self.findings.listed_mut() {
+                let offset = finding.node.map(|node| layout.byte_offset(node));
+                finding.byte_offset = offset.or(finding.byte_offset);
+            }
+        }
+        self
     }
 
     /// Whether there is no error.
@@ -112,17 +199,50 @@ impl Report {
 
     /// Whether the structure or a box is wrong, and not only different from the oracle's.
     pub fn is_broken(&self) -> bool {
-        self.findings.counts().range(Kind::BadRoot..=Kind::LooseBox).next().is_some()
+        self.findings.counts().keys().any(|kind| kind.breaks_tree())
+    }
+
+    pub fn build_failed(&self) -> bool {
+        self.findings.counts().contains_key(&Kind::BuildFailed)
+    }
+
+    /// Whether the build passed its deadline.
+    pub fn overran(&self) -> bool {
+        self.build_failed() && self.case.criteria.deadline.is_some()
+    }
+
+    /// What the verdict does not cover. Both front ends put it beside the verdict, after
+    /// "not checked:".
+    pub fn not_checked(&self) -> Vec<String> {
+        let completeness = if self.case.instances.is_empty() {
+            "anything against instances, as the tree is empty and no --against names them"
+        } else {
+            "completeness and the leaves' boxes, as no --against names the instances"
+        };
+        let has_no_sah = self.metrics.sah.is_none() && self.passed();
+        let gaps = [
+            (self.case.instances_are_leaves(), completeness),
+            (
+                matches!(self.case.origin, Origin::Saved(_)),
+                "a fresh build, as this is the run that the fixture saved",
+            ),
+            (
+                self.case.criteria.max_sah.is_some() && has_no_sah,
+                "the budget --max-sah, as a root with no area has no SAH",
+            ),
+        ];
+        let gaps = gaps.into_iter().filter(|(holds, _)| *holds).map(|(_, gap)| gap.to_owned());
+        let of_gate = self.gate.iter().flat_map(GateRun::not_checked);
+        gaps.chain(self.unchecked_edits.clone()).chain(of_gate).collect()
     }
 }
 
 fn compare_with_oracle(case: &Case, tree: &Survey) -> Option<Finding> {
-    let expected = || lbvh::build(&case.instances);
-    match &case.origin {
-        Origin::Build(recipe) if recipe.builder == Builder::Oracle => None,
-        Origin::Build(recipe) if recipe.builder.is_lbvh() => mismatch(tree.tlas(), &expected()),
+    match case.author() {
+        Some(Builder::Gpu(gpu, _)) => mismatch(tree.tlas(), &(gpu.reference)(&case.instances)),
+        Some(builder) if builder.is_lbvh() => None,
         _ if case.instances.len() > TOPOLOGY_NOTE_LIMIT => None,
-        _ => different_topology(tree, &Survey::of(expected())),
+        _ => different_topology(tree, &Survey::of(lbvh::build(&case.instances))),
     }
 }
 

@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::error::refuse;
-
-use super::source::SourceOptions;
-use super::{Builder, Fault, Recipe, RunError, shaders};
-use crate::run::ExternalBuilder;
+use super::{Builder, Fault, Program, RunError, ShaderEdits, SourceOptions, refuse, shader_folder};
 
 /// The choices for one side, as the command line and the window make them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Building")]
 pub struct Settings {
     /// Who builds the tree [default: gpu, or the one that uses the overridden shaders].
@@ -21,7 +17,8 @@ pub struct Settings {
     /// Plant a fault specimen in the staged shaders.
     #[arg(long, value_name = "NAME")]
     pub fault: Option<Fault>,
-    /// Compile your shaders without forced loop bounding, which costs time and can hide a race.
+    /// Compile your shaders without the loop budget, which costs time and can hide a race. An
+    /// endless loop then hangs the GPU.
     #[arg(long)]
     pub unbounded_loops: bool,
     /// Replay a fixture without its own shaders and fault.
@@ -33,18 +30,18 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the shader folder and settles on a builder.
-    pub fn recipe(&self, reading: &SourceOptions) -> Result<Recipe, RunError> {
-        self.over(None, reading)
+    /// This builder as it ships, whatever a fixture brings.
+    pub fn of(builder: Builder) -> Self {
+        Self { builder: Some(builder), built_in_shaders: true, ..Self::default() }
     }
 
     /// Whether anything here calls for a build.
-    pub(crate) fn chooses_builder(&self) -> bool {
+    pub fn chooses_builder(&self) -> bool {
         self.builder.is_some() || self.built_in_shaders || self.brings_code()
     }
 
     /// Whether the user wants code tried that is not built in.
-    pub(crate) fn brings_code(&self) -> bool {
+    pub fn brings_code(&self) -> bool {
         self.names_shaders() || self.builder_cmd.is_some()
     }
 
@@ -52,59 +49,53 @@ impl Settings {
         self.shaders.is_some() || self.fault.is_some()
     }
 
-    /// As [`Settings::recipe`], starting from a fixture's. Its shaders and fault go together, and
-    /// stay unless these settings name others or another builder.
-    pub(crate) fn over(
+    /// Reads the shader folder and settles on a builder. A fixture's `saved` one stays, with its
+    /// shaders and its fault, unless these settings name others or another builder.
+    pub fn builder(
         &self,
-        stored: Option<&Recipe>,
+        saved: Option<&Builder>,
         reading: &SourceOptions,
-    ) -> Result<Recipe, RunError> {
+    ) -> Result<Builder, RunError> {
         if let Some(command) = self.builder_cmd.clone() {
-            let program = ExternalBuilder { command, layout: reading.layout.unwrap_or_default() };
-            return Ok(Recipe { external: Some(program), ..Recipe::of(Builder::External) });
+            let layout = reading.layout.unwrap_or_default();
+            return Ok(Builder::Program(Program { command, layout }));
         }
-        let stored = stored.filter(|stored| stored.builder != Builder::External);
-        let folder = self.shaders.as_deref().map(shaders::read).transpose()?;
-        let mut recipe = Recipe {
-            builder: self.builder.or(stored.map(|stored| stored.builder)).unwrap_or_default(),
+        let saved_base = saved.map(|saved| saved.clone().with_edits(ShaderEdits::NONE)).transpose()?;
+        let (base, edits) = if self.names_shaders() {
+            self.own_shaders(saved_base)?
+        } else {
+            let base = self.builder.clone().or(saved_base.clone()).unwrap_or_default();
+            let is_kept = saved_base.as_ref() == Some(&base) && !self.built_in_shaders;
+            let edits = saved.filter(|_| is_kept).and_then(Builder::edits).cloned().unwrap_or_default();
+            if let Some(file) = edits.files.keys().find(|it| shader_folder::built_in(it).is_none()) {
+                refuse!("the fixture overrides {file}, which no built-in shader is named any more");
+            }
+            (base, edits)
+        };
+        base.with_edits(ShaderEdits { unbounded_loops: self.unbounded_loops, ..edits })
+    }
+
+    /// Unless a builder is named, it is the first of those that use the most edited files.
+    fn own_shaders(&self, saved: Option<Builder>) -> Result<(Builder, ShaderEdits), RunError> {
+        let folder = self.shaders.as_deref().map(shader_folder::read).transpose()?.unwrap_or_default();
+        let edits = ShaderEdits {
+            files: shader_folder::edited(&folder).collect(),
             fault: self.fault,
-            shaders: folder.iter().flat_map(shaders::edited).collect(),
-            unbounded_loops: self.unbounded_loops
-                || stored.is_some_and(|stored| stored.unbounded_loops),
-            external: None,
+            ..ShaderEdits::NONE
         };
-        if let Some(stored) = stored.filter(|stored| stored.builder == recipe.builder)
-            && !(self.names_shaders() || self.built_in_shaders)
-        {
-            (recipe.fault, recipe.shaders) = (stored.fault, stored.shaders.clone());
-        }
-
         // Unedited files select a builder too, as long as it reads one of them.
-        let reads_folder = |builder| {
-            folder
-                .as_ref()
-                .is_none_or(|files| files.keys().any(|file| shaders::is_used_by(builder, file)))
+        let reads_folder = |builder: &Builder| folder.keys().any(|file| builder.may_use(file));
+        let misfit = |builder: &Builder| {
+            let unused = edits.files.keys().filter(|file| !builder.may_use(file)).count();
+            (unused, !reads_folder(builder))
         };
-        if self.builder.is_none() && self.names_shaders() {
-            let candidates = stored.map(|stored| stored.builder).into_iter();
-            let mut candidates = candidates.chain([Builder::GpuStaged, Builder::Gpu]);
-            let fits =
-                |&builder: &Builder| recipe.unused_by(builder).is_none() && reads_folder(builder);
-            recipe.builder = candidates.find(fits).unwrap_or(Builder::GpuStaged);
+        let others = saved.into_iter().chain([Builder::GPU_STAGED]).chain(Builder::BUILT_IN.to_vec());
+        let best = || others.filter(Builder::is_gpu).min_by_key(misfit).unwrap_or_default();
+        let specimens = self.fault.map(|_| Builder::GPU_STAGED);
+        let base = self.builder.clone().or(specimens).unwrap_or_else(best);
+        if self.shaders.is_some() && edits.files.is_empty() && !reads_folder(&base) {
+            refuse!("the builder {base} uses none of the files that --shaders names");
         }
-
-        let builder = recipe.builder;
-        if let Some(fault) = recipe.fault.filter(|_| builder != Builder::GpuStaged) {
-            refuse!(
-                "the fault {fault} is in the shaders of gpu-staged, which {builder} does not use"
-            );
-        }
-        if let Some(file) = recipe.unused_by(builder) {
-            refuse!("{file} is overridden, but the builder {builder} does not use it");
-        }
-        if !reads_folder(builder) {
-            refuse!("the builder {builder} uses none of the files that --shaders names");
-        }
-        Ok(recipe)
+        Ok((base, edits))
     }
 }

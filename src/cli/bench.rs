@@ -6,18 +6,17 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Exit;
-use super::output::Format;
+use super::exit::Exit;
+use super::output::{Format, inline};
 use super::progress_bar::with_bar;
-use super::run_view::FindingLine;
-use super::unused::Unused;
-use crate::app::Launch;
-use crate::case::criteria::positive_count;
-use crate::case::source::{Source, SourceOptions};
-use crate::case::{Builder, Case, CaseOptions, Origin, Recipe, Settings};
-use crate::hunt::bench::{Bench, Measurement, Task};
-use crate::run::runner::seconds;
-use crate::run::{Adapter, Quota, Runner, RunnerOptions, Spread};
+use super::run_view::{FindingLine, NotChecked};
+use crate::app::{Launch, bench as drawing};
+use crate::case::{
+    Builder, CaseOptions, Input, Settings, Source, SourceOptions, TreeChoice, positive_count, seconds,
+};
+use crate::hunt::bench::Bench;
+use crate::oracle::Finding;
+use crate::run::{Adapter, Quota, Runner, RunnerOptions, Spread, Timing};
 use crate::scene::{Generator, GeneratorSpec};
 use crate::tlas::Tlas;
 
@@ -50,22 +49,59 @@ pub(super) struct Args {
     format: Format,
 }
 
+/// Something that a user waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+enum Task {
+    /// A build, whole and pass by pass. Its tree is judged.
+    Build,
+    /// A 1080p frame of the tree's boxes while the camera orbits.
+    Viewport,
+    /// A 1080p heatmap of the nodes that rays visit.
+    Heatmap,
+    /// A frame of the moving scene: edits, rebuild, and a traced 1080p picture.
+    Animation,
+    /// The whole window, from a step of N to its judged tree; also its start and still frames.
+    Window,
+    /// Reading or generating the source.
+    Load,
+    /// Judging the built tree.
+    Judge,
+    /// Comparing the tree with the oracle's, by leaf set; also by index.
+    Diff,
+    /// Writing the tree; also the instances, in each format.
+    Save,
+    /// The builder's whole sweep, which is the same for every source.
+    Sweep,
+    /// Shrinking the case under a depth budget that it breaks.
+    Shrink,
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
 #[derive(Serialize)]
 struct Run {
     source: String,
-    instances: usize,
+    instances: u32,
     task: Task,
-    builder: String,
+    builder: &'static str,
     #[serde(flatten)]
-    measurement: Measurement,
+    timing: Timing,
+    /// The first error in what a timed build gave.
+    error: Option<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<String>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let (settings, reading) = (args.settings.clone(), args.reading.clone());
     let options = CaseOptions { settings, reading, ..CaseOptions::default() };
-    let launch = Launch { options, device: args.device.clone(), ..Launch::default() };
-    let quota = Quota::new(args.samples, args.sample_for);
-    let mut runner = Runner::new(args.device.clone());
+    let quota = &Quota::new(args.samples, args.sample_for);
+    let runner = &mut Runner::new(args.device.clone());
     // A run of CPU builders goes on without one, and any other run says what is wrong.
     let adapter = runner.adapter().ok();
     if let Some(Adapter { name, is_software, .. }) = &adapter {
@@ -74,36 +110,58 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         args.format.text(format_args!("adapter: {name}{caveat}"))?;
     }
 
-    let (mut runs, mut unused) = (Vec::<Run>::new(), Unused::of(&launch.options));
-    for source in &args.sources_within(adapter.as_ref()) {
-        let opened = runner.open(source, &launch.options)?;
-        let case = opened.clone().rebuilt(&launch.options)?;
-        [&opened, &case].into_iter().try_for_each(|case| unused.strike(case, &mut runner))?;
-        for (task, case) in args.jobs(&case) {
+    let (sources, mut runs) = (args.sources_within(adapter.as_ref()), Vec::<Run>::new());
+    for (source, own) in sources.iter().zip(options.share(&sources)) {
+        let input = &Input::new(source.clone(), own.reading.clone());
+        for (task, settings) in args.jobs() {
             if task == Task::Sweep && runs.iter().any(|run| run.task == task) {
                 continue;
             }
-            let mut bench =
-                Bench { runner: &mut runner, source, case: &case, launch: &launch, quota: &quota };
-            let run = Run {
-                measurement: with_bar(|progress| bench.measure(task, progress))?,
-                instances: case.instances.live_rows().len(),
-                builder: case.builder_name(),
-                source: case.source,
-                task,
+            let case = &runner.open_input(input, TreeChoice::Rebuild, &settings, own.criteria)?;
+            let builder = &case.builder().cloned().unwrap_or_default();
+            let options = CaseOptions { settings, ..own.clone() };
+            let (source, device) = (Some(source.clone()), args.device.clone());
+            let launch = Launch { source, options, device, ..Launch::default() };
+            let (timing, error) = with_bar(|progress| {
+                progress.step(format!("timing {task} on {}", case.source), 0, 0)?;
+                measure(task, &mut Bench { runner, input, case, builder, quota, progress }, &launch)
+            })?;
+            let (instances, source) = (case.live_count(), case.source.clone());
+            let not_checked = match (builder, &adapter) {
+                (Builder::Gpu(gpu, edits), Some(adapter)) if task != Task::Sweep => {
+                    adapter.unchecked_edits(gpu, edits, instances)
+                }
+                _ => Vec::new(),
             };
+            let run = Run { source, instances, task, builder: builder.name(), timing, error, not_checked };
             args.format.text(&run)?;
             runs.push(run);
         }
     }
-    unused.ensure_none()?;
 
-    let ok = runs.iter().all(|run| run.measurement.error.is_none());
-    let adapter = adapter.map(|Adapter { name, is_software, subgroup_widths, .. }| {
-        json!({ "name": name, "software": is_software, "subgroup_widths": subgroup_widths })
+    let ok = runs.iter().all(|run| run.error.is_none());
+    let adapter = adapter.map(|it| {
+        json!({ "name": it.name, "software": it.is_software, "subgroup_widths": it.subgroup_widths() })
     });
     args.format.json(&json!({ "ok": ok, "adapter": adapter, "runs": runs }))?;
-    Ok(if ok { Exit::Passed } else { Exit::ErrorsFound })
+    Ok(Exit::of(ok))
+}
+
+fn measure(task: Task, bench: &mut Bench<'_>, launch: &Launch) -> anyhow::Result<(Timing, Option<Finding>)> {
+    let timing = match task {
+        Task::Build => return Ok(bench.build()?),
+        Task::Sweep => return Ok(bench.sweep()?),
+        Task::Viewport => drawing::viewport(bench)?,
+        Task::Heatmap => drawing::heatmap(bench)?,
+        Task::Animation => drawing::animation(bench)?,
+        Task::Window => drawing::window(bench, launch)?,
+        Task::Load => bench.load()?,
+        Task::Judge => bench.judge()?,
+        Task::Diff => bench.diff()?,
+        Task::Save => bench.save()?,
+        Task::Shrink => bench.shrink()?,
+    };
+    Ok((timing, None))
 }
 
 impl Args {
@@ -120,26 +178,23 @@ impl Args {
     }
 
     /// Each task with the case's own builder, and the build with the others too.
-    fn jobs(&self, case: &Case) -> Vec<(Task, Case)> {
+    fn jobs(&self) -> Vec<(Task, Settings)> {
         let is_default = self.versus.is_empty() && !self.settings.chooses_builder();
-        let others = if is_default { &[Builder::GpuStaged] } else { self.versus.as_slice() };
-        let mut jobs = Vec::new();
-        for &task in &self.task {
-            jobs.push((task, case.clone()));
-            if task == Task::Build {
-                let origins = others.iter().map(|&other| Origin::Build(Recipe::of(other)));
-                jobs.extend(origins.map(|origin| (task, Case { origin, ..case.clone() })));
-            }
-        }
-        jobs
+        let others = if is_default { vec![Builder::GPU_STAGED] } else { self.versus.clone() };
+        let of_task = |&task| {
+            let others = others.iter().filter(move |_| task == Task::Build).cloned().map(Settings::of);
+            [self.settings.clone()].into_iter().chain(others).map(move |settings| (task, settings))
+        };
+        self.task.iter().flat_map(of_task).collect()
     }
 }
 
 impl Display for Run {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Self { source, instances, task, builder, measurement } = self;
-        let Measurement { whole, parts, recording, scratch_bytes, error, .. } = measurement;
-        write!(out, "\n{source}: {task}, {builder}, N = {instances}, samples: {}", whole.samples)?;
+        let Self { source, instances, task, builder, timing, error, not_checked } = self;
+        let Timing { whole, parts, recording, scratch_bytes, .. } = timing;
+        write!(out, "\n{}: {task}, {builder}, N = {instances}", inline(source))?;
+        write!(out, ", samples: {}{}", whole.samples, NotChecked(not_checked))?;
         write!(out, "\n  {:<24}{:>12}{:>12}", "", "median", "p95")?;
         write_times(out, "whole", whole)?;
         for part in parts {
@@ -147,10 +202,10 @@ impl Display for Run {
         }
         recording.iter().try_for_each(|times| write_times(out, "recording, on the CPU", times))?;
         if let Some(bytes) = scratch_bytes.filter(|_| *instances > 0) {
-            let each = bytes as f64 / *instances as f64;
+            let each = bytes as f64 / f64::from(*instances);
             write!(out, "\n  scratch: {each:.1} bytes an instance")?;
         }
-        if measurement.loops_bounded {
+        if timing.loops_bounded {
             write!(out, "\n  edited shaders run slower unless --unbounded-loops is given")?;
         }
         match error {

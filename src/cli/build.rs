@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::check::Options;
-use super::output::{Format, ensure_no_input};
+use super::exit::Exit;
+use super::output::{Format, inline};
 use super::progress_bar::with_bar;
+use super::reproduce::{Typed, argument};
+use super::run_options::RunOptions;
 use super::run_view::RunView;
-use super::unused::Unused;
-use super::{Exit, Typed};
-use crate::case::source::{Source, save_tree};
-use crate::oracle::Kind;
-use crate::run::Runner;
+use crate::case::{Source, TreeChoice, check_output};
+use crate::formats::{save_tree, tree_format};
+use crate::run::check;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -22,28 +22,37 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
-    options: Options,
+    options: RunOptions,
     #[command(flatten)]
     format: Format,
 }
 
 /// A wrong tree is written too, since it is what the user wants to look at.
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    ensure_no_input(&args.output, &args.source, &args.options.case.reading)?;
-    let mut runner = Runner::new(args.options.device.clone());
-    let case = runner.open(&args.source, &args.options.case)?.rebuilt(&args.options.case)?;
-    Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
-    let report = with_bar(|progress| runner.check(&case, progress))?;
-    let run = RunView::new(&report).reproduced_by(Options::command(typed, &case.source));
-    args.format.text(&run)?;
+    let Args { source, output, options, format } = args;
+    check_output(output, source, &options.case.reading)?;
+    tree_format(output)?;
+    let mut runner = options.runner();
+    let case = runner.open(source, TreeChoice::Rebuild, &options.case)?;
+    let report = with_bar(|progress| check(&mut runner, &case, progress))?;
+    // `check` would judge the dump, and not a build of its instances.
+    let command = if source.is_dump(&options.case.reading) {
+        let [source, output] = [source, &Source::File(output.clone())].map(argument);
+        typed.command::<RunOptions>(&["build".as_ref(), &source, "-o".as_ref(), &output], &[])
+    } else {
+        options.check_command(typed, source)
+    };
+    let run = RunView::new(&report).reproduced_by(command);
 
-    let output =
-        (!report.findings.counts().contains_key(&Kind::BuildFailed)).then_some(&args.output);
+    // Before anything is printed, which can fail too.
+    let output = (!report.build_failed()).then_some(output);
+    let saved = output.map(|output| save_tree(report.tree.tlas(), output)).transpose();
+    format.text(&run)?;
+    saved?;
     if let Some(output) = output {
-        save_tree(report.tree.tlas(), output)?;
-        args.format.text(format_args!("wrote {}", output.display()))?;
+        format.text(format_args!("wrote {}", inline(output.display())))?;
     }
     let output = output.map(|output| output.to_string_lossy());
-    args.format.json(&json!({ "ok": report.passed(), "output": output, "runs": [run] }))?;
-    Ok(run.exit())
+    format.json(&json!({ "ok": run.ok, "output": output, "runs": [run] }))?;
+    Ok(Exit::of(run.ok))
 }

@@ -1,19 +1,16 @@
 //! `tlascope check`.
 
-use std::path::Path;
-
-use anyhow::ensure;
+use anyhow::anyhow;
 use serde::Serialize;
 
-use super::output::{Format, complain};
+use super::exit::Exit;
+use super::output::{Format, complain, inline};
 use super::progress_bar::with_bar;
+use super::reproduce::Typed;
+use super::run_options::RunOptions;
 use super::run_view::RunView;
-use super::unused::Unused;
-use super::{Exit, Typed};
-use crate::case::CaseOptions;
-use crate::case::source::Source;
-use crate::formats::visible_files;
-use crate::run::{Runner, RunnerOptions};
+use crate::case::{Listing, Skipped, Source, TreeChoice};
+use crate::run::check;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -21,34 +18,23 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<Source>,
     #[command(flatten)]
-    options: Options,
+    options: RunOptions,
     #[command(flatten)]
     format: Format,
 }
 
-/// The options that decide a check's result, which other commands take too.
-#[derive(Debug, clap::Args)]
-pub(super) struct Options {
-    #[command(flatten)]
-    pub case: CaseOptions,
-    #[command(flatten)]
-    pub device: RunnerOptions,
-}
-
-impl Options {
-    /// The `check` of one source under the options that were typed.
-    pub fn command(typed: &Typed, source: &str) -> String {
-        typed.command::<Self>(&["check", source])
-    }
-}
-
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Summary {
     ok: bool,
     runs: Vec<RunView>,
     /// The sources that could not be run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<NotRun>,
+    /// The files in folders that were not taken for sources.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skipped: Vec<Skipped>,
+    #[serde(skip)]
+    worst_error: Option<Exit>,
 }
 
 #[derive(Serialize)]
@@ -58,58 +44,65 @@ struct NotRun {
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let mut sources = Vec::new();
-    for source in &args.sources {
-        match source {
-            Source::File(folder) if folder.is_dir() => sources.extend(sources_in(folder)?),
-            _ => sources.push(source.clone()),
-        }
-    }
-
-    let mut runner = Runner::new(args.options.device.clone());
-    let mut summary = Summary { ok: true, runs: Vec::new(), errors: Vec::new() };
-    let (mut exit, mut unused) = (Exit::Passed, Unused::of(&args.options.case));
-    for (index, source) in sources.iter().enumerate() {
-        let is_last_chance = index + 1 == sources.len() && summary.errors.is_empty();
-        let mut check = || {
-            let case = runner.open(source, &args.options.case)?;
-            unused.strike(&case, &mut runner)?;
-            if is_last_chance {
-                unused.ensure_none()?;
-            }
-            anyhow::Ok(with_bar(|progress| runner.check(&case, progress))?)
-        };
-        match check() {
+    let Args { options, format, .. } = args;
+    let mut summary = Summary::default();
+    let sources = summary.list(args)?;
+    let mut runner = options.runner();
+    for (source, own) in sources.iter().zip(options.case.share(&sources)) {
+        let case = runner.open(source, TreeChoice::Replay, &own);
+        match case.and_then(|case| with_bar(|progress| check(&mut runner, &case, progress))) {
             Ok(report) => {
-                let run = RunView::new(&report)
-                    .reproduced_by(Options::command(typed, &report.case.source));
-                args.format.text(&run)?;
-                exit = exit.max(run.exit());
+                let run = RunView::new(&report).reproduced_by(options.check_command(typed, source));
+                format.text(&run)?;
                 summary.runs.push(run);
             }
-            Err(error) => {
-                complain(&error);
-                exit = exit.max(Exit::of_error(&error));
-                summary
-                    .errors
-                    .push(NotRun { source: source.to_string(), message: format!("{error:#}") });
-            }
+            Err(error) => summary.note_error(source, &error.into()),
         }
     }
 
-    summary.ok = exit == Exit::Passed;
-    args.format.json(&summary)?;
-    if sources.len() > 1 {
-        let passed = summary.runs.iter().filter(|run| run.exit() == Exit::Passed).count();
-        args.format.text(format_args!("{passed} of {} passed", sources.len()))?;
+    let Summary { runs, errors, skipped, worst_error, .. } = &summary;
+    let (passed, total) = (runs.iter().filter(|run| run.ok).count(), runs.len() + errors.len());
+    match skipped.len() {
+        0 if total == 1 => {}
+        0 => format.text(format_args!("{passed} of {total} passed"))?,
+        files => format.text(format_args!("{passed} of {total} passed; skipped files: {files}"))?,
     }
+    let exit = worst_error.unwrap_or(Exit::of(passed == total));
+    format.json(&Summary { ok: exit == Exit::Passed, ..summary })?;
     Ok(exit)
 }
 
-/// The files that are sources by their names.
-fn sources_in(folder: &Path) -> anyhow::Result<Vec<Source>> {
-    let files = visible_files(folder)?.into_iter().filter(|path| Source::can_open(path));
-    let sources: Vec<_> = files.map(Source::File).collect();
-    ensure!(!sources.is_empty(), "{}: the folder has no scene, dump or fixture", folder.display());
-    Ok(sources)
+impl Summary {
+    /// The sources, with each folder's files in its place.
+    fn list(&mut self, args: &Args) -> anyhow::Result<Vec<Source>> {
+        let mut sources = Vec::new();
+        for source in &args.sources {
+            let listing = match source {
+                Source::File(path) if path.is_dir() => Listing::of(path, &args.options.case.reading),
+                _ => Ok(Listing { sources: vec![source.clone()], skipped: Vec::new() }),
+            };
+            let Listing { sources: found, skipped } = match listing {
+                Ok(listing) => listing,
+                Err(error) => {
+                    self.note_error(source, &error.into());
+                    continue;
+                }
+            };
+            for Skipped { source, reason } in &skipped {
+                args.format.text(inline(format_args!("skip {source}: {reason}")))?;
+            }
+            if found.is_empty() {
+                self.note_error(source, &anyhow!("{source}: the folder has no scene, dump or fixture"));
+            }
+            sources.extend(found);
+            self.skipped.extend(skipped);
+        }
+        Ok(sources)
+    }
+
+    fn note_error(&mut self, source: &Source, error: &anyhow::Error) {
+        complain(error);
+        self.worst_error = self.worst_error.max(Some(Exit::of_error(error)));
+        self.errors.push(NotRun { source: source.to_string(), message: format!("{error:#}") });
+    }
 }

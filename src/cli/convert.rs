@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, ensure_no_input};
-use crate::case::source::{Loaded, Source, SourceOptions, save_instances, save_tree};
-use crate::formats::Format as FileFormat;
+use super::exit::Exit;
+use super::output::{Format, inline};
+use super::run_view::FindingLine;
+use crate::case::{Dump, Input, Source, SourceOptions, check_output};
+use crate::formats::{Format as FileFormat, save_instances, save_tree};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -22,20 +24,29 @@ pub(super) struct Args {
     format: Format,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+/// What is left of a damaged dump is written too, since it may be all that the user has.
+pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let Args { source, output, reading, format } = args;
-    ensure_no_input(output, source, reading)?;
-    let (count, unit) = match (source.load(reading)?, FileFormat::of(output)) {
-        (Loaded::Dump(dump), Some(FileFormat::Obj | FileFormat::Tlas)) => {
+    check_output(output, source, reading)?;
+    let input = Input::new(source.clone(), reading.clone());
+    let contents = input.contents()?;
+    let (count, unit) = match (contents.dump(), FileFormat::of(output)) {
+        (Some(dump), Some(FileFormat::Obj | FileFormat::Tlas)) => {
             save_tree(dump.tree.tlas(), output)?;
             (dump.tree.tlas().nodes.len(), "nodes")
         }
-        (loaded, _) => {
-            let instances = loaded.into_instances();
-            save_instances(&instances, output)?;
-            (instances.len(), "instances")
+        _ => {
+            save_instances(&contents.instances, output)?;
+            (contents.instances.len(), "instances")
         }
     };
-    format.text(format_args!("wrote {} ({unit}: {count})", output.display()))?;
-    format.json(&json!({ "ok": true, "output": output.to_string_lossy(), unit: count }))
+    let damage = contents.dump().and_then(Dump::damage);
+    let mut object = json!({ "ok": damage.is_none(), "output": output.to_string_lossy(), unit: count });
+    if let Some(damage) = &damage {
+        format.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
+        object["findings"] = json!([damage]);
+    }
+    format.text(format_args!("wrote {} ({unit}: {count})", inline(output.display())))?;
+    format.json(&object)?;
+    Ok(Exit::of(damage.is_none()))
 }

@@ -4,16 +4,15 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::Exit;
-use super::check::Options;
+use super::exit::Exit;
 use super::output::Format;
 use super::progress_bar::with_bar;
+use super::reproduce::{Typed, argument};
+use super::run_options::RunOptions;
 use super::run_view::RunView;
-use super::unused::Unused;
-use crate::case::source::Source;
-use crate::case::{Builder, Case, CaseOptions, Report, Settings};
+use crate::case::{Builder, Comparison, Input, Pairing, Report, Settings, Source, TreeChoice};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
-use crate::run::Runner;
+use crate::run::check;
 use crate::tlas::NodeIndex;
 
 /// How many differences are listed.
@@ -29,20 +28,23 @@ pub(super) struct Args {
     /// instances are built.
     #[arg(long, value_name = "NAME")]
     builder_b: Option<Builder>,
-    /// Fail on any difference. Otherwise two valid trees over the same leaves pass.
+    /// Fail unless the trees are the same but for the numbers of their nodes. Otherwise two valid trees over the same leaves pass.
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
-    options: Options,
+    options: RunOptions,
     #[command(flatten)]
     format: Format,
 }
 
 #[derive(Serialize)]
-struct Comparison {
+struct DiffView {
     ok: bool,
     /// The same tree, up to the order of nodes and of children.
     identical: bool,
+    /// That, and with the children in the same order.
+    #[serde(skip)]
+    same_order: bool,
     /// Both hold the same payloads with the same boxes.
     same_leaves: bool,
     by_leaf_set: DiffCounts,
@@ -58,56 +60,57 @@ struct Difference {
     message: String,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let options = &args.options.case;
-    let own_settings = |builder| Settings {
-        builder: Some(builder),
-        built_in_shaders: true,
-        ..Settings::default()
-    };
-    let settings_b = args.builder_b.map_or_else(|| options.settings.clone(), own_settings);
-    let options_b = CaseOptions { settings: settings_b, ..options.clone() };
-    let mut runner = Runner::new(args.options.device.clone());
-    runner.admit(&args.a, options)?;
-    runner.admit(&args.b, &options_b)?;
-    let (a, b) = rayon::join(|| Case::open(&args.a, options), || Case::open(&args.b, &options_b));
-    let (a, b) = (a?, b?);
-    let mut unused = Unused::of(options);
-    unused.strike(&a, &mut runner)?;
-    if args.builder_b.is_none() || b.recipe().is_none() {
-        unused.strike(&b, &mut runner)?;
+pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    let (options, sources) = (&args.options, [args.a.clone(), args.b.clone()]);
+    let (mut own, mut choices) = (options.case.share(&sources), [TreeChoice::Replay; 2]);
+    if let Some(builder) = args.builder_b.clone() {
+        own[0].settings = options.case.settings.clone();
+        (own[1].settings, choices[1]) = (Settings::of(builder), TreeChoice::Rebuild);
     }
-    unused.ensure_none()?;
-    let b = if args.builder_b.is_some() { b.rebuilt(&options_b)? } else { b };
+    let inputs = [0, 1].map(|side| Input::new(sources[side].clone(), own[side].reading.clone()));
+    // Files are read side by side. A generator waits for the guards, as it may be too large.
+    let read = |input: &Input| matches!(input.source, Source::File(_)) && input.contents().is_ok();
+    rayon::join(|| read(&inputs[0]), || read(&inputs[1]));
 
-    let mut check = |case| with_bar(|progress| runner.check(case, progress));
-    let mut comparison = Comparison::new(&check(&a)?, &check(&b)?);
-    comparison.ok &= comparison.identical || !args.exact;
-    args.format.text(&comparison)?;
-    args.format.json(&comparison)?;
-    Ok(if comparison.ok { Exit::Passed } else { Exit::ErrorsFound })
+    let mut runner = options.runner();
+    let [a, b] = [0, 1].map(|side| {
+        runner.open_input(&inputs[side], choices[side], &own[side].settings, own[side].criteria)
+    });
+    let [a, b] = [a?, b?].map(|case| with_bar(|progress| check(&mut runner, &case, progress)));
+    let commands = [
+        options.check_command(typed, &args.a),
+        // No `check` builds as --builder-b does.
+        args.builder_b.as_ref().map_or_else(
+            || options.check_command(typed, &args.b),
+            |_| typed.command::<Args>(&["diff".as_ref(), &argument(&args.a), &argument(&args.b)], &["json"]),
+        ),
+    ];
+    let mut view = DiffView::new([&a?, &b?], commands);
+    view.ok &= view.same_order || !args.exact;
+    args.format.text(&view)?;
+    args.format.json(&view)?;
+    Ok(Exit::of(view.ok))
 }
 
-impl Comparison {
-    fn new(a: &Report, b: &Report) -> Self {
-        let strictness = a.case.criteria.foreign_strictness();
-        let (diff, by_index) = rayon::join(
-            || Diff::by_leaf_set(&a.tree, &b.tree, strictness),
-            || Diff::by_index(&a.tree, &b.tree, strictness).counts,
+impl DiffView {
+    fn new(trees @ [a, b]: [&Report; 2], [command_a, command_b]: [String; 2]) -> Self {
+        let (Comparison { diff, same_leaves, .. }, by_index) = rayon::join(
+            || Comparison::of(trees, Pairing::ByLeafSet),
+            || Comparison::of(trees, Pairing::ByIndex).diff.counts,
         );
-        let leaves_agree = |tree: &Survey, matches: &[Match]| {
-            !tree.leaves().iter().any(|leaf| matches[leaf.get()].differs())
-        };
-        let same_leaves = leaves_agree(&a.tree, &diff.a) && leaves_agree(&b.tree, &diff.b);
+        // By index, two copies of a damaged tree are identical too.
+        let identical = diff.counts.differences() == 0 || by_index.differences() == 0;
+        let [order_a, order_b] =
+            trees.map(|it| it.tree.leaves().iter().map(|&leaf| it.tree.node(leaf).payload()));
         Self {
             ok: a.passed() && b.passed() && same_leaves,
-            // By index, two copies of a damaged tree are identical too.
-            identical: diff.counts.differences() == 0 || by_index.differences() == 0,
+            identical,
+            same_order: identical && order_a.eq(order_b),
             same_leaves,
             by_leaf_set: diff.counts,
             by_index,
             differences: differences(&a.tree, &b.tree, &diff),
-            runs: [a, b].map(RunView::new),
+            runs: [RunView::new(a).reproduced_by(command_a), RunView::new(b).reproduced_by(command_b)],
         }
     }
 }
@@ -152,13 +155,16 @@ fn differences(a: &Survey, b: &Survey, diff: &Diff) -> Vec<Difference> {
     smallest.iter().map(describe).collect()
 }
 
-impl Display for Comparison {
+impl Display for DiffView {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let [a, b] = &self.runs;
         writeln!(out, "A {a}\nB {b}")?;
         if self.identical {
-            let order =
-                if self.by_index.differences() == 0 { "" } else { ", in another node order" };
+            let order = match (self.same_order, self.by_index.differences()) {
+                (false, _) => ", but for the order of some children",
+                (true, 0) => "",
+                (true, _) => ", in another node order",
+            };
             return write!(out, "the trees are identical{order}");
         }
         let DiffCounts { same, resized, reshaped, unmatched_a, unmatched_b } = self.by_leaf_set;

@@ -1,19 +1,21 @@
-//! The command line: one file for each command, each thin over the rest of [`app`](super).
+//! The command line: one file for each command, with its arguments and what it prints.
 
 mod bench;
 mod build;
 mod check;
 mod convert;
 mod diff;
+mod exit;
 mod output;
 mod progress_bar;
 mod reproduce;
+mod run_options;
 mod run_view;
 mod shaders;
 mod shot;
 mod shrink;
+mod signals;
 mod sweep;
-mod unused;
 mod window;
 
 use std::process::ExitCode;
@@ -21,7 +23,8 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Subcommand};
 
-use crate::case::RunError;
+use crate::formats::Cleanup;
+use exit::Exit;
 use reproduce::Typed;
 
 const AFTER_HELP: &str = "\
@@ -61,25 +64,6 @@ enum Command {
     Shaders(shaders::Args),
 }
 
-/// How a command ended. Where there are several, the greatest is the exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Passed = 0,
-    ErrorsFound = 1,
-    BadInput = 2,
-    NoGpu = 3,
-}
-
-impl Exit {
-    fn of_error(error: &anyhow::Error) -> Self {
-        match error.downcast_ref() {
-            Some(RunError::NoGpu(_)) => Self::NoGpu,
-            Some(RunError::BuildFailed { .. }) => Self::ErrorsFound,
-            _ => Self::BadInput,
-        }
-    }
-}
-
 /// Runs the program with the arguments of this process.
 pub fn main() -> ExitCode {
     let matches = mistyped_command().map_or_else(|| Cli::command().try_get_matches(), Err);
@@ -91,13 +75,14 @@ pub fn main() -> ExitCode {
     });
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let typed = Typed(matches.subcommand().map_or(&matches, |(_, matches)| matches));
+    signals::watch();
     let passed = |()| Exit::Passed;
     let outcome = match cli.command {
         None => window::run(&cli.window).map(passed),
         Some(Command::Check(args)) => check::run(&args, &typed),
         Some(Command::Build(args)) => build::run(&args, &typed),
-        Some(Command::Convert(args)) => convert::run(&args).map(passed),
-        Some(Command::Diff(args)) => diff::run(&args),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Diff(args)) => diff::run(&args, &typed),
         Some(Command::Sweep(args)) => sweep::run(&args, &typed),
         Some(Command::Shrink(args)) => shrink::run(&args, &typed),
         Some(Command::Bench(args)) => bench::run(&args),
@@ -109,6 +94,7 @@ pub fn main() -> ExitCode {
         output::report_failure(&format!("{error:#}"));
         Exit::of_error(&error)
     });
+    Cleanup::before_exit();
     ExitCode::from(exit as u8)
 }
 

@@ -2,11 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stdout};
-use std::path::Path;
 
 use serde::Serialize;
-
-use crate::case::source::{Source, SourceOptions};
 
 /// The choice between text and JSON.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -18,20 +15,52 @@ pub(super) struct Format {
 }
 
 impl Format {
-    /// Prints a line, unless JSON was asked for.
-    pub fn text(self, line: impl Display) -> anyhow::Result<()> {
-        if self.json { Ok(()) } else { say(line) }
+    /// Prints lines, unless JSON was asked for.
+    pub fn text(self, lines: impl Display) -> anyhow::Result<()> {
+        if self.json { Ok(()) } else { print(&escaped(lines, "\n", rust_escape)) }
     }
 
     /// Prints the object, if JSON was asked for.
     pub fn json(self, object: &impl Serialize) -> anyhow::Result<()> {
-        if self.json { say(serde_json::to_string_pretty(object)?) } else { Ok(()) }
+        if !self.json {
+            return Ok(());
+        }
+        // serde_json leaves DEL and the C1 controls as they are.
+        let json_escape = |control| format!("\\u{:04x}", u32::from(control));
+        print(&escaped(serde_json::to_string_pretty(object)?, "\n", json_escape))
     }
 }
 
-/// Prints a line. A reader that has gone, as `head` does, changes neither the run nor its status.
-pub(super) fn say(line: impl Display) -> anyhow::Result<()> {
-    match writeln!(stdout(), "{line}") {
+/// A user's name for a place within a line, where not even a line break may pass.
+pub(super) fn inline(name: impl Display) -> String {
+    escaped(name, "", rust_escape)
+}
+
+/// A message that may have several lines, none of which can then pass for a verdict.
+pub(super) fn indented(message: impl Display) -> String {
+    message.to_string().replace('\n', "\n    ")
+}
+
+/// Names and a program's output must not be able to move the cursor or erase what was printed.
+fn escaped(text: impl Display, kept: &str, escape: impl Fn(char) -> String) -> String {
+    let mut safe = String::new();
+    for letter in text.to_string().chars() {
+        if letter.is_control() && !kept.contains(letter) {
+            safe += &escape(letter);
+        } else {
+            safe.push(letter);
+        }
+    }
+    safe
+}
+
+fn rust_escape(control: char) -> String {
+    control.escape_debug().to_string()
+}
+
+/// A reader that has gone, as `head` does, changes neither the run nor its status.
+fn print(lines: &str) -> anyhow::Result<()> {
+    match writeln!(stdout(), "{lines}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
@@ -39,7 +68,8 @@ pub(super) fn say(line: impl Display) -> anyhow::Result<()> {
 
 /// Prints an error on standard error, where there is nowhere left to report a failure to.
 pub(super) fn complain(error: &anyhow::Error) {
-    _ = writeln!(std::io::stderr(), "error: {error:#}");
+    let message = escaped(indented(format_args!("{error:#}")), "\n", rust_escape);
+    _ = writeln!(std::io::stderr(), "error: {message}");
 }
 
 /// Gives a script that asked for JSON its object, though the command came to none. The arguments
@@ -48,19 +78,4 @@ pub(super) fn report_failure(message: &str) {
     let format = Format { json: std::env::args_os().any(|argument| argument == "--json") };
     _ = format
         .json(&serde_json::json!({ "ok": false, "runs": [], "errors": [{ "message": message }] }));
-}
-
-/// Refuses an output that would take the place of a file that the command reads.
-pub(super) fn ensure_no_input(
-    output: &Path,
-    source: &Source,
-    reading: &SourceOptions,
-) -> anyhow::Result<()> {
-    let is_input = source.is_at(output) || reading.against.iter().any(|truth| truth.is_at(output));
-    anyhow::ensure!(
-        !is_input,
-        "{} is the source, and would be lost; name another output",
-        output.display()
-    );
-    Ok(())
 }

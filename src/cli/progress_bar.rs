@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::inline;
 use crate::run::{Progress, Status};
 
 /// Work that ends sooner never shows a bar.
@@ -26,7 +27,7 @@ pub(super) fn with_bar<T>(work: impl FnOnce(&Progress) -> T) -> T {
                 }
                 bar.set_length(total);
                 bar.set_position(done);
-                bar.set_message(label);
+                bar.set_message(inline(label));
             }
             bar.finish_and_clear();
         });

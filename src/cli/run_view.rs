@@ -5,11 +5,10 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::Exit;
-use crate::case::{Fault, Repeats, Report};
+use super::output::{indented, inline};
+use crate::case::passes::StepVerdict;
+use crate::case::{Builder, Fault, GateRun, Repeats, Report};
 use crate::oracle::{Finding, Kind};
-use crate::run::GateRun;
-use crate::run::passes::Verdict;
 
 /// How many findings of one kind the text shows. JSON has all that are listed.
 const SHOWN_PER_KIND: usize = 3;
@@ -17,14 +16,16 @@ const SHOWN_PER_KIND: usize = 3;
 #[derive(Serialize)]
 pub(super) struct RunView {
     source: String,
-    ok: bool,
-    builder: String,
+    pub ok: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<String>,
+    builder: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shaders: Vec<String>,
     adapter: Option<String>,
-    instances: usize,
+    instances: u32,
     sah: Option<f64>,
     max_depth: u32,
     stack_need: u32,
@@ -43,31 +44,28 @@ pub(super) struct RunView {
 #[derive(Serialize)]
 struct PassView {
     name: String,
-    verdict: Verdict,
+    verdict: StepVerdict,
 }
 
 impl RunView {
     pub fn new(report: &Report) -> Self {
         let Report { case, metrics, findings, .. } = report;
-        let steps = report.trace.iter().flat_map(|trace| &trace.steps);
+        let steps = report.passes.iter().flat_map(|checks| &checks.steps);
+        let edits = case.author().and_then(Builder::edits);
         Self {
             source: case.source.clone(),
             ok: report.passed(),
             builder: case.builder_name(),
-            fault: case.recipe().and_then(|recipe| recipe.fault),
-            shaders: case
-                .recipe()
-                .iter()
-                .flat_map(|recipe| recipe.shaders.keys())
-                .cloned()
-                .collect(),
+            not_checked: report.not_checked(),
+            fault: edits.and_then(|edits| edits.fault),
+            shaders: edits.iter().flat_map(|edits| edits.files.keys()).cloned().collect(),
             adapter: report.adapter.clone(),
-            instances: case.instances.boxes().iter().filter(|bounds| bounds.is_valid()).count(),
+            instances: case.live_count(),
             sah: metrics.sah,
             max_depth: metrics.max_depth(),
             stack_need: metrics.stack_need(),
             passes: steps
-                .map(|step| PassView { name: step.to_string(), verdict: step.verdict })
+                .map(|step| PassView { name: step.label.clone(), verdict: step.verdict })
                 .collect(),
             repeats: report.repeats,
             gate: report.gate.clone(),
@@ -82,20 +80,17 @@ impl RunView {
         Self { reproduce: (!self.ok).then_some(command), ..self }
     }
 
-    pub fn exit(&self) -> Exit {
-        if self.ok { Exit::Passed } else { Exit::ErrorsFound }
-    }
-
     fn write_summary(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}: {}", if self.ok { "ok  " } else { "FAIL" }, self.source, self.builder)?;
+        write!(out, "{} {}: {}", if self.ok { "ok  " } else { "FAIL" }, inline(&self.source), self.builder)?;
         if let Some(fault) = self.fault {
             write!(out, " with the fault {fault}")?;
         }
         if !self.shaders.is_empty() {
-            write!(out, " with edited {}", self.shaders.join(", "))?;
+            write!(out, " with edited {}", inline(self.shaders.join(", ")))?;
         }
         let sah = self.sah.map_or("none".into(), |sah| format!("{sah:.2}"));
-        write!(out, ", N = {}, SAH {sah}, depth {}", self.instances, self.max_depth)
+        write!(out, ", N = {}, SAH {sah}, depth {}", self.instances, self.max_depth)?;
+        write!(out, "{}", NotChecked(&self.not_checked))
     }
 
     /// Once a pass is known to be wrong, one example of each kind of damage is enough.
@@ -129,6 +124,15 @@ impl Display for RunView {
     }
 }
 
+/// The end of a verdict's first line.
+pub(super) struct NotChecked<'a>(pub &'a [String]);
+
+impl Display for NotChecked<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() { Ok(()) } else { write!(out, "; not checked: {}", inline(self.0.join("; "))) }
+    }
+}
+
 /// One finding, as in `error[loose-box] from refit: node 3 is …`.
 pub(super) struct FindingLine<'a>(pub &'a Finding);
 
@@ -140,7 +144,7 @@ impl Display for FindingLine<'_> {
         if let Some(pass) = pass.filter(|_| *kind != Kind::PassMismatch) {
             write!(out, "from {pass}: ")?;
         }
-        write!(out, "{message}")?;
+        write!(out, "{}", indented(message))?;
         if let Some(offset) = byte_offset {
             write!(out, " (byte {offset})")?;
         }

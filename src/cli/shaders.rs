@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::Format;
-use crate::case::shaders;
+use super::output::{Format, inline};
+use crate::case::shader_folder;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -22,11 +22,11 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let folder = args.folder.to_string_lossy();
     let (files, advice) = if args.whole {
-        (shaders::export_whole(&args.folder)?, String::new())
+        (shader_folder::export_whole(&args.folder)?, String::new())
     } else {
         let advice = format!("; edit them, and pass --shaders {folder} to any command");
-        (shaders::export(&args.folder)?, advice)
+        (shader_folder::export(&args.folder)?, advice)
     };
-    args.format.text(format_args!("wrote {} files to {folder}{advice}", files.len()))?;
+    args.format.text(inline(format_args!("wrote {} files to {folder}{advice}", files.len())))?;
     args.format.json(&json!({ "ok": true, "output": folder, "files": files }))
 }

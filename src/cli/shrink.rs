@@ -1,20 +1,20 @@
 //! `tlascope shrink`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::check::Options;
-use super::output::Format;
+use super::exit::Exit;
+use super::output::{Format, inline};
 use super::progress_bar::with_bar;
-use super::run_view::RunView;
-use super::unused::Unused;
-use super::{Exit, Typed};
-use crate::case::Fixture;
-use crate::case::source::Source;
+use super::reproduce::{Typed, argument};
+use super::run_options::RunOptions;
+use super::run_view::{NotChecked, RunView};
+use super::signals;
+use crate::case::{Fixture, Source, TreeChoice, ensure_not_referenced};
+use crate::formats::check_writable;
 use crate::hunt::shrink;
-use crate::run::{Runner, RunnerOptions};
+use crate::run::RunnerOptions;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -24,12 +24,12 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE.case.json")]
     output: PathBuf,
     #[command(flatten)]
-    options: Options,
+    options: RunOptions,
     #[command(flatten)]
     format: Format,
 }
 
-/// The options that a fixture does not record.
+/// The options that a fixture does not apply by itself.
 #[derive(Debug, clap::Args)]
 struct Unrecorded {
     #[command(flatten)]
@@ -38,47 +38,48 @@ struct Unrecorded {
     builder_cmd: Option<String>,
     #[arg(long)]
     layout: Option<String>,
+    #[arg(long)]
+    unbounded_loops: bool,
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
+    let Args { source, output, options, format } = args;
     // Before the search, which would otherwise be lost.
-    Fixture::check_name(&args.output)?;
-    let has_folder = std::path::absolute(&args.output)?.parent().is_some_and(Path::is_dir);
-    anyhow::ensure!(has_folder, "cannot write {}: there is no such folder", args.output.display());
+    Fixture::check_name(output)?;
+    ensure_not_referenced(output, source, &options.case.reading)?;
+    check_writable(output)?;
 
-    let mut runner = Runner::new(args.options.device.clone());
-    let mut case = runner.open(&args.source, &args.options.case)?;
+    let mut runner = options.runner();
     // Built by a builder that nobody chose, a damaged dump would pass.
-    if args.options.case.settings.chooses_builder() {
-        case = case.rebuilt(&args.options.case)?;
-    }
-    Unused::ensure_none_in(&case, &args.options.case, &mut runner)?;
-    let smallest = with_bar(|progress| {
-        // A second signal does no more than the first, because `timeout` always sends two.
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, progress.cancel_flag())?;
-        }
-        anyhow::Ok(shrink(&mut runner, &case, progress)?)
+    let is_chosen = options.case.settings.chooses_builder();
+    let choice = if is_chosen { TreeChoice::Rebuild } else { TreeChoice::Replay };
+    let case = runner.open(source, choice, &options.case)?;
+    let mut report = with_bar(|progress| {
+        signals::only_cancel(progress);
+        shrink(&mut runner, &case, progress)
     })?;
-    let Some(mut report) = smallest else {
-        let builder = case.builder_name();
-        args.format.text(format_args!(
-            "{} passes with {builder}: nothing to shrink, and no fixture written",
-            case.source
+    if report.passed() {
+        let mut gaps = report.not_checked();
+        gaps.extend(case.damage.iter().map(|damage| format!("all instances, since {}", damage.message)));
+        format.text(format_args!(
+            "{} passes with {}: nothing to shrink, and no fixture written{}",
+            inline(source),
+            case.builder_name(),
+            NotChecked(&gaps)
         ))?;
-        args.format.json(&json!({ "ok": true, "output": null, "runs": [] }))?;
+        format.json(&json!({ "ok": true, "output": null, "runs": [], "not_checked": gaps }))?;
         return Ok(Exit::Passed);
-    };
-    Fixture::of(&report).save(&args.output)?;
+    }
+    Fixture::of(&report).save(output)?;
 
-    let output = args.output.to_string_lossy();
-    report.case.source = output.to_string();
-    let run = RunView::new(&report).reproduced_by(typed.command::<Unrecorded>(&["check", &output]));
+    let fixture = Source::File(output.clone());
+    report.case.source = fixture.to_string();
+    let command = typed.command::<Unrecorded>(&["check".as_ref(), &argument(&fixture)], &[]);
+    let run = RunView::new(&report).reproduced_by(command);
     let (before, after) = (case.instances.len(), report.case.instances.len());
-    args.format
-        .text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {output}"))?;
-    args.format.json(
-        &json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }),
-    )?;
+    let name = inline(&fixture);
+    format.text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {name}"))?;
+    let output = report.case.source;
+    format.json(&json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }))?;
     Ok(Exit::ErrorsFound)
 }

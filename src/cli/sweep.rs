@@ -1,20 +1,19 @@
 //! `tlascope sweep`.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::check::Options;
+use super::exit::Exit;
 use super::output::Format;
 use super::progress_bar::with_bar;
-use super::run_view::FindingLine;
-use super::unused::Unused;
-use super::{Exit, Typed};
-use crate::case::Builder;
-use crate::hunt::edge_counts;
-use crate::hunt::sweep::{Cell, Subject, Sweep};
+use super::reproduce::Typed;
+use super::run_options::RunOptions;
+use super::run_view::{FindingLine, NotChecked};
+use crate::case::{Source, edge_counts};
+use crate::hunt::sweep::{Cell, Outcome, Subject, Sweep};
 use crate::oracle::Finding;
-use crate::run::Runner;
 use crate::scene::{GeneratorSpec, parse_count};
 
 #[derive(Debug, clap::Args)]
@@ -32,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, default_value_t = GeneratorSpec::default().seed)]
     seed: u64,
     #[command(flatten)]
-    options: Options,
+    options: RunOptions,
     #[command(flatten)]
     format: Format,
 }
@@ -40,10 +39,12 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Summary {
     ok: bool,
-    builder: Builder,
+    builder: &'static str,
     /// Fewer than the grid has if a build passed its deadline.
     cases: usize,
     failures: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<String>,
     runs: Vec<CellView>,
 }
 
@@ -51,17 +52,22 @@ struct Summary {
 struct CellView {
     /// A generator's source text, or the name of a primitive.
     source: String,
-    builder: Builder,
+    builder: &'static str,
     instances: u32,
     ok: bool,
     /// The first error alone.
     findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<String>,
+    /// Why the cell could not be run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reproduce: Option<String>,
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let mut sweep = Sweep::new(args.options.case.recipe()?, args.options.case.criteria);
+    let mut sweep = Sweep::new(args.options.case.builder()?, args.options.case.criteria);
     sweep.seed = args.seed;
     if let Some(max) = args.max_n {
         sweep.counts = edge_counts(max);
@@ -72,76 +78,91 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         sweep.subjects.clone_from(&args.only);
     }
 
-    let (mut runner, mut cells) = (Runner::new(args.options.device.clone()), Vec::new());
-    let mut unused = Unused::of(&args.options.case);
-    for &count in &sweep.counts {
-        unused.strike_build(&sweep.recipe, count, &mut runner)?;
-    }
-    unused.ensure_none()?;
-    with_bar(|progress| sweep.run(&mut runner, progress, &mut |cell| cells.push(cell)))?;
+    let (mut runner, mut cells) = (args.options.runner(), Vec::new());
+    let mut not_checked =
+        with_bar(|progress| sweep.run(&mut runner, progress, &mut |cell| cells.push(cell)))?;
 
-    let failures = cells.iter().filter(|cell| cell.failure.is_some()).count();
-    let runs = cells.iter().map(|cell| view(&sweep, cell, typed)).collect();
+    let runs = Vec::from_iter(cells.iter().map(|cell| view(&sweep, cell, &args.options, typed)));
+    let mut cases_with = BTreeMap::<_, usize>::new();
+    runs.iter().flat_map(|run| &run.not_checked).for_each(|gap| *cases_with.entry(gap).or_default() += 1);
+    not_checked.extend(cases_with.iter().map(|(gap, cases)| format!("in {cases} cases, {gap}")));
+    let is_refused = runs.iter().any(|run| run.error.is_some());
     let summary = Summary {
-        ok: failures == 0,
-        builder: sweep.recipe.builder,
+        ok: runs.iter().all(|run| run.ok),
+        builder: sweep.builder.name(),
         cases: cells.len(),
-        failures,
+        failures: cells.iter().filter_map(|cell| cell.outcome.failure()).count(),
+        not_checked,
         runs,
     };
     args.format.text(text(&sweep, &cells, &summary)?)?;
     args.format.json(&summary)?;
-    Ok(if summary.ok { Exit::Passed } else { Exit::ErrorsFound })
+    Ok(if is_refused { Exit::BadInput } else { Exit::of(summary.ok) })
 }
 
-fn view(sweep: &Sweep, cell: &Cell, typed: &Typed) -> CellView {
-    let source = match cell.subject {
-        Subject::Scene(generator) => sweep.spec(generator, cell.count).to_string(),
-        Subject::Primitive(primitive) => primitive.name().to_owned(),
-    };
-    let command = || match cell.subject {
-        Subject::Scene(_) => Options::command(typed, &source),
-        Subject::Primitive(_) => {
+fn view(sweep: &Sweep, cell: &Cell, options: &RunOptions, typed: &Typed) -> CellView {
+    let (source, command) = match cell.subject {
+        Subject::Scene(generator) => {
+            let source = Source::Generator(sweep.spec(generator, cell.count));
+            (source.to_string(), options.check_command(typed, &source))
+        }
+        Subject::Primitive(primitive) => {
             let (count, seed) = (cell.count.to_string(), sweep.seed.to_string());
-            typed.command::<Options>(&["sweep", "--only", &source, "--n", &count, "--seed", &seed])
+            let words = ["sweep", "--only", primitive.name(), "--n", &count, "--seed", &seed];
+            (primitive.name().into(), typed.command::<RunOptions>(&words.map(AsRef::as_ref), &[]))
         }
     };
+    let failure = cell.outcome.failure();
+    let (not_checked, error) = match cell.outcome.clone() {
+        Outcome::Passed(gaps) => (gaps, None),
+        Outcome::EditsUnused => (vec!["the edited files, none of which is used there".into()], None),
+        Outcome::Failed(_) => (Vec::new(), None),
+        Outcome::Refused(why) => (Vec::new(), Some(why)),
+    };
     CellView {
-        reproduce: cell.failure.is_some().then(command),
-        builder: sweep.recipe.builder,
-        instances: cell.count,
-        ok: cell.failure.is_none(),
-        findings: cell.failure.iter().cloned().collect(),
         source,
+        builder: sweep.builder.name(),
+        instances: cell.count,
+        ok: failure.is_none() && error.is_none(),
+        findings: failure.into_iter().cloned().collect(),
+        not_checked,
+        error,
+        reproduce: failure.map(|_| command),
     }
 }
 
-/// The grid, and the smallest failure of each row.
+/// The grid, and the first failure and the first refusal of each row.
 fn text(sweep: &Sweep, cells: &[Cell], summary: &Summary) -> Result<String, std::fmt::Error> {
     let row =
         |subject| cells.iter().zip(&summary.runs).filter(move |(cell, _)| cell.subject == subject);
+    let mark = |(cell, _): (&Cell, _)| match cell.outcome {
+        Outcome::Passed(_) => '.',
+        Outcome::EditsUnused => '-',
+        Outcome::Failed(_) => 'X',
+        Outcome::Refused(_) => '?',
+    };
     let counts: Vec<String> = sweep.counts.iter().map(u32::to_string).collect();
     let mut text = format!("N = {}\n", counts.join(" "));
     for &subject in &sweep.subjects {
-        let marks: String = row(subject).map(|(_, run)| if run.ok { '.' } else { 'X' }).collect();
-        writeln!(text, "{subject:>12} {marks}")?;
+        writeln!(text, "{subject:>12} {}", String::from_iter(row(subject).map(mark)))?;
     }
     for &subject in &sweep.subjects {
-        let failure = row(subject).find_map(|(cell, run)| {
-            Some((cell.count, cell.failure.as_ref()?, run.reproduce.as_ref()?))
-        });
+        let failure = row(subject)
+            .find_map(|(cell, run)| Some((cell.count, cell.outcome.failure()?, run.reproduce.as_ref()?)));
         if let Some((count, finding, command)) = failure {
-            writeln!(
-                text,
-                "FAIL {subject}, first at N = {count}\n  {}\n  reproduce: {command}",
-                FindingLine(finding)
-            )?;
+            let finding = FindingLine(finding);
+            writeln!(text, "FAIL {subject}, first at N = {count}\n  {finding}\n  reproduce: {command}")?;
+        }
+        if let Some((count, why)) = row(subject).find_map(|(cell, run)| Some((cell.count, run.error.as_ref()?))) {
+            writeln!(text, "not run: {subject} at N = {count}: {why}")?;
         }
     }
-    let Summary { builder, cases, failures, .. } = summary;
-    write!(text, "{} of {cases} cases passed with {builder}", cases - failures)?;
+    let Summary { builder, cases, runs, not_checked, .. } = summary;
+    let passed = runs.iter().filter(|run| run.ok).count();
+    write!(text, "{passed} of {cases} cases passed with {builder}")?;
     if *cases < sweep.counts.len() * sweep.subjects.len() {
         write!(text, "; a build passed its deadline, so the rest were not run")?;
     }
+    write!(text, "{}", NotChecked(not_checked))?;
     Ok(text)
 }

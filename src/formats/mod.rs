@@ -3,6 +3,7 @@
 //! A reader's errors are only ever shown to a person, so they are messages: each names the place in
 //! the file and the cause, and the caller adds the file's name.
 
+mod cleanup;
 pub mod csv;
 pub mod dump;
 mod file;
@@ -13,6 +14,7 @@ mod layout;
 pub mod obj;
 pub mod raw;
 mod runs;
+mod save;
 mod table;
 
 use std::path::Path;
@@ -20,10 +22,20 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::scene::MAX_INSTANCES;
-pub use file::read_text;
+pub use cleanup::{Cleanup, temporary_folder};
+pub use file::{decode, read_text};
 pub use folder::visible_files;
 pub use layout::NodeLayout;
+pub use save::{check_writable, save_instances, save_tree, tree_format, write_atomically};
 pub use table::{ExactFloat, parse_f32};
+
+/// How a fixture's file name ends.
+pub const FIXTURE_SUFFIX: &str = ".case.json";
+
+/// Whether a file's name says that it is a fixture.
+pub fn is_fixture_name(path: &Path) -> bool {
+    path.to_string_lossy().to_ascii_lowercase().ends_with(FIXTURE_SUFFIX)
+}
 
 /// What a file's extension says that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

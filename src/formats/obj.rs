@@ -17,7 +17,7 @@ use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 
 /// What of an OBJ file becomes one instance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ObjBoxes {
     /// Each triangle, after faces are split into fans
     #[default]

@@ -13,16 +13,13 @@ use crate::tlas::Aabb;
 const CORNER_BYTES: u32 = size_of::<Vec3>() as u32;
 
 /// Where the boxes lie in a raw file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RawLayout {
-    /// Raw boxes: bytes from one box to the next
-    #[arg(long, value_name = "BYTES", default_value_t = Self::default().stride)]
+    /// Bytes from one box to the next.
     pub stride: u32,
-    /// Raw boxes: bytes before the first box's min corner
-    #[arg(long, value_name = "BYTES", default_value_t = Self::default().offset)]
+    /// Bytes before the first box's min corner.
     pub offset: u32,
-    /// Raw boxes: bytes from a box's min corner to its max corner; 16 for padded vectors
-    #[arg(long, value_name = "BYTES", default_value_t = Self::default().max_offset)]
+    /// Bytes from a box's min corner to its max corner.
     pub max_offset: u32,
 }
 

@@ -1,137 +1,159 @@
 //! A user's own program as a builder: it is run as `PROGRAM INPUT.csv OUTPUT.tlas`.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::io::{ErrorKind, PipeReader, Read};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use crate::case::RunError;
-use crate::case::source::NodeLayout;
-use crate::formats::{csv, dump};
+use anyhow::{Context, anyhow, bail};
+
+use super::Progress;
+use crate::case::{Program, RunError};
+use crate::formats::{Cleanup, csv, dump, temporary_folder};
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
 
-/// How much of the end of a failed program's output is shown.
-const LOG_TAIL_BYTES: u64 = 1000;
+/// How much of the end of a program's output is kept.
+const LOG_TAIL_BYTES: usize = 1000;
+/// A process that has left the program's group can hold its output open for ever.
+const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(200);
 
-/// A program that reads our CSV and writes a dump.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExternalBuilder {
-    /// Its path, or it and its first arguments, quoted as for a shell. No shell sees them.
-    pub command: String,
-    /// How it lays its nodes out.
-    pub layout: NodeLayout,
+/// Runs the program on the valid instances. One that cannot start is refused, since that says
+/// nothing about the builder. The message of one that fails goes on, after its first line, with its
+/// command and its last output.
+pub(super) fn build(
+    program: &Program,
+    instances: &InstanceSet,
+    deadline: Duration,
+    progress: &Progress,
+) -> Result<Tlas, RunError> {
+    let start = || {
+        let (folder, removal) = temporary_folder()?;
+        let [input, output] = ["instances.csv", "tree.tlas"].map(|name| folder.join(name));
+        // Always the same seven columns: the id is the payload that the leaf must carry.
+        let live = instances.subset(&instances.live_rows()).without_names();
+        csv::write(&live, b',', &mut File::create(&input)?)?;
+        let (running, log) = Running::start(&program.command, [&input, &output])?;
+        anyhow::Ok((removal, output, running, log))
+    };
+    let (_removal, output, running, log) =
+        start().with_context(|| format!("cannot run {}", program.command))?;
+
+    let (failure, overran) = match running.wait(deadline, progress)? {
+        Some(status) if status.success() => match dump::read(&output, &program.layout) {
+            Ok(tlas) => return Ok(tlas),
+            Err(cause) => (format!("left no dump at the path of its last argument: {cause:#}"), None),
+        },
+        Some(status) => (format!("ended with {status}"), None),
+        None => (format!("was stopped at its deadline of {deadline:?}"), Some(deadline)),
+    };
+    let message = format!("the program {failure}\n$ {}\n{}", program.command, log.tail());
+    Err(RunError::BuildFailed { message: message.trim_end().into(), pass: None, overran })
 }
 
-impl ExternalBuilder {
-    /// Runs the program on the valid instances. One that cannot start is refused, since that says
-    /// nothing about the builder; the message of one that fails ends with its last output.
-    pub fn build(&self, set: &InstanceSet, deadline: Duration) -> Result<Tlas, RunError> {
-        let not_started = |cause: anyhow::Error| {
-            RunError::Refused(format!("cannot run {}: {cause:#}", self.command))
-        };
-        let folder = tempfile::tempdir().map_err(|cause| not_started(cause.into()))?;
-        let [input, output, log] =
-            ["instances.csv", "tree.tlas", "log.txt"].map(|name| folder.path().join(name));
-        write_input(set, &input).map_err(not_started)?;
-        let child = self.start([&input, &output], &log).map_err(not_started)?;
-
-        let failure = match Running(child).wait(deadline) {
-            Ok(Some(status)) if status.success() => match dump::read(&output, &self.layout) {
-                Ok(tlas) => return Ok(tlas),
-                Err(cause) => format!("left no dump at the path of its last argument: {cause:#}"),
-            },
-            Ok(Some(status)) => format!("ended with {status}"),
-            Ok(None) => format!("was stopped at its deadline of {deadline:?}"),
-            Err(cause) => format!("could not be waited for: {cause}"),
-        };
-        let message = format!("{} {failure}\n{}", self.command, tail(&log).unwrap_or_default());
-        Err(RunError::build_failed(message.trim_end().into()))
-    }
-
-    fn start(&self, files: [&Path; 2], log: &Path) -> anyhow::Result<Child> {
-        let words = match Path::new(&self.command) {
-            path if path.is_file() => Some(vec![self.command.clone()]),
-            _ => shlex::split(&self.command),
-        };
-        let Some([program, arguments @ ..]) = words.as_deref() else {
-            anyhow::bail!("it is empty, or a quote is not closed");
-        };
-        // A file, unlike a pipe, never fills up and blocks the program.
-        let log = File::create(log)?;
-        let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .args(files)
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log);
-        #[cfg(unix)]
-        unix::isolate(&mut command);
-        command.spawn().map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound if Path::new(program).is_file() && !program.contains('/') => {
-                anyhow::anyhow!("it is not on the PATH; write ./{program}")
-            }
-            _ => cause.into(),
-        })
-    }
+/// A program that is stopped, with whatever it started, when this is dropped.
+struct Running {
+    child: Child,
+    group: Option<Cleanup>,
 }
-
-/// Always the same seven columns: the id is the payload that the leaf must carry.
-fn write_input(set: &InstanceSet, path: &Path) -> anyhow::Result<()> {
-    let live = set.subset(&set.live_rows()).without_names();
-    csv::write(&live, b',', &mut File::create(path)?)
-}
-
-fn tail(path: &Path) -> std::io::Result<String> {
-    let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LOG_TAIL_BYTES)))?;
-    let mut bytes = Vec::new();
-    file.take(LOG_TAIL_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into())
-}
-
-/// A program that is stopped, with whatever it started, if it still runs when this is dropped.
-struct Running(Child);
 
 impl Running {
+    fn start(line: &str, files: [&Path; 2]) -> anyhow::Result<(Self, Log)> {
+        let words = if Path::new(line).is_file() { Some(vec![line.into()]) } else { shlex::split(line) };
+        let Some([program, arguments @ ..]) = words.as_deref() else {
+            bail!("it is empty, or a quote is not closed");
+        };
+        let (reader, writer) = std::io::pipe()?;
+        let mut command = Command::new(program);
+        command.args(arguments).args(files);
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let (child, group) = Cleanup::register(|| process_group::spawn(command))
+            .map_err(|cause| why_not_started(program, cause))?;
+        Ok((Self { child, group: Some(group) }, Log::follow(reader)))
+    }
+
     /// `None` if the deadline passes first.
-    fn wait(mut self, deadline: Duration) -> std::io::Result<Option<ExitStatus>> {
+    fn wait(mut self, deadline: Duration, progress: &Progress) -> Result<Option<ExitStatus>, RunError> {
         let started = Instant::now();
         loop {
-            let (status, elapsed) = (self.0.try_wait()?, started.elapsed());
+            let status = self.child.try_wait().context("the program could not be waited for")?;
+            let elapsed = started.elapsed();
             if status.is_some() || elapsed >= deadline {
                 return Ok(status);
             }
+            progress.go_on()?;
             // A sweep runs thousands of short builds, so the first looks come soon.
-            std::thread::sleep(
-                (elapsed / 8).clamp(Duration::from_micros(200), Duration::from_millis(20)),
-            );
+            let pause = (elapsed / 8).clamp(Duration::from_micros(200), Duration::from_millis(20));
+            std::thread::sleep(pause);
         }
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Ok(None) = self.0.try_wait() {
-            #[cfg(unix)]
-            unix::kill_group(&self.0);
-            // Either fails only if the program has just ended by itself.
-            let _ = self.0.kill().and_then(|()| self.0.wait());
+        self.group = None;
+        // Either fails only if the program has ended already.
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// "No such file" is also what the system says of a script whose interpreter is missing.
+fn why_not_started(program: &str, cause: std::io::Error) -> anyhow::Error {
+    let mut start = Vec::new();
+    let exists = File::open(program).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
+    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    match first_line.strip_prefix(b"#!").map(String::from_utf8_lossy) {
+        _ if cause.kind() != ErrorKind::NotFound || !exists => cause.into(),
+        _ if !program.contains('/') => anyhow!("it is not on the PATH; write ./{program}"),
+        Some(interpreter) if interpreter.ends_with('\r') => {
+            anyhow!("the script has Windows (CRLF) line ends; save it with LF")
         }
+        Some(interpreter) => anyhow!("its interpreter, {}, was not found", interpreter.trim()),
+        None => cause.into(),
+    }
+}
+
+/// The end of a program's output. A thread drains the pipe, so the program never blocks on it.
+struct Log {
+    tail: Arc<Mutex<Vec<u8>>>,
+    /// Disconnects at the end of the output.
+    ended: mpsc::Receiver<()>,
+}
+
+impl Log {
+    fn follow(mut pipe: PipeReader) -> Self {
+        let (tail, (reading, ended)) = (Arc::<Mutex<Vec<u8>>>::default(), mpsc::channel());
+        let shared = Arc::clone(&tail);
+        std::thread::spawn(move || {
+            let (_reading, mut chunk) = (reading, vec![0; 1 << 16]);
+            while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+                let mut tail = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                tail.extend(&chunk[..length]);
+                let excess = tail.len().saturating_sub(LOG_TAIL_BYTES);
+                tail.drain(..excess);
+            }
+        });
+        Self { tail, ended }
+    }
+
+    fn tail(self) -> String {
+        _ = self.ended.recv_timeout(LAST_OUTPUT_WAIT);
+        let tail = self.tail.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(&tail).replace("\r\n", "\n")
     }
 }
 
 #[cfg(unix)]
-mod unix {
+mod process_group {
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
 
-    /// Gives the program a process group, so that a wrapper script's children can be stopped too.
-    pub fn isolate(command: &mut Command) {
+    /// Starts the program in a group of its own, and returns the means to stop all of that group.
+    pub fn spawn(mut command: Command) -> std::io::Result<(Child, impl FnOnce())> {
         command.process_group(0);
-        // The terminal's Ctrl-C does not reach that group, so the program ends when we do.
+        // Even if we are killed outright, the program itself ends.
         #[cfg(target_os = "linux")]
         // SAFETY: the closure makes one system call, which is allowed between fork and exec.
         unsafe {
@@ -140,10 +162,19 @@ mod unix {
                 Ok(())
             });
         }
+        let child = command.spawn()?;
+        let group = child.id().cast_signed();
+        // SAFETY: no memory is passed. The id is not given out again while the group has a member.
+        Ok((child, move || _ = unsafe { libc::killpg(group, libc::SIGKILL) }))
     }
+}
 
-    pub fn kill_group(child: &Child) {
-        // SAFETY: no memory is passed. The child is not yet reaped, so the group is still its own.
-        unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };
+#[cfg(not(unix))]
+mod process_group {
+    use std::process::{Child, Command};
+
+    /// The console's Ctrl-C reaches the program and its children by itself.
+    pub fn spawn(mut command: Command) -> std::io::Result<(Child, impl FnOnce())> {
+        Ok((command.spawn()?, || ()))
     }
 }

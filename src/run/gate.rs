@@ -1,117 +1,88 @@
 //! The A/B ray gate, as the window and `check --rays` run it.
 
-use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::{Progress, Runner};
-use crate::case::{Builder, Recipe, Report, RunError};
-use crate::oracle::Finding;
+use crate::case::{Builder, GateRun, Report, RunError};
 use crate::oracle::traversal::{self, GateReport};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, Tlas};
 
-/// One run of the gate.
-#[derive(Clone, Debug, Serialize)]
-pub struct GateRun {
-    /// The adapter that traced the rays. `None` where the CPU twin had to, because there is no
-    /// adapter or the work is too much for it.
-    pub adapter: Option<String>,
-    /// What the rays found and what they cost.
-    #[serde(flatten)]
-    pub report: GateReport,
-}
-
-impl fmt::Display for GateRun {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let GateReport { rays, brute_forced, costs, disagreements, .. } = &self.report;
-        let verdict = if disagreements.is_empty() { "all agree" } else { "some disagree" };
-        let place = self.adapter.as_deref().unwrap_or("the CPU");
-        write!(out, "{rays} rays on {place}, {brute_forced} against brute force: {verdict}")?;
-        if let [Some(a), Some(b)] = costs.map(|cost| cost.mean_visited()) {
-            let [worst_a, worst_b] = costs.map(|cost| cost.worst_visited);
-            write!(out, "; nodes a ray: A {a:.1} (worst {worst_a}), B {b:.1} (worst {worst_b})")?;
+/// Sends the same `count` rays through the report's tree, as A, and through B, which is a tree of
+/// the same instances.
+///
+/// The CPU twin traces them where there is no adapter or it cannot hold the trees, and the result
+/// says so. A GPU that fails is an error, unless a broken tree can explain that.
+pub fn gate(
+    runner: &mut Runner,
+    a: &Report,
+    b: &Arc<Tlas>,
+    count: u32,
+    progress: &Progress,
+) -> Result<GateRun, RunError> {
+    let (instances, trees) = (&*a.case.instances, [a.tree.tlas(), b]);
+    let problem = match on_device(runner, instances, trees, count, progress) {
+        Ok(run) => return Ok(run),
+        Err(RunError::NoGpu(why)) if runner.options().adapter.is_none() => why,
+        Err(RunError::Refused(why)) => why,
+        Err(RunError::BuildFailed { message, .. }) if a.is_broken() => message,
+        Err(RunError::BuildFailed { message, .. }) => {
+            return Err(RunError::NoGpu(format!("the GPU did not finish the rays: {message}")));
         }
-        Ok(())
-    }
+        Err(error) => return Err(error),
+    };
+    let twin = |rays: &[Ray], query| Ok(trees.map(|tree| traversal::trace_all(tree, rays, query)));
+    let report = send_rays(instances, trees, count, progress, twin)?;
+    Ok(GateRun { adapter: None, gpu_problem: Some(problem), report })
 }
 
-impl Runner {
-    /// Sends the same `count` rays through trees A and B of the instances.
-    pub fn gate(
-        &mut self,
-        instances: &InstanceSet,
-        trees: [&Arc<Tlas>; 2],
-        count: u32,
-        progress: &Progress,
-    ) -> Result<GateRun, RunError> {
-        let run = |trace: &mut Trace<'_>| {
-            let mut done = 0;
-            traversal::gate(instances, trees.map(Arc::as_ref), count, |rays, query| {
-                progress.step("tracing rays", done, count.into())?;
-                done += rays.len() as u64;
-                trace(rays, query)
-            })
-        };
-        let size = instances.len();
-        let on_device = self.upload_trees(size, trees).and_then(|(adapter, buffers)| {
-            let report = run(&mut |rays, query| self.trace_rays(size, &buffers, rays, query))?;
-            Ok(GateRun { adapter: Some(adapter), report })
-        });
-        on_device.or_else(|_| {
-            let twin =
-                |rays: &[Ray], query| trees.map(|tree| traversal::trace_all(tree, rays, query));
-            Ok(GateRun { adapter: None, report: run(&mut |rays, query| Ok(twin(rays, query)))? })
-        })
-    }
-
-    /// Runs the gate with the report's tree as A. B is the legacy tree, or the oracle's where A is.
-    pub(crate) fn add_gate(
-        &mut self,
-        report: &mut Report,
-        count: u32,
-        progress: &Progress,
-    ) -> Result<(), RunError> {
-        let is_legacy =
-            report.case.recipe().is_some_and(|recipe| recipe.builder == Builder::Legacy);
-        let other = Recipe::of(if is_legacy { Builder::Oracle } else { Builder::Legacy });
-        let instances = &report.case.instances;
-        let other = Arc::new(self.build_tlas(instances, &other)?);
-        let run = self.gate(instances, [report.tree.tlas(), &other], count, progress)?;
-
-        let consequence = report.is_broken();
-        let findings = run.report.disagreements.iter().map(|wrong| wrong.finding(instances));
-        report.findings.extend(findings.map(|finding| Finding { consequence, ..finding }));
-        report.gate = Some(run);
-        Ok(())
-    }
-
-    fn upload_trees(
-        &mut self,
-        size: usize,
-        trees: [&Arc<Tlas>; 2],
-    ) -> Result<(String, [wgpu::Buffer; 2]), RunError> {
-        let [a, b] = trees.map(Arc::clone);
-        self.on_device(size, move |session| {
-            Ok((session.gpu.name(), [session.tracer.upload(&a)?, session.tracer.upload(&b)?]))
-        })
-    }
-
-    fn trace_rays(
-        &mut self,
-        size: usize,
-        trees: &[wgpu::Buffer; 2],
-        rays: &[Ray],
-        query: Query,
-    ) -> Traced {
-        let ([a, b], rays) = (trees.clone(), rays.to_vec());
-        self.on_device(size, move |session| {
-            Ok([session.tracer.trace(&a, &rays, query)?, session.tracer.trace(&b, &rays, query)?])
-        })
-    }
+/// Runs the gate if the report's criteria ask for it. B is the legacy tree, or the oracle's where A is.
+pub(super) fn add_to(
+    runner: &mut Runner,
+    mut report: Report,
+    progress: &Progress,
+) -> Result<Report, RunError> {
+    let Some(count) = report.case.criteria.rays else { return Ok(report) };
+    let is_legacy = report.case.builder() == Some(&Builder::LEGACY);
+    let other = if is_legacy { Builder::ORACLE } else { Builder::LEGACY };
+    let other = Arc::new(runner.build(&other, &report.case.instances, progress)?);
+    let run = gate(runner, &report, &other, count, progress)?;
+    let findings = run.findings(&report, false);
+    report.findings.extend(findings.into_iter().map(|(_, finding)| finding));
+    Ok(Report { gate: Some(run), ..report })
 }
 
-/// A batch's results in A and in B.
-type Traced = Result<[Vec<RayResult>; 2], RunError>;
-type Trace<'a> = dyn FnMut(&[Ray], Query) -> Traced + 'a;
+fn on_device(
+    runner: &mut Runner,
+    instances: &InstanceSet,
+    trees: [&Arc<Tlas>; 2],
+    count: u32,
+    progress: &Progress,
+) -> Result<GateRun, RunError> {
+    let (size, [a, b]) = (instances.len(), trees.map(Arc::clone));
+    let (adapter, buffers) = runner.on_device(size, move |device| {
+        Ok((device.gpu.name(), [device.tracer.upload(&a)?, device.tracer.upload(&b)?]))
+    })?;
+    let report = send_rays(instances, trees, count, progress, |rays, query| {
+        let ([a, b], rays) = (buffers.clone(), rays.to_vec());
+        runner.on_device(size, move |device| {
+            Ok([device.tracer.trace(&a, &rays, query)?, device.tracer.trace(&b, &rays, query)?])
+        })
+    })?;
+    Ok(GateRun { adapter: Some(adapter), gpu_problem: None, report })
+}
+
+fn send_rays(
+    instances: &InstanceSet,
+    trees: [&Arc<Tlas>; 2],
+    count: u32,
+    progress: &Progress,
+    mut trace: impl FnMut(&[Ray], Query) -> Result<[Vec<RayResult>; 2], RunError>,
+) -> Result<GateReport, RunError> {
+    let mut done = 0;
+    traversal::gate(instances, trees.map(Arc::as_ref), count, |rays, query| {
+        progress.step("tracing rays", done, count.into())?;
+        done += rays.len() as u64;
+        trace(rays, query)
+    })
+}

@@ -1,20 +1,34 @@
-//! One run: the device's thread, the build, the pass checks, the race hunt, the ray gate, timing.
+//! One run: the device's thread, the build, the pass checks, the race hunt, the ray gate and timing.
+//!
+//! [`check`] takes a case to its report, on a [`Runner`].
 
+mod check;
+mod device;
 mod download;
 mod external;
 mod gate;
 pub mod passes;
+mod primitive;
 mod progress;
+mod race;
 mod repeater;
-pub(crate) mod runner;
+mod runner;
 mod sampler;
+mod task;
 mod timer;
+mod timing;
+mod worker;
 
+pub use check::check;
+pub use device::{Adapter, Device, shaders};
 pub use download::Download;
-pub use external::ExternalBuilder;
-pub use gate::GateRun;
+pub use gate::gate;
+pub use primitive::Primitive;
 pub use progress::{Progress, Status};
-pub use repeater::{RepeatScore, Repeater};
-pub use runner::{Adapter, Phase, Runner, RunnerOptions, Timings};
+pub use repeater::Repeater;
+pub use runner::{Runner, RunnerOptions};
 pub use sampler::{Quota, Sampler, Spread};
-pub use timer::{PendingTime, Timer};
+pub use task::{Same, Task};
+pub use timer::Timer;
+pub use timing::{TimedPart, Timing, time_build};
+pub use worker::{WorkerThread, unparker};

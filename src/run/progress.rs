@@ -29,7 +29,6 @@ impl Progress {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// The latest status.
     pub fn status(&self) -> Status {
         self.lock().clone()
     }
@@ -37,6 +36,11 @@ impl Progress {
     /// Posts a status, and fails if the work should stop.
     pub fn step(&self, label: impl Into<String>, done: u64, total: u64) -> Result<(), RunError> {
         *self.lock() = Status { label: label.into(), done, total };
+        self.go_on()
+    }
+
+    /// Fails if the work should stop.
+    pub fn go_on(&self) -> Result<(), RunError> {
         if self.cancelled.load(Ordering::Relaxed) { Err(RunError::Cancelled) } else { Ok(()) }
     }
 
@@ -46,8 +50,8 @@ impl Progress {
         Self { cancelled: Arc::clone(&self.cancelled), status: Arc::default() }
     }
 
-    /// The flag that [`Progress::cancel`] sets, for a signal handler.
-    pub(crate) fn cancel_flag(&self) -> Arc<AtomicBool> {
+    /// The flag that [`Progress::cancel`] sets.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.cancelled)
     }
 

@@ -5,7 +5,7 @@ use egui::{Atom, Button, Ui, vec2};
 use crate::app::command::{Action, Command, MENUS};
 use crate::app::pane::Pane;
 use crate::app::widgets::quiet_button;
-use crate::case::source::Source;
+use crate::case::Source;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.scope(|ui| {

@@ -18,8 +18,6 @@ use super::{format, widgets};
 /// The menus and the toolbar share a row if there is this much room, and more for long names.
 const ONE_ROW: f32 = 1065.0;
 const LETTER_WIDTH: f32 = 6.5;
-/// Longer names of scenes and sides are cut short.
-const LONGEST_NAME: usize = 20;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let session = &pane.state.session;
@@ -28,7 +26,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         session.side_name(Side::A),
         session.side_name(Side::B),
     ];
-    let letters: usize = names.iter().map(|name| name.chars().count().min(LONGEST_NAME)).sum();
+    let letters: usize = names.iter().map(|name| name.chars().count().min(format::LONGEST_NAME)).sum();
     let frame = Frame::NONE.fill(Palette::of(ui).chrome);
     Panel::top("toolbar").frame(frame.inner_margin(Margin::symmetric(8, 6))).show(ui, |ui| {
         if ui.available_width() >= ONE_ROW + LETTER_WIDTH * letters as f32 {
@@ -74,15 +72,23 @@ fn tools(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn outcome(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette) = (pane.state, Palette::of(ui));
     let errors = state.errors();
-    let judged = Side::BOTH.map(|side| state.session.is_judged(side));
+    let judged = Side::BOTH.map(|side| state.session.judged(side).is_some());
+    let is_building = Side::BOTH.into_iter().any(|side| state.session.is_building(side));
+    let has_gaps = !state.not_checked().is_empty();
     let (verdict, colour) = match judged {
         _ if errors > 0 => {
             (format!("✗ {}", format::counted(errors, "error", "errors")), palette.error)
         }
+        [true, true] if state.session.ray_checks.is_pending() => ("Tracing rays…".into(), palette.weak),
+        [true, true] if has_gaps => ("○ Partly checked".into(), palette.warning),
         [true, true] => ("✓ Valid".into(), palette.good),
-        [true, false] => ("✓ A valid".into(), palette.weak),
-        [false, true] => ("✓ B valid".into(), palette.weak),
+        _ if is_building && (judged == [false; 2] || has_gaps) => ("Building…".into(), palette.weak),
+        [true, false] | [false, true] if is_building => {
+            let [done, other] = if judged[Side::A] { Side::BOTH } else { [Side::B, Side::A] };
+            (format!("{done} valid, {other} building…"), palette.weak)
+        }
         [false, false] => ("Not judged".into(), palette.weak),
+        [a, _] => (format!("{} not judged", if a { Side::B } else { Side::A }), palette.warning),
     };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let verdict = RichText::new(verdict).font(theme::bold(12.5)).color(colour);

@@ -21,16 +21,20 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
                 &format!("{side}{stale}: {problem}"),
                 |_| {},
             );
-        } else if let Some(fault) = state.tree(side).and_then(|tree| tree.case.recipe()?.fault) {
+        } else if let Some(fault) = state.tree(side).and_then(|tree| tree.case.author()?.edits()?.fault) {
             let text = format!("{side} has the fault {fault} planted. {}", fault.description());
             line(ui, ("fault", side), palette.warning, &text, |_| {});
         }
         // A hunt speaks only of the tree that it ended with, so its line goes when that tree does.
-        let hunted = state.tree(side).filter(|_| state.session.is_judged(side));
-        if let Some(repeats) = hunted.and_then(|tree| tree.repeats) {
+        if let Some(repeats) = state.session.judged(side).and_then(|tree| tree.repeats) {
             let colour = if repeats.failures > 0 { palette.error } else { palette.good };
             line(ui, ("hunt", side), colour, &format!("{side}: {repeats}"), |_| {});
         }
+    }
+    let unrelated = state.session.current_comparison().and_then(|it| it.different_instances.as_ref());
+    let unrelated = unrelated.map(|how| format!("{how}, so their costs do not compare."));
+    for (place, text) in state.not_checked().into_iter().chain(unrelated).enumerate() {
+        line(ui, ("caveat", place), palette.warning, &text, |_| {});
     }
     let (colour, text) = match &state.notice {
         Some(Notice::Information(text)) => (palette.good, text),

@@ -5,7 +5,7 @@ use egui::{Button, DragValue, Ui, vec2};
 use crate::app::command::{Action, Command};
 use crate::app::pane::Pane;
 use crate::app::{format, widgets};
-use crate::case::source::{Sample, Source};
+use crate::case::{Sample, Source};
 use crate::scene::{Generator, GeneratorSpec};
 
 pub fn name(source: &Source) -> String {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     if let Some(action) = widgets::choice(
         ui,
         "Scene",
-        &format::shortened(&name(source), super::LONGEST_NAME),
+        &format::shortened(&name(source), format::LONGEST_NAME),
         choices,
     ) {
         pane.act(action);

@@ -2,21 +2,19 @@
 
 use egui::{Button, RichText, Ui};
 
-use crate::app::command::Action;
-use crate::app::files::Purpose;
+use crate::app::command::{Action, Dialog, Purpose};
 use crate::app::model::SideRequest;
 use crate::app::pane::Pane;
 use crate::app::side::Side;
-use crate::app::state::Dialog;
 use crate::app::theme::Palette;
 use crate::app::{format, widgets};
 use crate::case::{Builder, Fault, Settings};
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
     let session = &pane.state.session;
-    let current = &session.request.sides[side];
+    let current = session.request.side(side);
     widgets::badge(ui, side);
-    let mut name = RichText::new(format::shortened(&session.side_name(side), super::LONGEST_NAME));
+    let mut name = RichText::new(format::shortened(&session.side_name(side), format::LONGEST_NAME));
     if current.settings().is_some_and(|settings| settings.fault.is_some()) {
         name = name.color(Palette::of(ui).warning);
     }
@@ -34,11 +32,20 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
                 pane.act(Action::Configure(side, request));
             }
         };
-        for (request, help) in session.scene().iter().flat_map(|scene| scene.own_trees()) {
-            offer(ui, request.clone(), (request.name(), help.into()));
+        let scene = session.scene();
+        let stored = scene.and_then(|scene| scene.stored.as_ref()).map(|_| SideRequest::Stored);
+        let replay = scene.filter(|it| it.is_fixture()).map(|_| SideRequest::Build(Settings::default()));
+        for (request, help) in [
+            (stored, "The tree as the file holds it."),
+            (replay, "A fresh build with the fixture's builder and shaders."),
+            (session.request.users_own().cloned(), "What you chose last."),
+        ] {
+            if let Some(request) = request {
+                offer(ui, request.clone(), (request.name(), help.into()));
+            }
         }
-        for builder in Builder::ALL {
-            offer(ui, builder.into(), format::described(&builder));
+        for builder in Builder::BUILT_IN {
+            offer(ui, builder.clone().into(), format::described(builder));
         }
         ui.separator();
         ui.weak("Fault specimens");

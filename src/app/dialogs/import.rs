@@ -8,7 +8,8 @@ use egui::{Button, DragValue, Grid, Id, Ui};
 use crate::app::command::Action;
 use crate::app::pane::Pane;
 use crate::app::widgets;
-use crate::case::source::{NodeLayout, SourceOptions};
+use crate::case::SourceOptions;
+use crate::formats::NodeLayout;
 
 const FORM: &str = "import form";
 
@@ -103,7 +104,7 @@ fn fields(ui: &mut Ui, form: &mut Form) -> bool {
         "In bytes: from box to box, before the first box, and from min to max.",
     );
     ui.horizontal(|ui| {
-        let raw = &mut form.options.raw;
+        let raw = &mut form.options;
         for (name, bytes) in [
             ("stride", &mut raw.stride),
             ("offset", &mut raw.offset),

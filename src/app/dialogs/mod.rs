@@ -6,9 +6,8 @@ mod shortcuts;
 
 use egui::{Align2, Frame, Id, LayerId, Modal, Order, Ui};
 
-use super::command::Action;
+use super::command::{Action, Dialog};
 use super::pane::Pane;
-use super::state::Dialog;
 use super::theme::{self, Palette};
 
 pub fn show(ui: &Ui, pane: &mut Pane<'_>) {

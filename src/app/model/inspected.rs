@@ -6,9 +6,9 @@ use anyhow::{Context, ensure};
 
 use super::SideRequest;
 use crate::app::format;
-use crate::case::{Recipe, Report};
+use crate::case::{Builder, Report};
 use crate::oracle::lbvh::{self, Pairs};
-use crate::oracle::{Kind, Survey};
+use crate::oracle::Survey;
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row, Tlas};
 use crate::viz::{Hulls, Tree};
@@ -16,9 +16,12 @@ use crate::viz::{Hulls, Tree};
 /// How many of the costliest nodes are kept, of each kind.
 const COSTLIEST: usize = 50;
 
+#[derive(Clone)]
 pub struct Inspected {
     /// What was asked for.
     pub request: SideRequest,
+    /// How often the side had been asked to build again.
+    pub revision: u32,
     report: Report,
     /// The report's tree.
     pub survey: Arc<Survey>,
@@ -81,6 +84,7 @@ impl Inspected {
         flagged.dedup();
         Self {
             request,
+            revision: 0,
             report,
             survey,
             keys,
@@ -94,6 +98,14 @@ impl Inspected {
         }
     }
 
+    pub(super) fn at_revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+
+    pub(super) fn with_stack(&self, entries: u32) -> Self {
+        Self { report: self.report.clone().with_stack(entries), ..self.clone() }
+    }
+
     pub fn instances(&self) -> &InstanceSet {
         &self.case.instances
     }
@@ -104,10 +116,8 @@ impl Inspected {
 
     /// Whether its nodes were split by Morton code, or should have been.
     pub fn is_lbvh(&self) -> bool {
-        self.case
-            .recipe()
-            .filter(|recipe| recipe.external.is_none())
-            .map_or(self.has_lbvh_layout, |recipe| recipe.builder.is_lbvh())
+        let is_ours = |_: &&Builder| self.case.foreign_layout().is_none();
+        self.case.author().filter(is_ours).map_or(self.has_lbvh_layout, Builder::is_lbvh)
     }
 
     /// Where a node starts in the buffer, or in the file that it came from.
@@ -117,13 +127,9 @@ impl Inspected {
             .map_or(Tlas::byte_offset(node), |layout| layout.byte_offset(node))
     }
 
-    pub fn build_failed(&self) -> bool {
-        self.findings.counts().contains_key(&Kind::BuildFailed)
-    }
-
-    /// How it was built, if that happened here and gave a tree.
-    pub fn timed_recipe(&self) -> Option<&Recipe> {
-        self.case.recipe().filter(|_| self.request.settings().is_some() && !self.build_failed())
+    /// Who built it, if that happened here and gave a tree.
+    pub fn built_here(&self) -> Option<&Builder> {
+        self.case.builder().filter(|_| !self.build_failed())
     }
 
     /// The instance in a leaf, unless its payload belongs to none.

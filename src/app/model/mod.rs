@@ -1,23 +1,23 @@
 //! What the window asks for, and the results that worker threads make of it.
 
-mod comparison;
+mod advance;
+mod debug_tasks;
+mod event;
 mod inspected;
-mod lab;
-mod lane;
 mod player;
 mod ray_checks;
 mod request;
 mod scene;
 mod session;
 mod timing;
+mod topology;
 mod wording;
 
-pub use comparison::Comparison;
+pub use debug_tasks::SweepRun;
+pub use event::{Event, repainter};
 pub use inspected::Inspected;
-pub use lab::SweepRun;
-pub use lane::{Lane, Same, Task};
-pub use player::Player;
 pub use ray_checks::GateResult;
 pub use request::{Launch, SideRequest};
-pub use session::{Event, Session};
-pub use timing::{Scaling, Timing};
+pub use session::Session;
+pub use timing::Scaling;
+pub use topology::Topology;

@@ -1,13 +1,14 @@
 //! Rays through the two trees: what a sample of them costs, and the A/B gate.
 
 use std::sync::Arc;
+use std::task::Waker;
 
 use super::Inspected;
-use super::lane::{Lane, Same, Task};
 use crate::app::side::Side;
+use crate::case::{Comparison, GateRun};
 use crate::oracle::Finding;
 use crate::oracle::traversal::RayCost;
-use crate::run::{GateRun, Runner, Status};
+use crate::run::{Runner, Same, Status, Task, WorkerThread, gate};
 
 /// The gate's rays, until the user says otherwise.
 const USUAL_RAYS: u32 = 100_000;
@@ -22,18 +23,18 @@ pub struct RayChecks {
     /// Whether every new pair of trees goes through the gate.
     pub gate_is_on: bool,
     pub gate_rays: u32,
-    sampler: Lane<()>,
+    thread: WorkerThread<()>,
     costs: [Task<Same<Inspected>, RayCost>; 2],
     gate: Task<([Same<Inspected>; 2], u32), GateResult>,
 }
 
 impl RayChecks {
     /// With a number of rays, the gate is on from the start.
-    pub(super) fn new(context: &egui::Context, rays: Option<u32>) -> Self {
+    pub(super) fn new(waker: &Waker, rays: Option<u32>) -> Self {
         Self {
             gate_is_on: rays.is_some(),
             gate_rays: rays.unwrap_or(USUAL_RAYS),
-            sampler: Lane::new(context, || ()),
+            thread: WorkerThread::spawn(waker, || ()),
             costs: Default::default(),
             gate: Task::default(),
         }
@@ -52,6 +53,17 @@ impl RayChecks {
             None if self.gate.is_busy() => "Tracing…",
             None => "It runs once both trees are built and at rest.",
         })
+    }
+
+    /// Whether the gate is on and has yet to speak of the trees on show.
+    pub fn is_pending(&self) -> bool {
+        self.gate_is_on && self.gate.value().is_none() && self.gate.error().is_none()
+    }
+
+    /// What the gate was to check and did not.
+    pub fn not_checked(&self) -> Vec<String> {
+        let failed = self.gate.error().map(|why| format!("the rays: {why}"));
+        self.gate.value().map_or(Vec::from_iter(failed), |gate| gate.run.not_checked())
     }
 
     pub fn findings(&self) -> &[(Side, Finding)] {
@@ -74,7 +86,7 @@ impl RayChecks {
             match tree {
                 None => *cost = Task::default(),
                 Some(_) if cost.is_busy() => {}
-                Some(tree) => cost.ask(&self.sampler, Same(tree), |(), Same(tree), _| {
+                Some(tree) => cost.ask(&self.thread, Same(tree), |(), Same(tree), _| {
                     Ok(RayCost::of_sample(tree.survey.tlas(), tree.instances()))
                 }),
             }
@@ -82,7 +94,7 @@ impl RayChecks {
     }
 
     /// `trees` are those on show, once neither is about to be replaced.
-    pub(super) fn advance_gate(&mut self, lane: &Lane<Runner>, trees: Option<[Arc<Inspected>; 2]>) {
+    pub(super) fn advance_gate(&mut self, thread: &WorkerThread<Runner>, trees: Option<[Arc<Inspected>; 2]>) {
         let Some(trees) = trees.filter(|_| self.gate_is_on) else {
             self.gate = Task::default();
             return;
@@ -91,11 +103,14 @@ impl RayChecks {
         if !self.gate.was_asked(&key) {
             self.gate.discard_value();
         }
-        self.gate.ask(lane, key, |runner, ([Same(a), Same(b)], rays), progress| {
-            let (instances, trees) = (a.instances(), [a.survey.tlas(), b.survey.tlas()]);
-            let run = runner.gate(instances, trees, rays, progress)?;
-            let wrong = run.report.disagreements.iter();
-            let findings = wrong.map(|ray| (Side::BOTH[ray.side], ray.finding(instances)));
+        self.gate.ask(thread, key, |runner, ([Same(a), Same(b)], rays), progress| {
+            if let Some(how) = Comparison::different_instances([&a, &b]) {
+                anyhow::bail!("{how}, so their rays cannot agree");
+            }
+            anyhow::ensure!(!a.build_failed() && !b.build_failed(), "a build gave no tree");
+            let run = gate(runner, &a, b.survey.tlas(), rays, progress)?;
+            let findings = run.findings(&a, b.is_broken()).into_iter();
+            let findings = findings.map(|(side, finding)| (Side::BOTH[side], finding));
             Ok(GateResult { findings: findings.collect(), run })
         });
         self.gate.poll();

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::scene::{Scene, SceneKey, Stored};
+use super::scene::{Scene, SceneKey};
 use crate::app::format;
 use crate::app::preferences::Tab;
 use crate::app::side::Side;
-use crate::case::source::Source;
-use crate::case::{Builder, CaseOptions, Criteria, Settings};
+use crate::case::{Builder, CaseOptions, Criteria, Settings, Source, Stored};
 use crate::run::RunnerOptions;
 
 /// What the window opens on.
@@ -27,36 +26,45 @@ pub struct Launch {
     /// Which device builds.
     #[command(flatten)]
     pub device: RunnerOptions,
+    /// Where shrunk cases are kept. Without it, they go when the window does.
+    #[arg(skip)]
+    pub shrunk_folder: Option<PathBuf>,
 }
 
 /// Where one side's tree comes from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SideRequest {
+    /// Settings that choose no builder replay the open fixture.
     Build(Settings),
     /// The tree in the open dump or fixture.
     Stored,
-    /// A fresh build with the open fixture's settings, under these.
-    Replay(Settings),
-    /// A dump of its own, whatever scene is open.
+    /// A dump of its own.
     Dump(PathBuf),
 }
 
 impl From<Builder> for SideRequest {
     fn from(builder: Builder) -> Self {
-        Self::Build(Settings { builder: Some(builder), ..Settings::default() })
+        Self::Build(Settings::of(builder))
     }
 }
 
 impl SideRequest {
     pub fn settings(&self) -> Option<&Settings> {
         match self {
-            Self::Build(settings) | Self::Replay(settings) => Some(settings),
+            Self::Build(settings) => Some(settings),
             Self::Stored | Self::Dump(_) => None,
         }
     }
 
     pub fn needs_gpu(&self) -> bool {
-        matches!(self, Self::Build(Settings { builder, builder_cmd: None, .. }) if builder.is_none_or(Builder::is_gpu))
+        self.settings().is_some_and(|it| {
+            it.chooses_builder() && it.builder_cmd.is_none() && it.builder.as_ref().is_none_or(Builder::is_gpu)
+        })
+    }
+
+    /// Whether it builds with the user's shaders or program.
+    pub fn is_users_own(&self) -> bool {
+        self.settings().is_some_and(|it| it.shaders.is_some() || it.builder_cmd.is_some())
     }
 
     pub fn name(&self) -> String {
@@ -66,9 +74,9 @@ impl SideRequest {
                 format!("Shaders in {}", format::file_name(folder))
             }
             Self::Build(Settings { builder_cmd: Some(_), .. }) => "Your program".into(),
-            Self::Build(settings) => format::described(&settings.builder.unwrap_or_default()).0,
+            Self::Build(Settings { builder: Some(builder), .. }) => format::described(builder).0,
+            Self::Build(_) => "Replay".into(),
             Self::Stored => "Stored tree".into(),
-            Self::Replay(_) => "Replay".into(),
             Self::Dump(path) => format::file_name(path),
         }
     }
@@ -77,53 +85,110 @@ impl SideRequest {
 pub struct Request {
     pub scene: SceneKey,
     pub criteria: Criteria,
-    pub sides: [SideRequest; 2],
     /// The tab on show and the side in focus. Costly work waits until someone looks.
     pub watched: Option<(Tab, Side)>,
+    sides: [SideRequest; 2],
+    /// The builder that the user chose last for each side. It comes back after a stored tree.
+    chosen: [Option<Settings>; 2],
+    /// The user's shaders or program, which stay on offer after another builder is chosen.
+    own: Option<SideRequest>,
+    /// The side whose builder goes on into the fixture that is being opened.
+    pub(super) carried: Option<Side>,
+    /// What the command line said, until the user asks for something else. So long, an option that
+    /// would not be used is refused, as by `check`.
+    pub(super) as_launched: Option<Settings>,
 }
 
 impl Request {
-    /// Puts a tree that came with a new scene on side A, beside the builder that it is best compared
-    /// with. What the command line chose for the first scene stays.
-    pub fn suit(&mut self, scene: &Scene, last: Option<&Scene>) {
-        let usual: [SideRequest; 2] = [Builder::default().into(), Builder::Legacy.into()];
-        let [a, b] = &mut self.sides;
-        let chosen = |side: &SideRequest, usual| last.is_none() && side != usual;
-        let suited = match (&scene.stored, a.settings().filter(|_| chosen(a, &usual[0])).cloned()) {
-            (Some(Stored::Fixture(_)), Some(settings)) => {
-                [SideRequest::Replay(settings), Builder::Oracle.into()]
-            }
-            (Some(Stored::Fixture(_)), None) => [SideRequest::Stored, Builder::Oracle.into()],
-            (Some(Stored::Dump(_)), Some(settings)) => {
-                [SideRequest::Stored, SideRequest::Build(settings)]
-            }
-            (Some(Stored::Dump(_)), None) => [SideRequest::Stored, Builder::default().into()],
-            (None, _) if last.is_some_and(|last| last.stored.is_some()) => usual.clone(),
-            (None, _) => return,
-        };
-        let [suited_a, suited_b] = suited;
-        *a = suited_a;
-        if !(chosen(b, &usual[1]) || matches!(b, SideRequest::Dump(_))) {
-            *b = suited_b;
+    pub fn side(&self, side: Side) -> &SideRequest {
+        &self.sides[side]
+    }
+
+    pub fn users_own(&self) -> Option<&SideRequest> {
+        self.own.as_ref()
+    }
+
+    /// Takes the user's choice for a side.
+    pub fn configure(&mut self, side: Side, request: SideRequest) {
+        let names_builder = |it: &&Settings| it.builder.is_some() || it.brings_code();
+        if let Some(settings) = request.settings().filter(names_builder) {
+            self.chosen[side] = Some(settings.clone());
         }
+        if request.is_users_own() {
+            self.own = Some(request.clone());
+        }
+        (self.sides[side], self.as_launched) = (request, None);
+    }
+
+    /// Puts another builder in the place of one that cannot run, without taking that for a choice.
+    pub(super) fn substitute(&mut self, side: Side, builder: Builder) {
+        self.sides[side] = builder.into();
+    }
+
+    /// Gives each side its tree in a new scene. A tree that came with the scene goes on side A,
+    /// beside the builder that it is best compared with. A side keeps the builder that the user chose.
+    pub(super) fn assign_sides(&mut self, scene: &Scene) {
+        let chosen = |side: Side| self.chosen[side].clone().map(SideRequest::Build);
+        let is_asked = |it: &Settings| *it != Settings::default() || self.criteria.repeat.is_some();
+        let launched = self.as_launched.clone().filter(is_asked).map(SideRequest::Build);
+        let (a, usual_b) = match scene.stored {
+            None => (chosen(Side::A).unwrap_or(Builder::GPU.into()), Builder::LEGACY.into()),
+            Some(Stored::Dump(_)) => {
+                (SideRequest::Stored, launched.and(chosen(Side::A)).unwrap_or(Builder::GPU.into()))
+            }
+            Some(Stored::Fixture(_)) => (launched.unwrap_or(SideRequest::Stored), Builder::ORACLE.into()),
+        };
+        let mut sides = [a, chosen(Side::B).unwrap_or(usual_b)];
+        // A dump is of one scene, so it stays only beside another dump, which may be a later frame.
+        let keeps_dump = self.as_launched.is_some() || matches!(scene.stored, Some(Stored::Dump(_)));
+        let dump = matches!(self.sides[Side::B], SideRequest::Dump(_)) && keeps_dump;
+        let carried = self.carried.take().filter(|_| scene.is_fixture());
+        for side in carried.into_iter().chain(dump.then_some(Side::B)) {
+            sides[side] = self.sides[side].clone();
+        }
+        self.sides = sides;
+    }
+
+    /// The settings and criteria that a side's case is opened with.
+    pub(super) fn options(&self, side: Side) -> (Settings, Criteria) {
+        let is_unused = |it: &Settings| !self.sides.contains(&SideRequest::Build(it.clone()));
+        let launched = self.as_launched.clone().filter(|_| side == Side::A);
+        let own = self.sides[side].settings().cloned();
+        // The command line's hunt is of side A. On B it would rebuild the legacy tree as often.
+        let is_hunted = side == Side::A && (own.is_some() || launched.is_some());
+        let repeat = self.criteria.repeat.filter(|_| is_hunted);
+        (own.or(launched.filter(is_unused)).unwrap_or_default(), Criteria { repeat, ..self.criteria })
+    }
+
+    /// Whether `--against` must be of use to the scene itself.
+    pub(super) fn is_strict(&self) -> bool {
+        self.as_launched.is_some() && !matches!(self.sides[Side::B], SideRequest::Dump(_))
     }
 }
 
 impl From<&Launch> for Request {
     fn from(Launch { source, versus, versus_dump, options, .. }: &Launch) -> Self {
-        let a = match &options.settings {
-            settings if *settings == Settings::default() => Builder::default().into(),
-            settings => SideRequest::Build(settings.clone()),
-        };
-        let b =
-            versus_dump.clone().map_or(versus.unwrap_or(Builder::Legacy).into(), SideRequest::Dump);
-        let (source, reading) = (source.clone().unwrap_or_default(), options.reading.clone());
-        Self {
-            scene: SceneKey { source, reading, revision: 0, first_rows: None },
+        let (reading, settings) = (options.reading.clone(), options.settings.clone());
+        let scene = source.clone().unwrap_or_default();
+        let mut request = Self {
+            scene: SceneKey { source: scene, reading, revision: 0, first_rows: None },
             // The window runs the gate itself, between its two sides.
             criteria: Criteria { rays: None, ..options.criteria },
-            sides: [a, b],
             watched: None,
+            sides: [Builder::GPU.into(), Builder::LEGACY.into()],
+            chosen: [None, None],
+            own: None,
+            carried: None,
+            as_launched: None,
+        };
+        if settings.builder.is_some() || settings.brings_code() {
+            request.configure(Side::A, SideRequest::Build(settings.clone()));
         }
+        if let Some(b) = versus_dump.clone().map(SideRequest::Dump).or(versus.clone().map(Into::into)) {
+            request.configure(Side::B, b);
+        }
+        // With no source, the import options are meant for a file that is yet to be opened.
+        request.as_launched = Some(settings).filter(|_| source.is_some() || versus_dump.is_some());
+        request
     }
 }

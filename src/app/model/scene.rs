@@ -1,13 +1,8 @@
-//! The loaded source, and the tree that each side makes of it.
+//! The open source.
 
 use std::sync::Arc;
 
-use anyhow::bail;
-
-use super::{Inspected, SideRequest};
-use crate::case::source::{Loaded, Source, SourceOptions};
-use crate::case::{Case, CaseOptions, Criteria, Fixture, Origin};
-use crate::run::{Progress, Runner};
+use crate::case::{Input, Report, RunError, Source, SourceOptions, Stored};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 
@@ -41,96 +36,45 @@ impl SceneKey {
     }
 }
 
-/// The tree that came with the instances.
-#[derive(Clone)]
-pub enum Stored {
-    Dump(Origin),
-    Fixture(Arc<Fixture>),
-}
-
-#[derive(Clone)]
 pub struct Scene {
     pub key: SceneKey,
+    /// What both sides open their cases from.
+    pub input: Input,
     pub instances: Arc<InstanceSet>,
     pub bounds: Aabb,
-    /// Every row of the source.
-    pub whole: Arc<InstanceSet>,
     pub stored: Option<Stored>,
+    /// The source with every row.
+    whole: Input,
 }
 
 impl Scene {
-    /// Reads the source, unless `last` holds it already.
-    pub fn load(key: SceneKey, last: Option<&Self>) -> anyhow::Result<Self> {
+    /// Reads the source, unless `last` holds it already. The import options stay from file to file,
+    /// so an `--against` that is of no use here is passed on, to be refused, only if `is_strict`.
+    pub fn load(key: SceneKey, last: Option<&Self>, is_strict: bool) -> Result<Self, RunError> {
         let has_source =
             |last: &&Self| key == SceneKey { first_rows: key.first_rows, ..last.key.clone() };
-        let (whole, stored) = match last.filter(has_source) {
-            Some(last) => (last.whole.clone(), last.stored.clone()),
-            None => match key.source.load(&key.reading)? {
-                Loaded::Instances(instances) => (Arc::new(instances), None),
-                Loaded::Dump(dump) => {
-                    let origin = Origin::Dump { tree: dump.tree, layout: dump.layout };
-                    (Arc::new(dump.instances), Some(Stored::Dump(origin)))
-                }
-                Loaded::Fixture(fixture) => {
-                    (fixture.instances.clone(), Some(Stored::Fixture(fixture.into())))
-                }
-            },
-        };
-        let instances =
-            key.first_rows.map_or(whole.clone(), |rows| Arc::new(whole.first(rows as usize)));
-        Ok(Self { key, bounds: instances.bounds(), instances, whole, stored })
+        let whole = last.filter(has_source).map(|last| last.whole.clone()).unwrap_or_else(|| {
+            let mut reading = key.reading.clone();
+            reading.against.take_if(|_| !is_strict && !key.source.is_dump(&key.reading));
+            Input::new(key.source.clone(), reading)
+        });
+        whole.contents()?;
+        let input = key.first_rows.map_or(Ok(whole.clone()), |rows| whole.first_rows(rows as usize))?;
+        let contents = input.contents()?.clone();
+        let (instances, stored) = (contents.instances, contents.stored);
+        Ok(Self { key, input, bounds: instances.bounds(), instances, stored, whole })
+    }
+
+    pub fn all_rows(&self) -> &InstanceSet {
+        self.whole.contents().map_or(&self.instances, |contents| &contents.instances)
+    }
+
+    pub fn is_fixture(&self) -> bool {
+        matches!(self.stored, Some(Stored::Fixture(_)))
     }
 
     /// Whether a tree was made of just these instances.
-    pub fn is_under(&self, tree: &Inspected) -> bool {
+    pub fn is_under(&self, tree: &Report) -> bool {
         Arc::ptr_eq(&self.instances, &tree.case.instances)
-    }
-
-    /// What a side can show only of this scene, each with its tooltip.
-    pub fn own_trees(&self) -> Vec<(SideRequest, &'static str)> {
-        let stored = (SideRequest::Stored, "The tree as the file holds it.");
-        let replay = (
-            SideRequest::Replay(Default::default()),
-            "A fresh build with the fixture's builder and shaders.",
-        );
-        match self.stored {
-            None => Vec::new(),
-            Some(Stored::Dump(_)) => vec![stored],
-            Some(Stored::Fixture(_)) => vec![stored, replay],
-        }
-    }
-
-    /// Builds or reads a side's tree, and has it judged.
-    pub fn inspect(
-        &self,
-        request: SideRequest,
-        criteria: Criteria,
-        runner: &mut Runner,
-        progress: &Progress,
-    ) -> anyhow::Result<Inspected> {
-        let settings = request.settings().cloned().unwrap_or_default();
-        let options = CaseOptions { settings, criteria, reading: self.key.reading.clone() };
-        let source = self.key.source.to_string();
-        let over_scene =
-            |origin| Case { source, instances: self.instances.clone(), origin, criteria };
-        let case = match (&request, &self.stored) {
-            (SideRequest::Build(_), _) => over_scene(Origin::Build(options.recipe()?)),
-            (SideRequest::Stored, Some(Stored::Dump(origin))) => over_scene(origin.clone()),
-            (SideRequest::Stored, Some(Stored::Fixture(fixture))) => {
-                return Ok(Inspected::new(request, fixture.stored_report()));
-            }
-            (SideRequest::Replay(_), Some(Stored::Fixture(fixture))) => fixture.replay(&options)?,
-            (SideRequest::Dump(path), _) => {
-                match Case::open(&Source::File(path.clone()), &options)? {
-                    case if case.recipe().is_none() => case,
-                    _ => bail!(
-                        "{} is no tree dump; one that is not a .tlas file needs a layout",
-                        path.display()
-                    ),
-                }
-            }
-            _ => bail!("{} holds no such tree", self.key.source),
-        };
-        Ok(Inspected::new(request, runner.check(&case, progress)?))
     }
 }

@@ -3,14 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
-
 use super::scene::Scene;
 use crate::app::format;
 use crate::app::side::Side;
-use crate::case::Recipe;
-use crate::case::source::Source;
-use crate::run::{Progress, Quota, Runner, Spread, Timings};
+use crate::case::{Builder, Source};
+use crate::run::{Progress, Quota, Runner, Timing, time_build};
 use crate::scene::{GeneratorSpec, InstanceSet};
 
 /// As many samples are taken as fit in this time.
@@ -21,45 +18,17 @@ const LONGEST_SCALING_MICROS: f64 = 100_000.0;
 const SCALING_COUNTS: [u32; 12] =
     [3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
 
-pub struct Timing {
-    pub whole: Spread,
-    /// The rounds of one pass are added up. A build with no phases is its own.
-    pub phases: Vec<(String, Spread)>,
-    pub loops_bounded: bool,
-}
-
-impl Timing {
-    pub fn measure(
-        runner: &mut Runner,
-        instances: &Arc<InstanceSet>,
-        recipe: &Recipe,
-        progress: &Progress,
-    ) -> anyhow::Result<Self> {
-        let stop = progress.cancel_flag();
-        let quota = Quota { samples: MOST_SAMPLES, time: SAMPLING_TIME, stop };
-        let timings = runner.time(instances, recipe, &quota)?;
-        progress.step(progress.status().label, 0, 0)?;
-        Ok(Self::of(timings.context("this adapter has no timestamp queries")?))
-    }
-
-    fn of(Timings { whole, phases, loops_bounded, .. }: Timings) -> Self {
-        let mut passes: Vec<(String, Vec<Duration>)> = Vec::new();
-        for phase in phases {
-            let name = phase.name.trim_end_matches(char::is_numeric).trim_end();
-            match passes.iter_mut().find(|(pass, _)| pass == name) {
-                Some((_, sums)) => {
-                    sums.iter_mut().zip(phase.samples).for_each(|(sum, time)| *sum += time)
-                }
-                None => passes.push((name.into(), phase.samples)),
-            }
-        }
-        if passes.is_empty() {
-            passes.push(("whole build".into(), whole.clone()));
-        }
-        let phases =
-            passes.into_iter().map(|(name, samples)| (name, Spread::of(samples))).collect();
-        Self { whole: Spread::of(whole), phases, loops_bounded }
-    }
+pub fn measure(
+    runner: &mut Runner,
+    builder: &Builder,
+    instances: &Arc<InstanceSet>,
+    progress: &Progress,
+) -> anyhow::Result<Timing> {
+    let quota = Quota { samples: MOST_SAMPLES, time: SAMPLING_TIME, stop: progress.cancel_flag() };
+    let (timing, _) = time_build(runner, builder, instances, &quota, progress)?;
+    // A cancelled quota gives too few samples.
+    progress.go_on()?;
+    Ok(timing)
 }
 
 /// Each side's median time against N.
@@ -74,7 +43,7 @@ impl Scaling {
     pub fn measure(
         runner: &mut Runner,
         scene: &Scene,
-        mut recipes: [Option<Recipe>; 2],
+        mut builders: [Option<Builder>; 2],
         progress: &Progress,
     ) -> anyhow::Result<Self> {
         let mut scaling = Self::default();
@@ -83,18 +52,18 @@ impl Scaling {
             progress.step(label, done, SCALING_COUNTS.len() as u64)?;
             let instances = Arc::new(match scene.key.source {
                 Source::Generator(spec) => GeneratorSpec { count, ..spec }.generate(),
-                _ => scene.whole.first(count as usize),
+                _ => scene.all_rows().first(count as usize),
             });
             for side in Side::BOTH {
-                let Some(recipe) = &recipes[side] else { continue };
+                let Some(builder) = &builders[side] else { continue };
                 let micros =
-                    Timing::measure(runner, &instances, recipe, &progress.silent())?.whole.median;
+                    measure(runner, builder, &instances, &progress.silent())?.whole.median;
                 if micros > 0.0 && !instances.is_empty() {
                     scaling.points[side].push([instances.len() as f64, micros]);
                 }
-                recipes[side].take_if(|_| micros > LONGEST_SCALING_MICROS);
+                builders[side].take_if(|_| micros > LONGEST_SCALING_MICROS);
             }
-            if instances.len() < count as usize || recipes == [None, None] {
+            if instances.len() < count as usize || builders == [None, None] {
                 break;
             }
         }

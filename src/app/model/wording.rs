@@ -1,10 +1,9 @@
 //! What the session is doing, and why a result is missing, in words.
 
 use super::Session;
+use super::event::CANCELLED;
 use crate::app::side::Side;
 use crate::run::{Adapter, Status};
-
-pub(super) const CANCELLED: &str = "Cancelled. Reload (F5) starts it again.";
 
 impl Session {
     /// The most basic piece of work in hand.
@@ -24,7 +23,7 @@ impl Session {
         let (status, what) = basic
             .into_iter()
             .chain(self.ray_checks.status())
-            .chain(self.lab.status())
+            .chain(self.debug.status())
             .find_map(|(status, what)| Some((status?, what)))?;
         Some(Status {
             label: format!("{what} {}", status.label).trim().to_owned() + "…", ..status
@@ -36,13 +35,13 @@ impl Session {
     }
 
     pub fn side_name(&self, side: Side) -> String {
-        self.player.tree(side).map_or(&self.request.sides[side], |tree| &tree.request).name()
+        self.player.tree(side).map_or(self.request.side(side), |tree| &tree.request).name()
     }
 
     /// The adapter that builds, once it is open.
     pub fn adapter(&self) -> Option<String> {
-        let Adapter { name, subgroup_widths: [narrowest, widest], is_software, .. } =
-            self.adapter.value()?;
+        let adapter @ Adapter { name, is_software, .. } = self.adapter.value()?;
+        let [narrowest, widest] = adapter.subgroup_widths();
         let widths = if narrowest == widest {
             widest.to_string()
         } else {
@@ -77,7 +76,7 @@ impl Session {
 
     pub fn why_untimed(&self, side: Side) -> String {
         match (self.tree(side), self.sides[side].timing.error()) {
-            (Some(tree), _) if tree.timed_recipe().is_none() => {
+            (Some(tree), _) if tree.built_here().is_none() => {
                 "No build ran here to be timed.".into()
             }
             _ if self.player.is_playing() => "Pause to time the passes.".into(),

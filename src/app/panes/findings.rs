@@ -28,7 +28,7 @@ pub fn rows(state: &State) -> Vec<(Side, &Finding)> {
 fn is_shared(state: &State, finding: &Finding) -> bool {
     let has_it =
         |side| state.tree(side).is_some_and(|tree| tree.findings.listed().contains(finding));
-    matches!(finding.kind, Kind::InvalidInstance | Kind::Outlier | Kind::EqualCodes)
+    matches!(finding.kind, Kind::InvalidInstance | Kind::DamagedSource | Kind::Outlier | Kind::EqualCodes)
         && Side::BOTH.into_iter().all(has_it)
 }
 
@@ -45,6 +45,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         return widgets::hint(
             ui,
             match state.trees().next() {
+                Some(_) if Side::BOTH.iter().any(|&side| state.session.judged(side).is_none()) || !state.not_checked().is_empty() => {
+                    "Nothing was found in what has been checked."
+                }
                 Some(_) => {
                     "Nothing to report: every instance is in one leaf, and every box is the exact union of its children."
                 }
@@ -53,6 +56,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         );
     }
     for (side, tree) in state.trees() {
+        if state.session.judged(side).is_none() {
+            ui.colored_label(palette.warning, format!("{side}'s findings are of its last build."));
+        }
         let capped =
             tree.findings.counts().iter().filter(|(_, count)| **count > Findings::LISTED_PER_KIND);
         let capped: Vec<String> =

@@ -43,17 +43,15 @@ const QUANTITIES: [Quantity; 3] = [
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.horizontal(|ui| controls(ui, pane));
-    let Some(beat) = pane.state.session.player.beat() else {
-        return widgets::hint(
-            ui,
-            "Play moves, adds and removes this scene's instances. A is rebuilt on the GPU in every frame; B is the legacy tree, edited in place.",
-        );
+    let Some(history) = pane.state.session.player.history() else {
+        let what = "Play moves, adds and removes this scene's instances. A is rebuilt on the GPU in every frame; B is the legacy tree, edited in place.";
+        return widgets::hint(ui, pane.state.session.why_no_playback().unwrap_or(what.into()));
     };
     ui.spacing_mut().item_spacing.x = 18.0;
     ui.columns(QUANTITIES.len(), |columns| {
         for (ui, quantity) in columns.iter_mut().zip(&QUANTITIES) {
             ui.spacing_mut().item_spacing.x = 8.0;
-            plot(ui, &beat.history, quantity);
+            plot(ui, history, quantity);
         }
     });
 }
@@ -89,7 +87,7 @@ fn progress(state: &State, palette: &Palette) -> Option<RichText> {
         let text = format!("✗ Frame {} is bad in {side}: {}", format::count(frame), error.message);
         return Some(RichText::new(text).color(palette.error));
     }
-    let history = &player.beat()?.history;
+    let history = player.history()?;
     let FrameStats { frame, instances, .. } = history.frames().next_back()?;
     let judged = history.frames().filter(|stats| stats.b.uploaded_bytes.is_some()).count();
     Some(RichText::new(format!(

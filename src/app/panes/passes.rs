@@ -9,15 +9,15 @@ use crate::app::format;
 use crate::app::pane::Pane;
 use crate::app::theme::{self, Palette};
 use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
-use crate::run::passes::{self, Scalar, Trace, TracedStep, Verdict};
+use crate::case::passes::{BufferTable, CheckedStep, PassChecks, Scalar, StepVerdict, Unwritten};
 
 /// The room beside a step's label, for its sign and the scrollbar.
 const STEP_MARGINS: f32 = 56.0;
 
-/// Where the user is in which trace.
+/// Where the user is in which run.
 #[derive(Clone, Default)]
 struct Cursor {
-    trace: Weak<Trace>,
+    checks: Weak<PassChecks>,
     step: usize,
     buffer: usize,
     element: Option<u32>,
@@ -25,22 +25,22 @@ struct Cursor {
 
 impl Cursor {
     /// At the step's first mismatch, if it has one.
-    fn at(trace: &Arc<Trace>, step: usize) -> Self {
-        let tables = trace.steps.get(step).map_or(&[][..], |step| &step.tables);
+    fn at(checks: &Arc<PassChecks>, step: usize) -> Self {
+        let tables = checks.steps.get(step).map_or(&[][..], |step| &step.tables);
         let first = tables
             .iter()
             .enumerate()
             .find_map(|(buffer, table)| Some((buffer, *table.mismatches().first()?)));
         let (buffer, element) = first.unzip();
-        Self { trace: Arc::downgrade(trace), step, buffer: buffer.unwrap_or_default(), element }
+        Self { checks: Arc::downgrade(checks), step, buffer: buffer.unwrap_or_default(), element }
     }
 }
 
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
-    if pane.state.session.lab.primitive.is_some() {
+    if pane.state.session.debug.primitive.is_some() {
         if ui.button("Back to the tree").clicked() {
-            pane.act(Action::TracePrimitive(None));
+            pane.act(Action::CheckPrimitive(None));
         }
         return;
     }
@@ -53,52 +53,52 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let (state, lab) = (pane.state, &pane.state.session.lab);
-    let trace = match lab.trace(state.tree(state.focus)) {
-        Ok(trace) if trace.steps.is_empty() => {
+    let (state, debug) = (pane.state, &pane.state.session.debug);
+    let checks = match debug.passes(state.tree(state.focus)) {
+        Ok(checks) if checks.steps.is_empty() => {
             return widgets::hint(ui, "This build has no passes.");
         }
-        Ok(trace) => trace,
+        Ok(checks) => checks,
         Err(why_not) => return widgets::hint(ui, why_not),
     };
     let id = ui.make_persistent_id("passes cursor");
     let kept = ui
         .data(|data| data.get_temp::<Cursor>(id))
-        .filter(|cursor| cursor.trace.ptr_eq(&Arc::downgrade(trace)));
-    let first_wrong = || trace.steps.iter().position(|step| step.verdict == Verdict::Wrong);
-    let mut cursor = kept.unwrap_or_else(|| Cursor::at(trace, first_wrong().unwrap_or_default()));
+        .filter(|cursor| cursor.checks.ptr_eq(&Arc::downgrade(checks)));
+    let first_wrong = || checks.steps.iter().position(|step| step.verdict == StepVerdict::Wrong);
+    let mut cursor = kept.unwrap_or_else(|| Cursor::at(checks, first_wrong().unwrap_or_default()));
 
-    let title = match lab.primitive {
+    let title = match debug.primitive {
         Some((primitive, count)) => {
             format!("The {} alone, N = {}", primitive.name(), format::count(count))
         }
         None => format!("Passes of {}", state.focus),
     };
     let frame = Frame::NONE.inner_margin(Margin { right: 6, ..Margin::ZERO });
-    let labels = trace.steps.iter().map(ToString::to_string).chain([title.clone()]);
+    let labels = checks.steps.iter().map(|step| step.label.clone()).chain([title.clone()]);
     let width = widgets::widest(ui, labels, &theme::BODY) + STEP_MARGINS;
     Panel::left("steps").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
-        if let Some(step) = steps(ui, &title, trace, cursor.step) {
-            cursor = Cursor::at(trace, step);
+        if let Some(step) = steps(ui, &title, checks, cursor.step) {
+            cursor = Cursor::at(checks, step);
         }
     });
     Frame::NONE.inner_margin(Margin { left: 8, ..Margin::ZERO }).show(ui, |ui| {
-        buffers(ui, &trace.steps[cursor.step], &mut cursor);
+        buffers(ui, &checks.steps[cursor.step], &mut cursor);
     });
     ui.data_mut(|data| data.insert_temp(id, cursor));
 }
 
 /// A sign, its colour, and what it means.
-fn verdict(step: &TracedStep, palette: &Palette) -> (&'static str, egui::Color32, &'static str) {
+fn verdict(step: &CheckedStep, palette: &Palette) -> (&'static str, egui::Color32, &'static str) {
     match step.verdict {
-        Verdict::Right => ("✓", palette.good, "It wrote what the oracle does for the same input."),
-        Verdict::Wrong => {
+        StepVerdict::Right => ("✓", palette.good, "It wrote what the oracle does for the same input."),
+        StepVerdict::Wrong => {
             ("✗", palette.error, "It did not write what the oracle does for the same input.")
         }
-        Verdict::BadInput => {
+        StepVerdict::BadInput => {
             ("⚠", palette.warning, "Its input breaks its contract, so nothing is expected of it.")
         }
-        Verdict::Unchecked => (
+        StepVerdict::Unchecked => (
             "○",
             palette.weak,
             "The oracle has no twin for it; a fault here shows in a later pass.",
@@ -107,22 +107,22 @@ fn verdict(step: &TracedStep, palette: &Palette) -> (&'static str, egui::Color32
 }
 
 /// Returns the step that was clicked.
-fn steps(ui: &mut Ui, title: &str, trace: &Trace, current: usize) -> Option<usize> {
+fn steps(ui: &mut Ui, title: &str, checks: &PassChecks, current: usize) -> Option<usize> {
     let palette = Palette::of(ui);
     let table = Table {
         id: "steps",
         columns: &[Column::rest(title)],
-        rows: trace.steps.len(),
+        rows: checks.steps.len(),
         selected: Some(current),
     };
     let active = table.show(ui, |row| {
-        let (sign, colour, _) = verdict(&trace.steps[row], palette);
-        [Cell::new(format!("{sign}  {}", trace.steps[row])).coloured(colour)]
+        let (sign, colour, _) = verdict(&checks.steps[row], palette);
+        [Cell::new(format!("{sign}  {}", checks.steps[row].label)).coloured(colour)]
     });
     active.filter(|(_, response)| response.clicked()).map(|(row, _)| row)
 }
 
-fn buffers(ui: &mut Ui, step: &TracedStep, cursor: &mut Cursor) {
+fn buffers(ui: &mut Ui, step: &CheckedStep, cursor: &mut Cursor) {
     let palette = Palette::of(ui);
     ui.horizontal(|ui| {
         for (buffer, table) in step.tables.iter().enumerate() {
@@ -158,8 +158,8 @@ fn word(scalar: Scalar, bits: u32) -> String {
 }
 
 /// A wide element has no room for a second set of columns, so its expected words follow those that differ.
-fn elements(ui: &mut Ui, buffer: &passes::Table, verdict: Verdict, selected: &mut Option<u32>) {
-    let is_checked = matches!(verdict, Verdict::Right | Verdict::Wrong);
+fn elements(ui: &mut Ui, buffer: &BufferTable, verdict: StepVerdict, selected: &mut Option<u32>) {
+    let is_checked = matches!(verdict, StepVerdict::Right | StepVerdict::Wrong);
     let (palette, shows_both) = (Palette::of(ui), is_checked && buffer.columns.len() == 1);
     let mut columns = vec![Column::text("Element", 74.0)];
     if shows_both {
@@ -175,12 +175,16 @@ fn elements(ui: &mut Ui, buffer: &passes::Table, verdict: Verdict, selected: &mu
     };
     let active = table.show(ui, |row| {
         let mut cells = vec![Cell::new(row).coloured(palette.weak)];
-        for (column, (&actual, &expected)) in
-            buffer.columns.iter().zip(buffer.actual(row).iter().zip(buffer.expected(row)))
-        {
+        for (place, column) in buffer.columns.iter().enumerate() {
+            let (actual, expected) = (buffer.actual(row)[place], buffer.expected(row)[place]);
+            let text = match buffer.unwritten(row, place) {
+                Some(Unwritten::Itself) => "never written".into(),
+                Some(Unwritten::Copied) if actual != expected => "copied garbage".into(),
+                _ => word(column.scalar, actual),
+            };
             let colour = if actual == expected { palette.text } else { palette.error };
             let (cell, wanted) = (
-                Cell::new(word(column.scalar, actual)).coloured(colour),
+                Cell::new(text).coloured(colour),
                 word(column.scalar, expected),
             );
             if shows_both {

@@ -80,7 +80,7 @@ fn figure(
     let palette = Palette::of(ui);
     // A tree that has lost instances is cheap, and that is no merit.
     let comparable =
-        state.session.sides_share_a_scene() && state.trees().all(|(_, tree)| !tree.is_broken());
+        state.session.sides_compare() && state.trees().all(|(_, tree)| !tree.is_broken());
     let change = match values {
         [Some(a), Some(b)] if comparable => {
             let colour = if a < b {
@@ -94,7 +94,12 @@ fn figure(
         }
         _ => RichText::new(""),
     };
-    let [a, b] = values.map(|value| RichText::new(value.map_or(format::NONE.into(), words)));
+    // The figure of a tree that is being replaced is struck out.
+    let [a, b] = Side::BOTH.map(|side| match (values[side].map(words), state.session.judged(side)) {
+        (Some(figure), Some(_)) => RichText::new(figure),
+        (Some(figure), None) => RichText::new(figure).weak().strikethrough(),
+        (None, _) => RichText::new(format::NONE),
+    });
     row(ui, RichText::new(name).weak(), help, [a, b, change]);
 }
 

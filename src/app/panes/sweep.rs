@@ -8,27 +8,42 @@ use crate::app::pane::Pane;
 use crate::app::preferences::Tab;
 use crate::app::theme::Palette;
 use crate::app::{format, widgets};
-use crate::case::source::Source;
-use crate::hunt::sweep::{Cell, Subject};
+use crate::case::Source;
+use crate::hunt::sweep::{Cell, Outcome, Subject};
 
 const NAME_WIDTH: f32 = 78.0;
+const OUTDATED_OPACITY: f32 = 0.4;
 
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
     pane.button(ui, Command::Sweep, Button::new(format!("Sweep {}", pane.state.focus)));
-    if let Some(run) = pane.state.session.lab.sweep_run() {
+    if let Some(run) = pane.state.session.debug.sweep_run() {
         let (cells, palette) = (run.cells(), Palette::of(ui));
-        let failed = cells.iter().filter(|cell| cell.failure.is_some()).count();
+        let failed = cells.iter().filter_map(|cell| cell.outcome.failure()).count();
+        let is_partial = |cell: &&Cell| match &cell.outcome {
+            Outcome::Passed(gaps) => !gaps.is_empty(),
+            other => other.failure().is_none(),
+        };
         let total = run.sweep.counts.len() * run.sweep.subjects.len();
-        let score =
+        let mut score =
             format!("{}: {} of {total} run, {failed} failed", run.request.name(), cells.len());
-        let colour = if failed > 0 { palette.error } else { palette.text };
+        let partial = Some(cells.iter().filter(is_partial).count()).filter(|&count| count > 0);
+        score.extend(partial.map(|count| format!(", {count} not fully checked")));
+        score.extend(pane.state.session.debug.not_swept().iter().map(|gap| format!("; not checked: {gap}")));
+        let colour = if pane.state.session.is_outdated(run) {
+            score = format!("Out of date, as {} has changed  ·  {score}", run.side);
+            palette.warning
+        } else if failed > 0 {
+            palette.error
+        } else {
+            palette.text
+        };
         ui.add(egui::Label::new(egui::RichText::new(score).color(colour)).truncate());
     }
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let Some(run) = pane.state.session.lab.sweep_run() else {
+    let Some(run) = pane.state.session.debug.sweep_run() else {
         let what = "A sweep checks the builder in focus on every generator at every edge N, and its sort and scan on their own.";
         return widgets::hint(ui, what);
     };
@@ -38,6 +53,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         (ui.available_width() - NAME_WIDTH - 8.0) / counts.len() as f32,
         (ui.available_height() / lines).floor().clamp(10.0, 22.0),
     );
+    if pane.state.session.is_outdated(run) {
+        ui.multiply_opacity(OUTDATED_OPACITY);
+    }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let (frame, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), lines * step.y), Sense::hover());
@@ -93,23 +111,30 @@ fn finished(ui: &Ui, pane: &mut Pane<'_>, run: &SweepRun, cell: &Cell, slot: Rec
         ui.make_persistent_id((cell.subject.to_string(), cell.count)),
         Sense::CLICK,
     );
-    let fill =
-        if cell.failure.is_some() { palette.error } else { palette.good.gamma_multiply(0.45) };
+    let fill = match &cell.outcome {
+        Outcome::Failed(_) => palette.error,
+        Outcome::Passed(gaps) if gaps.is_empty() => palette.good.gamma_multiply(0.45),
+        Outcome::Passed(_) | Outcome::Refused(_) => palette.warning.gamma_multiply(0.45),
+        Outcome::EditsUnused => palette.weak.gamma_multiply(0.45),
+    };
     painter.rect_filled(
         slot.shrink(0.75),
         1.5,
         if response.hovered() { palette.strong } else { fill },
     );
-    if cell.failure.is_some() {
+    if cell.outcome.failure().is_some() {
         for arm in [vec2(2.5, 2.5), vec2(2.5, -2.5)] {
             painter.line_segment([slot.center() - arm, slot.center() + arm], (1.2, palette.canvas));
         }
     }
     let words = || {
-        let outcome = cell
-            .failure
-            .as_ref()
-            .map_or("passed".into(), |failure| format!("failed: {}", failure.message));
+        let outcome = match &cell.outcome {
+            Outcome::Passed(gaps) if gaps.is_empty() => "passed".into(),
+            Outcome::Passed(gaps) => format!("passed; not checked: {}", gaps.join("; ")),
+            Outcome::EditsUnused => "uses none of the edited files".into(),
+            Outcome::Failed(failure) => format!("failed: {}", failure.message),
+            Outcome::Refused(why) => format!("was not run: {why}"),
+        };
         format!("{}, N = {} {outcome}", cell.subject, format::count(cell.count))
     };
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
@@ -122,7 +147,7 @@ fn finished(ui: &Ui, pane: &mut Pane<'_>, run: &SweepRun, cell: &Cell, slot: Rec
             pane.act(Action::Open(Source::Generator(run.sweep.spec(generator, cell.count))));
         }
         Subject::Primitive(primitive) => {
-            pane.act(Action::TracePrimitive(Some((primitive, cell.count))));
+            pane.act(Action::CheckPrimitive(Some((primitive, cell.count))));
             pane.act(Action::OpenTab(Tab::Passes));
         }
     }

@@ -2,12 +2,11 @@
 
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::app::model::Timing;
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{self, Palette};
 use crate::app::{format, widgets};
-use crate::run::Spread;
+use crate::run::{Spread, Timing};
 
 const NAME_GAP: f32 = 10.0;
 const VALUE_WIDTH: f32 = 56.0;
@@ -21,7 +20,7 @@ pub fn show(ui: &mut Ui, state: &State) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 19.0;
     let timings = Side::BOTH.into_iter().filter_map(|side| state.session.timing(side));
-    let names = timings.flat_map(|timing| &timing.phases).map(|(name, _)| name.clone());
+    let names = timings.flat_map(rows).map(|(name, _)| name.to_owned());
     let name_width = widgets::widest(ui, names, &theme::SMALL) + NAME_GAP;
     for side in Side::BOTH {
         ui.horizontal(|ui| {
@@ -36,11 +35,19 @@ pub fn show(ui: &mut Ui, state: &State) {
     }
 }
 
+/// A GPU build's passes, a CPU build's phases, or else the whole.
+fn rows(timing: &Timing) -> Vec<(&str, Spread)> {
+    match [&timing.passes, &timing.parts].into_iter().find(|parts| !parts.is_empty()) {
+        Some(parts) => parts.iter().map(|part| (part.name.as_str(), part.times)).collect(),
+        None => vec![("whole build", timing.whole)],
+    }
+}
+
 fn passes(ui: &mut Ui, side: Side, timing: &Timing, name_width: f32) {
     if timing.loops_bounded {
-        ui.small("With forced loop bounding, which costs time.");
+        ui.small("With the loop budget, which costs time.");
     }
-    let phases = &timing.phases;
+    let phases = &rows(timing);
     // One slow sample must not flatten every bar, so a whisker may run off the end.
     let longest = phases
         .iter()
@@ -60,8 +67,7 @@ fn passes(ui: &mut Ui, side: Side, timing: &Timing, name_width: f32) {
         if *p95 <= longest {
             painter.vline(x(p95), middle - 2.5..=middle + 2.5, (1.0, palette.text));
         }
-        let short = name.trim_start_matches("fused_");
-        painter.text(row.left_center(), Align2::LEFT_CENTER, short, theme::SMALL, palette.weak);
+        painter.text(row.left_center(), Align2::LEFT_CENTER, name, theme::SMALL, palette.weak);
         painter.text(row.right_center(), Align2::RIGHT_CENTER, &value, theme::SMALL, palette.text);
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name} {value}")));
         let [fastest, p95] = [*fastest, *p95].map(format::micros);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::accel::{FramePlan, TreeSource};
 
 /// One side's figures in one frame. Each is `None` until it is known, and in frames that the
-/// follower passed over.
+/// judge passed over.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SideStats {
     /// GPU time for a GPU build, if the device has timestamps. CPU time for the legacy tree: its
@@ -29,9 +29,8 @@ impl SideStats {
 }
 
 /// One frame's figures.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FrameStats {
-    /// Its number.
     pub frame: u32,
     /// N in that frame.
     pub instances: u32,
@@ -49,12 +48,15 @@ impl History {
     /// How many frames are kept.
     pub const LENGTH: usize = 2_000;
 
-    /// The frames.
     pub fn frames(&self) -> impl DoubleEndedIterator<Item = &FrameStats> {
         self.0.iter()
     }
 
+    /// Adds a frame, unless it is the last one again.
     pub(super) fn push(&mut self, stats: FrameStats) {
+        if self.0.back().is_some_and(|last| last.frame == stats.frame) {
+            return;
+        }
         if self.0.len() == Self::LENGTH {
             self.0.pop_front();
         }

@@ -1,27 +1,28 @@
 //! Playing a moving scene through the acceleration structure.
 //!
-//! Side A is rebuilt on the window's device at every step, and nothing here waits for it. A thread
-//! follows at its own pace: it takes the frame that is showing whenever it is free, brings the
-//! legacy tree of side B up to that frame, and judges both.
+//! One thread rebuilds side A for each frame. Another follows at its own pace: whenever it is free
+//! it takes the newest frame, brings the legacy tree of side B up to it, and judges both.
 
-mod follower;
+mod builder;
 mod history;
-mod stage;
+mod judge;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
+use std::task::Waker;
+use std::time::{Duration, Instant};
 
-pub use follower::Review;
+use builder::{BuiltFrame, FrameBuilder};
 pub use history::{FrameStats, History, SideStats};
+use judge::FrameJudge;
+pub use judge::JudgedFrame;
 
-use crate::case::{Case, Report, RunError};
+use crate::case::{Builder, Case, Report};
 use crate::gpu::Gpu;
-use crate::run::{Download, PendingTime, Timer};
+use crate::run::{Runner, RunnerOptions, Status, Task, WorkerThread};
 use crate::scene::animation::Animation;
-use crate::viz::FrameTime;
-use crate::viz::rays::{RayMode, RayTree, time_views};
-use follower::Follower;
-use stage::Stage;
+
+/// Endless playback builds a frame this often.
+const FRAME_TIME: Duration = Duration::from_micros(16_667);
 
 /// Which frames are judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,145 +34,127 @@ pub enum Judging {
     EveryFrame,
 }
 
-/// Where the frame under review is.
-enum Reviewing {
-    Nothing,
-    Downloading(u32, Download),
-    WithFollower,
-}
-
-/// One run through an animation. It stops for good at the first bad frame.
+/// One run through an animation, from frame 0. It stops for good at the first bad frame.
 pub struct Playback {
-    /// Which frames are judged. It may be changed at any time.
+    /// The frame to go to.
+    pub goal: u32,
     pub judging: Judging,
-    gpu: Gpu,
-    stage: Stage,
-    timer: Option<Timer>,
-    pending_times: VecDeque<(u32, PendingTime)>,
-    follower: Follower,
-    reviewing: Reviewing,
-    review: Option<Arc<Review>>,
+    builder: WorkerThread<FrameBuilder>,
+    /// Its key is the frame, and whether the tree is read back.
+    built: Task<(u32, bool), BuiltFrame>,
+    judge: WorkerThread<FrameJudge>,
+    judged: Task<u32, Arc<JudgedFrame>>,
     history: History,
+    next_due: Instant,
 }
 
 impl Playback {
-    /// Animates a case's instances and builds frame 0. Side A uses the case's builder and shaders
-    /// if they are a GPU's, otherwise `gpu`; on a device without subgroups it is the legacy tree.
-    pub fn new(gpu: &Gpu, case: &Case, seed: u64) -> Result<Self, RunError> {
+    /// The goal of playback that runs until it is paused.
+    pub const ENDLESS: u32 = u32::MAX;
+
+    /// Animates a case's instances. Side A keeps the case's builder if that runs shaders. `waker`
+    /// is woken whenever [`Playback::advance`] has something to do.
+    pub fn new(runner: Runner, case: &Case, seed: u64, waker: &Waker) -> Self {
         let animation = Arc::new(Animation::new(Arc::clone(&case.instances), seed));
-        let (stage, case) = Stage::new(gpu, case, Arc::clone(&animation))?;
-        let mut playback = Self {
+        let (shared, wanted, case) = (Arc::clone(&animation), case.builder().cloned(), case.clone());
+        Self {
+            goal: 0,
             judging: Judging::default(),
-            gpu: gpu.clone(),
-            stage,
-            timer: Timer::new(gpu),
-            pending_times: VecDeque::new(),
-            follower: Follower::spawn(case, animation, gpu.name()),
-            reviewing: Reviewing::Nothing,
-            review: None,
+            builder: WorkerThread::spawn(waker, || FrameBuilder::new(runner, wanted, shared)),
+            built: Task::default(),
+            judge: WorkerThread::spawn(waker, || FrameJudge::new(case, animation)),
+            judged: Task::default(),
             history: History::default(),
-        };
-        playback.advance()?;
-        Ok(playback)
+            next_due: Instant::now(),
+        }
     }
 
-    /// Edits, records and submits the next frame, unless [`Playback::can_step`] says no.
-    pub fn step(&mut self) -> Result<(), RunError> {
-        if self.can_step() {
+    /// Whether frames may be built on the device that draws, where a view can trace them with no
+    /// copy. Changed shaders stay off it, so that one that hangs cannot freeze the picture.
+    pub fn may_share(drawing: &Gpu, case: &Case, options: &RunnerOptions) -> bool {
+        let is_named = |wanted: &String| drawing.name().to_lowercase().contains(&wanted.to_lowercase());
+        case.builder().and_then(Builder::edits).is_none()
+            && options.adapter.as_ref().is_none_or(is_named)
+    }
+
+    /// Takes in what has finished and starts what is due. It never waits.
+    pub fn advance(&mut self) -> anyhow::Result<()> {
+        if self.judged.poll()
+            && let Some(frame) = self.judged.value()
+        {
+            let figures = (frame.a.metrics.sah, frame.b_stats);
+            self.history.amend(frame.number, |stats| (stats.a.sah, stats.b) = figures);
+        }
+        let has_built = self.built.poll();
+        if let Some(error) = self.built.error().or(self.judged.error()) {
+            anyhow::bail!("playback: {error}");
+        }
+        if self.failure().is_some() {
+            return Ok(());
+        }
+        if let Some(BuiltFrame { stats, readback, .. }) = self.built.value().filter(|_| has_built) {
+            self.history.push(*stats);
+            if let Some(readback) = readback.clone() {
+                self.judged.ask(&self.judge, stats.frame, move |judge, number, _| {
+                    Ok(Arc::new(judge.judge(number, &readback)?))
+                });
+            }
+        }
+        if let Some(work) = self.next_build().filter(|_| !self.built.is_busy()) {
+            let due = if self.goal == Self::ENDLESS { self.next_due } else { Instant::now() };
+            self.next_due = due.max(Instant::now()) + FRAME_TIME;
+            self.built.ask(&self.builder, work, move |builder, (frame, read_back), _| {
+                std::thread::sleep(due - Instant::now());
+                Ok(builder.build(frame, read_back)?)
+            });
+        }
+        Ok(())
+    }
+
+    /// The next frame, or else the one at rest again, to read it back for the judge.
+    fn next_build(&self) -> Option<(u32, bool)> {
+        let Some(last) = self.built.value() else { return Some((0, true)) };
+        let (frame, is_judge_free) = (last.stats.frame, !self.judged.is_busy());
+        let is_judged = self.judged().is_some_and(|judged| judged.number == frame);
+        let may_step = last.buffer.is_some() && (is_judged || self.judging == Judging::AsTimeAllows);
+        if frame < self.goal && may_step {
+            return Some((frame + 1, is_judge_free));
+        }
+        (is_judge_free && !is_judged).then_some((frame, true))
+    }
+
+    /// Advances until `is_done`, or until nothing is left to do. The waker must be this thread's
+    /// [`unparker`](crate::run::unparker).
+    pub fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) -> anyhow::Result<()> {
+        self.advance()?;
+        while self.status().is_some() && !is_done(self) {
+            std::thread::park();
             self.advance()?;
         }
         Ok(())
     }
 
-    /// Waits until the device has built the last step's tree.
-    pub fn finish_frame(&self) -> Result<(), RunError> {
-        Ok(self.gpu.wait()?)
+    /// `None` at rest.
+    pub fn status(&self) -> Option<Status> {
+        self.built.status().or_else(|| self.judged.status()).filter(|_| self.failure().is_none())
     }
 
-    /// False after a bad frame, and while [`Judging::EveryFrame`] waits for a verdict.
-    pub fn can_step(&self) -> bool {
-        self.failure().is_none() && (self.judging == Judging::AsTimeAllows || self.is_reviewed())
-    }
-
-    /// Collects timings and verdicts, without waiting. Call it until [`Playback::is_settled`].
-    pub fn poll(&mut self) -> Result<(), RunError> {
-        while let Some((frame, pending)) = self.pending_times.front()
-            && let Some(time) = pending.take()?
-        {
-            self.history.amend(*frame, |stats| stats.a.build_time = Some(time));
-            self.pending_times.pop_front();
-        }
-        if let Some(review) = self.follower.take_review()? {
-            self.history.amend(review.frame, |stats| {
-                (stats.a.sah, stats.b) = (review.a.metrics.sah, review.b_stats);
-            });
-            (self.review, self.reviewing) = (Some(Arc::new(review)), Reviewing::Nothing);
-        }
-        if let Reviewing::Downloading(frame, download) = &self.reviewing
-            && let Some(bytes) = download.take()?
-        {
-            self.follower.review(*frame, bytes);
-            self.reviewing = Reviewing::WithFollower;
-        }
-        if matches!(self.reviewing, Reviewing::Nothing)
-            && !self.is_reviewed()
-            && self.failure().is_none()
-        {
-            self.reviewing = Reviewing::Downloading(self.frame(), self.stage.download(&self.gpu));
-        }
-        Ok(())
-    }
-
-    /// Whether polling would change nothing until the next step.
-    pub fn is_settled(&self) -> bool {
-        self.pending_times.is_empty() && (self.is_reviewed() || self.failure().is_some())
-    }
-
-    /// The frame that [`Playback::tree`] holds.
-    pub fn frame(&self) -> u32 {
-        self.stage.frame()
-    }
-
-    /// Side A on the device, for a ray view. Its contents change with every step.
-    pub fn tree(&self) -> RayTree {
-        self.stage.tree()
+    /// The newest frame that was built, and its tree on the runner's device.
+    pub fn newest(&self) -> Option<(u32, Option<&wgpu::Buffer>)> {
+        self.built.value().map(|built| (built.stats.frame, built.buffer.as_ref()))
     }
 
     /// The latest frame that was judged, with both its trees.
-    pub fn review(&self) -> Option<&Arc<Review>> {
-        self.review.as_ref()
+    pub fn judged(&self) -> Option<&Arc<JudgedFrame>> {
+        self.judged.value()
     }
 
-    /// The bad frame's report. [`Fixture::of`](super::Fixture::of) exports it.
+    /// The bad frame's report.
     pub fn failure(&self) -> Option<&Report> {
-        self.review.as_ref()?.failure()
+        self.judged()?.failure()
     }
 
-    /// The figures of the latest frames.
     pub fn history(&self) -> &History {
         &self.history
-    }
-
-    /// The wall time of frames that are stepped, rebuilt and traced at 1080p with shadows, while
-    /// the judge follows.
-    pub fn time_frames(&mut self, frames: usize) -> Result<Vec<FrameTime>, RunError> {
-        time_views(&self.gpu.clone(), RayMode::Picture, frames, || {
-            self.poll()?;
-            if let Some(error) = self.failure().and_then(|report| report.findings.first_error()) {
-                return Err(RunError::build_failed(error.message.clone()));
-            }
-            self.step().map(|()| self.tree())
-        })
-    }
-
-    fn is_reviewed(&self) -> bool {
-        self.review.as_ref().is_some_and(|review| review.frame == self.frame())
-    }
-
-    fn advance(&mut self) -> Result<(), RunError> {
-        let (stats, pending) = self.stage.advance(&self.gpu, self.timer.as_ref())?;
-        self.pending_times.extend(pending.map(|pending| (stats.frame, pending)));
-        self.history.push(stats);
-        Ok(())
     }
 }

@@ -10,10 +10,9 @@ use std::sync::Arc;
 
 use rounding::Rounding;
 
-use crate::case::error::refuse;
-use crate::case::{Case, Criteria, Report, RunError};
+use crate::case::{Builder, Case, Criteria, Report, RunError, refuse};
 use crate::oracle::{Finding, Kind, Pass};
-use crate::run::{Progress, Runner};
+use crate::run::{Progress, Runner, check};
 use crate::scene::InstanceSet;
 use crate::tlas::Row;
 
@@ -32,24 +31,26 @@ const RARE_FAILURE_BUILDS: u32 = 512;
 /// A candidate gets enough builds to fail this often, so it passes by luck once in 150 tries.
 const EXPECTED_FAILURES: u32 = 5;
 
-/// Returns the report of the smallest case found, or `None` if the case does not fail.
+/// Returns the report of the smallest case found, or the case's own if it passes.
 ///
 /// Cancelling ends the search with the best so far.
 pub fn shrink(
     runner: &mut Runner,
     case: &Case,
     progress: &Progress,
-) -> Result<Option<Report>, RunError> {
-    if case.recipe().is_none() {
+) -> Result<Report, RunError> {
+    if case.builder().is_none() {
         refuse!(
             "a dump cannot be built again; to shrink, name its builder with --builder or --builder-cmd"
         );
     }
+    // The builder is what is searched for a fault, whatever gave the instances.
+    let case = &Case { damage: None, ..case.clone() };
     let best = first_failure(runner, case, progress)?;
-    let Some(symptom) = Symptom::of(&best) else { return Ok(None) };
+    let Some(symptom) = Symptom::of(&best) else { return Ok(best) };
     // Every candidate that still hung the GPU would leave another device behind.
-    if symptom.kind == Kind::BuildFailed && best.adapter.is_some() {
-        return Ok(Some(best));
+    if best.overran() && best.adapter.is_some() {
+        return Ok(best);
     }
 
     let mut search = Search { runner, progress, symptom, case: case.clone(), best, tries: 0 };
@@ -58,7 +59,7 @@ pub fn shrink(
         search.case.criteria.repeat = Some(enough.min(RARE_FAILURE_BUILDS.max(repeats.builds)));
     }
     match search.run() {
-        Ok(()) | Err(RunError::Cancelled) => Ok(Some(search.best)),
+        Ok(()) | Err(RunError::Cancelled) => Ok(search.best),
         Err(error) => Err(error),
     }
 }
@@ -69,18 +70,18 @@ fn first_failure(
     case: &Case,
     progress: &Progress,
 ) -> Result<Report, RunError> {
-    let report = runner.check(case, progress)?;
+    let report = check(runner, case, progress)?;
     let builds = match report.findings.first_error().map(|error| error.kind) {
         _ if case.criteria.repeat.is_some() => return Ok(report),
         Some(Kind::BuildFailed) => return Ok(report),
-        None if report.case.recipe().is_some_and(|recipe| recipe.has_overrides()) => {
+        None if case.builder().and_then(Builder::edits).is_some() => {
             RARE_FAILURE_BUILDS
         }
         _ => STEADINESS_BUILDS,
     };
     let mut repeat = |builds| {
         let criteria = Criteria { repeat: Some(builds), ..case.criteria };
-        runner.check(&Case { criteria, ..case.clone() }, progress)
+        check(runner, &Case { criteria, ..case.clone() }, progress)
     };
     let mut again = repeat(builds);
     if !report.passed() && again.as_ref().is_ok_and(Report::passed) {
@@ -197,7 +198,14 @@ impl Search<'_> {
         self.progress.step(label, self.tries, 0)?;
 
         self.case.instances = Arc::new(instances);
-        let report = self.runner.check(&self.case, &self.progress.silent())?;
+        if let Some(builder @ Builder::Gpu(gpu, _)) = self.case.builder() {
+            // A fixture that uses none of its edited files would be refused.
+            let plan = gpu.plan(self.case.live_count(), &self.runner.adapter()?.limits);
+            if builder.ensure_edits_used(&[plan]).is_err() {
+                return Ok(false);
+            }
+        }
+        let report = check(self.runner, &self.case, &self.progress.silent())?;
         let still_fails = self.symptom.shows_in(&report);
         if still_fails {
             self.best = report;

@@ -1,60 +1,77 @@
-//! Holds one step's buffers against expected ones. The contracts are written with this.
+//! Compares one step's buffers with expected ones. Each pass's contract is written in these terms.
 
 use std::collections::HashMap;
 
 use bytemuck::cast_slice;
 
-use super::Verdict;
-use super::table::{Column, INTEGERS, LINKS, NODES, Table};
-use super::words::Words;
+use crate::case::passes::table::{INTEGERS, LINKS, NODES};
+use crate::case::passes::{BufferTable, Column, StepVerdict, Unwritten, Words};
 use crate::gpu::{Access, Scan, Step};
 use crate::oracle::Pass;
 use crate::oracle::lbvh::Pairs;
-use crate::tlas::{Node, NodeIndex, Tlas};
+use crate::tlas::{Node, NodeIndex, Row, Tlas};
 
 /// Words by the name of their buffer in the plan.
-pub(super) type Buffers = HashMap<&'static str, Words>;
+pub type Buffers = HashMap<&'static str, Words>;
 
 /// The verdict on one step, taken alone.
-pub(super) struct Checked {
-    pub tables: Vec<Table>,
-    pub verdict: Verdict,
+pub struct StepOutcome {
+    pub tables: Vec<BufferTable>,
+    pub verdict: StepVerdict,
     pub mismatch: Option<Mismatch>,
     /// Set where the state that it leaves for the next step is not the built-in shaders'.
     pub preparation: Option<Mismatch>,
-    /// The pass to blame, where the mismatch points to another than the step's own.
-    pub culprit: Option<Pass>,
 }
 
 /// The element of a table that says most about what went wrong.
-pub(super) struct Mismatch {
+pub struct Mismatch {
     pub message: String,
     pub node: Option<NodeIndex>,
+    pub row: Option<Row>,
+    pub suspects: Suspects,
+}
+
+/// The steps that can have caused a mismatch.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Suspects {
+    /// The step's own input was checked.
+    Itself,
+    /// It, or an unchecked step before it.
+    Unchecked,
+    /// The same, and most likely this pass, which writes the wrong word.
+    Writer(Pass),
+    /// Those that make the codes.
+    Codes,
+}
+
+impl Mismatch {
+    pub fn new(message: String, node: Option<NodeIndex>) -> Self {
+        Self { message, node, row: None, suspects: Suspects::Itself }
+    }
 }
 
 /// A step with the buffers as it found them and as it left them.
-pub(super) struct Check<'a> {
+pub struct StepCheck<'a> {
     pub step: &'a Step,
     before: &'a Buffers,
     after: &'a Buffers,
-    pub checked: Checked,
+    pub outcome: StepOutcome,
 }
 
-impl<'a> Check<'a> {
+impl<'a> StepCheck<'a> {
     pub fn new(step: &'a Step, before: &'a Buffers, after: &'a Buffers) -> Self {
-        let checked = Checked {
+        let outcome = StepOutcome {
             tables: Vec::new(),
-            verdict: Verdict::Right,
+            verdict: StepVerdict::Right,
             mismatch: None,
             preparation: None,
-            culprit: None,
         };
-        Self { step, before, after, checked }
+        Self { step, before, after, outcome }
     }
 
-    /// Tables what a step wrote, where the oracle has nothing to hold it to.
+    /// Keeps what a step wrote for viewing, where the oracle has no twin for it.
     pub fn unchecked(&mut self) {
-        self.checked.verdict = Verdict::Unchecked;
+        self.outcome.verdict = StepVerdict::Unchecked;
         for binding in self.step.bindings.iter().filter(|binding| binding.access == Access::Write) {
             self.writes(binding.variable, INTEGERS, &[]);
         }
@@ -87,7 +104,7 @@ impl<'a> Check<'a> {
 
     pub fn requires(&mut self, precondition: bool) {
         if !precondition {
-            self.checked.verdict = Verdict::BadInput;
+            self.outcome.verdict = StepVerdict::BadInput;
         }
     }
 
@@ -95,7 +112,7 @@ impl<'a> Check<'a> {
         self.compare(variable, columns, self.output(variable), expected, |_| String::new());
     }
 
-    /// A buffer of the scan's shape. Its padding is nobody's business.
+    /// A buffer of the scan's shape. Its padding is not compared.
     pub fn writes_counted(
         &mut self,
         variable: &'static str,
@@ -122,9 +139,8 @@ impl<'a> Check<'a> {
             children != actual[node.get()].children() || !children.iter().flatten().any(is_wrong)
         };
         let mut wrong = table.mismatches().iter().copied().map(NodeIndex);
-        let mismatch = wrong.clone().find(is_cause).or_else(|| wrong.next()).map(|node| Mismatch {
-            message: format!("node {node} {}", table.describe(node.get())),
-            node: Some(node),
+        let mismatch = wrong.clone().find(is_cause).or_else(|| wrong.next()).map(|node| {
+            Mismatch::new(format!("node {node} {}", table.describe(node.get())), Some(node))
         });
         self.add(table, mismatch);
         self.compare("root", LINKS, root, &[expected.root_word()], |_| String::new());
@@ -137,7 +153,7 @@ impl<'a> Check<'a> {
         expected: &[u32],
     ) {
         let table = self.table(variable, columns, self.output(variable), expected);
-        self.checked.preparation = first_mismatch(&table, |_| String::new());
+        self.outcome.preparation = first_mismatch(&table, |_| String::new());
         self.add(table, None);
     }
 
@@ -154,26 +170,35 @@ impl<'a> Check<'a> {
         self.add(table, mismatch);
     }
 
+    /// Whether the mismatch so far is in the keys, and is more than their not having been written.
+    pub fn has_wrong_keys(&self) -> bool {
+        let wrong = self.outcome.tables.iter().find(|table| !table.mismatches().is_empty());
+        wrong.is_some_and(|table| {
+            let is_written = |&key: &u32| table.unwritten(key as usize, 0) != Some(Unwritten::Itself);
+            table.name == "keys" && table.mismatches().iter().all(is_written)
+        })
+    }
+
     fn table(
         &self,
         name: &'static str,
         columns: &'static [Column],
         actual: Words,
         expected: &[u32],
-    ) -> Table {
-        let is_judged = matches!(self.checked.verdict, Verdict::Right | Verdict::Wrong);
-        Table::new(name, columns, actual.clone(), if is_judged { expected } else { &actual })
+    ) -> BufferTable {
+        let is_judged = matches!(self.outcome.verdict, StepVerdict::Right | StepVerdict::Wrong);
+        BufferTable::new(name, columns, actual.clone(), if is_judged { expected } else { &actual })
     }
 
-    fn add(&mut self, table: Table, mismatch: Option<Mismatch>) {
-        if self.checked.mismatch.is_none() && mismatch.is_some() {
-            (self.checked.verdict, self.checked.mismatch) = (Verdict::Wrong, mismatch);
+    fn add(&mut self, table: BufferTable, mismatch: Option<Mismatch>) {
+        if self.outcome.mismatch.is_none() && mismatch.is_some() {
+            (self.outcome.verdict, self.outcome.mismatch) = (StepVerdict::Wrong, mismatch);
         }
-        self.checked.tables.push(table);
+        self.outcome.tables.push(table);
     }
 }
 
-fn first_mismatch(table: &Table, place: impl Fn(usize) -> String) -> Option<Mismatch> {
+fn first_mismatch(table: &BufferTable, place: impl Fn(usize) -> String) -> Option<Mismatch> {
     let element = *table.mismatches().first()? as usize;
     let (name, problem) = (table.name, table.describe(element));
     let message = if table.rows() > 1 {
@@ -181,5 +206,5 @@ fn first_mismatch(table: &Table, place: impl Fn(usize) -> String) -> Option<Mism
     } else {
         format!("{name} {problem}")
     };
-    Some(Mismatch { message, node: None })
+    Some(Mismatch::new(message, None))
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 
-use super::check::{Check, Mismatch};
-use super::table::{BOUNDS_CELL, BOXES, INTEGERS, KEYS, LINKS};
+use super::check::{StepCheck, Mismatch};
+use super::codes;
+use crate::case::passes::table::{BOUNDS_CELL, BOXES, INTEGERS, KEYS, LINKS};
 use crate::gpu::Scan;
 use crate::gpu::plans::{SCAN_TILE, STAGED_TILE};
 use crate::oracle::Survey;
@@ -15,13 +16,13 @@ use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 
 const TILE: usize = STAGED_TILE as usize;
 
-impl Check<'_> {
+impl StepCheck<'_> {
     /// Returns whether the step's kernel is a staged one.
     pub fn staged(&mut self, instances: &InstanceSet) -> bool {
         match self.step.kernel.name() {
             "seed" => self.prepares("bounds", BOUNDS_CELL, &lbvh::bounds_cell(&Aabb::EMPTY)),
             "extract" => self.extract(instances),
-            "morton" => self.morton(),
+            "morton" => self.morton(instances),
             "histogram" => self.histogram(),
             "scan_reset" => self.scan_reset(),
             "scan" => self.scan(),
@@ -40,12 +41,17 @@ impl Check<'_> {
         self.writes("bounds", BOUNDS_CELL, &lbvh::bounds_cell(&leaves.bounds));
     }
 
-    fn morton(&mut self) {
+    fn morton(&mut self, instances: &InstanceSet) {
         let boxes: &[Aabb] = cast_slice(self.input("boxes"));
         let scene = lbvh::scene_bounds(self.input("bounds").try_into().unwrap_or_default());
         self.requires(scene.is_valid() && boxes.iter().all(|b| b.is_valid() && scene.contains(b)));
         let expected = Pairs::indexed(lbvh::morton(boxes, &scene));
         self.writes("keys", KEYS, &expected.keys);
+        if self.has_wrong_keys() {
+            let keys = self.output("keys");
+            let pairs = keys.iter().zip(&expected.keys).map(|(&a, &b)| [a, b]);
+            self.outcome.mismatch = codes::mismatch(instances.live_rows().into_iter().zip(pairs));
+        }
         self.writes("values", INTEGERS, &expected.values);
     }
 
@@ -95,9 +101,9 @@ impl Check<'_> {
             internals.filter(|(_, node)| node.bounds.to_bits() != lbvh::UNSET_BOUNDS.to_bits())
         {
             expected.tlas.nodes[index.get()].bounds = node.bounds;
-            self.checked.preparation.get_or_insert_with(|| Mismatch {
-                message: format!("node {index} lacks the mark {NULL:#x} that the refit needs in its six bounds words"),
-                node: Some(index),
+            self.outcome.preparation.get_or_insert_with(|| {
+                let message = format!("node {index} lacks the mark {NULL:#x} that the refit needs in its six bounds words");
+                Mismatch::new(message, Some(index))
             });
         }
         self.writes_tree(&expected.tlas);

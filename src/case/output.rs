@@ -1,0 +1,46 @@
+//! Keeps a command from writing over what it reads.
+
+use std::path::{Path, PathBuf};
+
+use super::{RunError, Source, SourceOptions, refuse};
+use crate::formats::check_writable;
+
+/// Refuses an output that cannot be written, or that is the source, `--against`, or a file that
+/// either refers to.
+pub fn check_output(
+    output: &Path,
+    source: &Source,
+    reading: &SourceOptions,
+) -> Result<(), RunError> {
+    if matches!(source, Source::File(path) if is_same_file(path, output)) {
+        refuse!("{} is the source, and would be lost; name another output", output.display());
+    }
+    ensure_not_referenced(output, source, reading)?;
+    Ok(check_writable(output)?)
+}
+
+/// The part of [`check_output`] that holds even where replacing the source itself is meant.
+pub fn ensure_not_referenced(
+    output: &Path,
+    source: &Source,
+    reading: &SourceOptions,
+) -> Result<(), RunError> {
+    if !output.exists() {
+        return Ok(());
+    }
+    let is_output = |path: &PathBuf| is_same_file(path, output);
+    if matches!(&reading.against, Some(Source::File(path)) if is_output(path)) {
+        refuse!("{} is the source of --against, and would be lost; name another output", output.display());
+    }
+    let mut sources = std::iter::once(source).chain(&reading.against);
+    match sources.find(|source| source.referenced_files().iter().any(is_output)) {
+        Some(source) => {
+            refuse!("{} is a part of {source}, and would be lost; name another output", output.display())
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
