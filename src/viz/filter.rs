@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tree;
+use super::{Tree, Uncovered};
 use crate::oracle::Metrics;
-use crate::tlas::{Aabb, NodeIndex};
+use crate::tlas::NodeIndex;
 
 const READABLE_WIRES: u32 = 32;
 
@@ -20,37 +20,6 @@ pub enum Show {
     Leaves,
     /// The internal nodes in the depth range, without leaves.
     Wires,
-}
-
-/// What no solid may hide.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Uncovered {
-    /// A node and all under it.
-    Subtree(NodeIndex),
-    /// All that lies in a box, such as that of a node which only another tree has.
-    Region(Aabb),
-}
-
-impl Uncovered {
-    pub(super) fn bounds(self, tree: Tree<'_>) -> Option<Aabb> {
-        let bounds = match self {
-            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.hull(top)),
-            Self::Region(region) => Some(region),
-        };
-        bounds.filter(Aabb::is_valid)
-    }
-
-    /// Whether a node is part of it.
-    #[inline]
-    pub fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
-        match *self {
-            Self::Subtree(top) => {
-                let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
-                outer.start <= inner.start && inner.end <= outer.end
-            }
-            Self::Region(region) => region.contains(tree.hull(node)),
-        }
-    }
 }
 
 /// The part of a tree to draw.

@@ -3,7 +3,7 @@
 //! Drawing works in *eye units*: world axes, the eye at the origin and the target at distance 1.
 //! The change to them is made in `f64`, so `f32` is enough afterwards at any scale and offset.
 
-use glam::{DVec2, DVec3, Mat4, UVec2, Vec3A, Vec4};
+use glam::{DVec2, DVec3, Mat4, UVec2, Vec2, Vec3A, Vec4};
 
 use super::camera::{Camera, HALF_HEIGHT, Projection, corners, edges};
 use crate::tlas::Aabb;
@@ -186,6 +186,38 @@ impl Lens {
             Projection::Perspective => point.dot(forward),
             Projection::Orthographic => 1.0,
         })
+    }
+}
+
+/// The four sides of the view, one in each lane.
+pub(super) struct Frustum([Vec4; 4]);
+
+impl Frustum {
+    pub fn of(lens: &Lens) -> Self {
+        Self::new(&lens.clip_from_eye())
+    }
+
+    /// The part of the view that is within `radius` pixels of a pixel.
+    pub fn around(lens: &Lens, pixel: DVec2, radius: f32) -> Self {
+        let half = lens.size().as_vec2() / 2.0;
+        let centre = (pixel.as_vec2() / half - 1.0) * Vec2::new(1.0, -1.0);
+        let zoom = Mat4::from_scale((half / radius).extend(1.0));
+        Self::new(&(zoom * Mat4::from_translation(-centre.extend(0.0)) * lens.clip_from_eye()))
+    }
+
+    fn new(clip_from_eye: &Mat4) -> Self {
+        Self([0, 1, 2, 3].map(|axis| {
+            let clip = clip_from_eye.col(axis);
+            Vec4::new(clip.x, -clip.x, clip.y, -clip.y) + clip.w
+        }))
+    }
+
+    #[inline]
+    pub fn touches(&self, [min, max]: [Vec3A; 2]) -> bool {
+        let [x, y, z, offset] = self.0;
+        let most = |normal: Vec4, low: f32, high: f32| (normal * low).max(normal * high);
+        let inside = most(x, min.x, max.x) + most(y, min.y, max.y) + most(z, min.z, max.z) + offset;
+        inside.cmpge(Vec4::ZERO).all()
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::cut::THINNEST_PIXELS;
-use super::sight::Frustum;
+use super::lens::Frustum;
 use super::walk::Walk;
 use super::{Colour, Cut, Lens, Shape, Tree};
 use crate::tlas::NodeIndex;

@@ -5,10 +5,7 @@ use std::ops::Range;
 use wgpu::util::DeviceExt;
 
 use super::Shape;
-
-/// Colours are stored as they are shown, sRGB-encoded, and blended that way.
-pub(super) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+use super::resources::{COLOUR_FORMAT, DEPTH_FORMAT};
 
 pub(super) const SHADING: &str = include_str!("../../shaders/viz/shading.wgsl");
 

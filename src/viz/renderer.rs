@@ -9,19 +9,11 @@ use super::camera::Projection;
 use super::cast::Caster;
 use super::lens::NEAR;
 use super::pipelines::{Meshes, Pipelines};
-use super::{Canvas, Colour, Cut, Lens, Shape};
+use super::resources::buffer;
+use super::{Canvas, Colour, Cut, Lens, Pace, Shape};
 
 /// The one sample count above 1 that every device has.
 const MULTISAMPLES: u32 = 4;
-
-/// Whether a frame has to keep up with the pointer, or may take its time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    /// The view is changing.
-    Moving,
-    /// The view has come to rest.
-    Resting,
-}
 
 /// Everything in one picture.
 pub struct Frame<'a> {
@@ -160,7 +152,8 @@ impl Renderer {
         let (samples, pipelines) =
             if is_plain { (1, &self.plain) } else { (MULTISAMPLES, &self.multisampled) };
         let pipelines = pipelines.get_or_init(|| Pipelines::new(device, &self.layout, samples));
-        let (mut pass, picture) = canvas.begin(device, &mut encoder, frame, samples);
+        let (mut pass, picture) =
+            canvas.begin(device, &mut encoder, frame.lens.size(), frame.background, samples);
         if let Some((caster, pixels)) = cast {
             caster.fill(device, &mut pass, &pixels);
         }
@@ -202,17 +195,4 @@ impl Renderer {
             start..end
         })
     }
-}
-
-pub(super) fn buffer(
-    device: &wgpu::Device,
-    bytes: usize,
-    usage: wgpu::BufferUsages,
-) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("boxes"),
-        size: bytes as u64,
-        usage: usage | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })
 }

@@ -70,7 +70,7 @@ pub fn time_frames(
         let start = Instant::now();
         let lens = Lens::new(camera, SIZE);
         let cut = match &resident {
-            Some(resident) => resident.cut(tree, &filter, None, &lens, budget, colour),
+            Some(resident) => Cut::ray_cast(resident, tree, &filter, None, &lens, budget, colour),
             None => Cut::select(tree, &filter, &lens, budget, colour),
         };
         let preparing = start.elapsed();

@@ -6,12 +6,13 @@
 
 use glam::Vec3A;
 
-use super::fill::PIXELS_A_BOX;
 use super::{Filter, Lens, Show, Tree};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// A subtree no more than this many pixels across is never opened.
 pub(super) const MERGE_PIXELS: f32 = 1.5;
+/// Filling this many pixels costs about as much as setting a box up.
+pub(super) const PIXELS_A_BOX: f32 = 1000.0;
 /// A wire box takes as many triangles as this many solids.
 const WIRE_COST: usize = 6;
 /// The pixels that a wire box fills for each pixel of its diagonal.
@@ -20,6 +21,15 @@ const WIRE_FILL: f32 = 30.0;
 const RANKS: usize = 64;
 /// This many nodes are opened at a time, so that the cache misses on their children overlap.
 const BATCH: usize = 64;
+
+/// Whether a frame has to keep up with the pointer, or may take its time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// The view is changing.
+    Moving,
+    /// The view has come to rest.
+    Resting,
+}
 
 /// A node in view.
 #[derive(Clone, Copy)]

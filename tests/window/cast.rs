@@ -55,7 +55,7 @@ impl Studio {
         resident.paint(&self.0.queue, tree, colour);
         let spotlight = filter.uncovered.map(|lit| Spotlight { lit, shade: Colour::hex(0x00ff00) });
         let colour = |node| spotlight.map_or(colour(node), |it| it.on(tree, node, colour(node)));
-        let cast = resident.cut(tree, filter, spotlight, &lens, EVERY_BOX, colour);
+        let cast = Cut::ray_cast(&resident, tree, filter, spotlight, &lens, EVERY_BOX, colour);
         let chosen = Cut::select(tree, filter, &lens, EVERY_BOX, colour);
         assert!(cast.is_cast() && !chosen.is_cast());
 
@@ -130,7 +130,7 @@ fn rays_that_stop_early_leave_no_holes_and_find_the_selection() {
             Cut::select(tree, &Filter { isolated: selected, ..all }, &lens, EVERY_BOX, white);
         let alone = studio.picture(&alone, &lens);
         for filter in [all, Filter { uncovered: selected.map(Uncovered::Subtree), ..all }] {
-            let cast = resident.cut(tree, &filter, None, &lens, 0, white);
+            let cast = Cut::ray_cast(&resident, tree, &filter, None, &lens, 0, white);
             assert!(cast.is_cut_short(), "{generator:?}");
             let found = studio.picture(&cast, &lens);
             let reds = found.iter().zip(&alone).step_by(4);

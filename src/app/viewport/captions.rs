@@ -2,7 +2,8 @@
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder};
 
-use super::{MARGIN, marks, ray_marks};
+use super::screen::MARGIN;
+use super::{marks, ray_marks};
 use crate::app::command::Command;
 use crate::app::pane::Pane;
 use crate::app::side::Side;

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-use super::{MARGIN, Screen, marks};
+use super::marks;
+use super::screen::{MARGIN, Screen};
 use crate::app::command::Command;
 use crate::app::pane::Pane;
 use crate::app::theme::{self, Palette};

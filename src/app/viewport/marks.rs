@@ -2,7 +2,7 @@
 
 use egui::{FontId, Pos2, Rect, Stroke, Ui, vec2};
 
-use super::Screen;
+use super::screen::Screen;
 use crate::app::preferences::ColourBy;
 use crate::app::side::Side;
 use crate::app::state::State;

@@ -3,11 +3,13 @@
 mod captions;
 mod colouring;
 mod gizmo;
+mod legend;
 mod marks;
 mod navigation;
 mod painter;
 mod picture;
 mod ray_marks;
+mod screen;
 mod strip;
 mod texture;
 mod tracing;
@@ -15,11 +17,12 @@ mod tracing;
 use egui::emath::GuiRounding;
 use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo};
 use egui_wgpu::RenderState;
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 
 pub use self::navigation::{GESTURES, Navigation, Transition};
 use self::painter::Painter;
 use self::picture::{Picture, Subject};
+use self::screen::{MARGIN, Screen};
 use self::tracing::Tracing;
 use super::command::{Action, Command};
 use super::pane::Pane;
@@ -29,36 +32,12 @@ use super::theme::Palette;
 use crate::tlas::Aabb;
 use crate::viz::{self, Lens};
 
-const MARGIN: f32 = 8.0;
-
 pub struct Viewport {
     pub navigation: Navigation,
     painter: Painter,
     /// None while the mode is a traced one.
     pictures: Vec<Picture>,
     tracing: Tracing,
-}
-
-/// A lens, and where its picture lies in the window.
-#[derive(Clone, Copy)]
-struct Screen {
-    lens: Lens,
-    rect: Rect,
-}
-
-impl Screen {
-    fn pixels_per_point(&self) -> egui::Vec2 {
-        egui::Vec2::from(self.lens.size().as_vec2().to_array()) / self.rect.size()
-    }
-
-    fn pixel(&self, point: egui::Pos2) -> DVec2 {
-        let offset = (point - self.rect.min) * self.pixels_per_point();
-        DVec2::new(offset.x.into(), offset.y.into())
-    }
-
-    fn point(&self, pixel: DVec2) -> egui::Pos2 {
-        self.rect.min + egui::vec2(pixel.x as f32, pixel.y as f32) / self.pixels_per_point()
-    }
 }
 
 impl Viewport {

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_3};
 use egui::{Key, PointerButton, Response, Ui};
 use glam::{DVec2, DVec3};
 
-use super::Screen;
+use super::screen::Screen;
 use crate::app::preferences::Look;
 use crate::tlas::Aabb;
 use crate::viz::Camera;

@@ -46,7 +46,9 @@ impl Painter {
             spotlight.map_or(colour, |spotlight| spotlight.on(tree, node, colour))
         };
         match (filter.show != Show::Wires).then(|| self.on_device(colouring)).flatten() {
-            Some(resident) => resident.cut(tree, filter, *spotlight, lens, budget, colour),
+            Some(resident) => {
+                Cut::ray_cast(resident, tree, filter, *spotlight, lens, budget, colour)
+            }
             None => Cut::select(tree, filter, lens, budget, colour),
         }
     }

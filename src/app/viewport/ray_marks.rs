@@ -3,7 +3,8 @@
 use egui::{Color32, RichText, Shape, Stroke, Ui};
 use glam::{DVec2, DVec3};
 
-use super::{Screen, marks};
+use super::marks;
+use super::screen::Screen;
 use crate::app::preferences::Mode;
 use crate::app::probe::Probe;
 use crate::app::side::Side;

@@ -6,8 +6,9 @@ use egui::{Rect, Response, Ui};
 use egui_wgpu::RenderState;
 use glam::UVec2;
 
+use super::screen::Screen;
 use super::texture::Texture;
-use super::{Screen, captions, colouring, marks};
+use super::{captions, legend, marks};
 use crate::app::format;
 use crate::app::model::{Inspected, Lane, Same, Task};
 use crate::app::side::Side;
@@ -179,7 +180,7 @@ impl Tracing {
         if view.legend().is_none() && !any_unfinished {
             return;
         }
-        colouring::corner(ui, area, |ui| {
+        legend::corner(ui, area, |ui| {
             if let Some(Legend { low, high, map }) = view.legend() {
                 let (low, high) = match frame.mode {
                     RayMode::Difference => {
@@ -188,10 +189,10 @@ impl Tracing {
                     RayMode::StackDepth => (format!("stack depth {low}"), high.to_string()),
                     _ => (format!("nodes visited {low}"), format!("{high}+")),
                 };
-                colouring::ramp(ui, map, &low, &high);
+                legend::ramp(ui, map, &low, &high);
             }
             if any_unfinished {
-                colouring::keys(ui, [(to_egui(Legend::UNFINISHED), "unfinished".into())]);
+                legend::keys(ui, [(to_egui(Legend::UNFINISHED), "unfinished".into())]);
             }
         });
     }

@@ -8,8 +8,8 @@ use crate::gpu::traversal::{dispatch, pipeline};
 use crate::tlas::NULL;
 use crate::viz::cut::THINNEST_PIXELS;
 use crate::viz::lens::REACH;
-use crate::viz::pipelines::{COLOUR_FORMAT, SHADING, depth_test};
-use crate::viz::renderer::buffer;
+use crate::viz::pipelines::{SHADING, depth_test};
+use crate::viz::resources::{COLOUR_FORMAT, buffer};
 use crate::viz::walk::MERGE_PIXELS;
 use crate::viz::{Pace, Spotlight};
 
@@ -23,9 +23,6 @@ pub struct Caster {
 }
 
 impl Caster {
-    /// Holds a colour and a depth for each pixel.
-    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
-
     pub fn new(device: &wgpu::Device) -> Self {
         let constants = [
             ("TILE", TILE),

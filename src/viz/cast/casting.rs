@@ -5,7 +5,7 @@ use glam::{UVec2, Vec3};
 
 use super::{DeviceTree, MOST_STEPS};
 use crate::tlas::{Aabb, NULL};
-use crate::viz::sight::Sightline;
+use crate::viz::focus::Sightline;
 use crate::viz::{Colour, Filter, Lens, Pace, Show, Spotlight, Tree, Uncovered};
 
 /// The least distance to the target at which the change to eye units can be made in `f32`.
@@ -82,7 +82,7 @@ impl Part {
 
 impl Cast {
     /// `None` if there is no solid to find, or the view is beyond `f32`.
-    pub(super) fn new(
+    pub fn new(
         resident: &DeviceTree,
         tree: Tree<'_>,
         filter: &Filter,
@@ -95,7 +95,7 @@ impl Cast {
         let offset = Vec3::from(lens.within_reach(anchor.as_dvec3()));
         let fits = camera.distance >= LEAST_DISTANCE && offset.length() < 100.0;
         let shrink = if camera.distance > VAST { VAST.recip() } else { 1.0 };
-        let line = Sightline::of(tree, filter, lens);
+        let line = Sightline::of(tree, filter.uncovered, lens);
         let [right, up, _] = camera.basis().map(|axis| axis.as_vec3());
         let ([core_min, core_max], way) =
             line.as_ref().map(|line| (line.core.map(Vec3::from), line.way)).unwrap_or_default();

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
-use super::{Cast, DEEPEST, HAS_LEAVES, MOST_STEPS};
+use super::{DEEPEST, HAS_LEAVES, MOST_STEPS};
 use crate::oracle::Metrics;
 use crate::tlas::{NULL, Node, NodeIndex};
-use crate::viz::renderer::buffer;
-use crate::viz::{Colour, Cut, Filter, Lens, Spotlight, Tree};
+use crate::viz::resources::buffer;
+use crate::viz::{Colour, Tree};
 
 /// The rasteriser draws every leaf of a tree of this many in time.
 const FEW_LEAVES: usize = 12_000;
@@ -70,23 +70,6 @@ impl DeviceTree {
             paint
         });
         queue.write_buffer(&self.paints, 0, bytemuck::cast_slice(&paints));
-    }
-
-    /// Like [`Cut::select`], with the solids left to rays. Those have their paint, dimmed outside
-    /// the spotlight, and `colour` is for the rest.
-    pub fn cut(
-        &self,
-        tree: Tree<'_>,
-        filter: &Filter,
-        spotlight: Option<Spotlight>,
-        lens: &Lens,
-        budget: usize,
-        colour: impl Fn(NodeIndex) -> Colour,
-    ) -> Cut {
-        match Cast::new(self, tree, filter, spotlight, lens) {
-            Some(cast) => Cut::around(cast, tree, lens, budget, colour),
-            None => Cut::select(tree, filter, lens, budget, colour),
-        }
     }
 
     /// In the order in which `cast.wgsl` binds them.

@@ -8,9 +8,7 @@ use crate::gpu::traversal::dispatch;
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::traversal::{MAX_STEPS, RayCost};
 use crate::viz::Colour;
-use crate::viz::canvas::{COMPUTED, fitted};
-use crate::viz::pipelines::COLOUR_FORMAT;
-use crate::viz::renderer::buffer;
+use crate::viz::resources::{COLOUR_FORMAT, COMPUTED, buffer, fitted};
 
 const COLOUR_MAP_STEPS: usize = 256;
 /// What a ray is taken to cost until some have been traced.

@@ -1,11 +1,15 @@
-//! The textures that a picture is drawn in.
+//! The textures and buffers that the renderers allocate.
 
 use glam::UVec2;
 use wgpu::TextureUsages as Usages;
 
-use super::Frame;
-use super::cast::Caster;
-use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT};
+use super::Colour;
+
+/// Colours are stored as they are shown, sRGB-encoded, and blended that way.
+pub(super) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// The ray caster writes a packed colour and the bits of a depth for each pixel.
+const CAST_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
 
 const DRAWN: Usages = Usages::RENDER_ATTACHMENT;
 const SHOWN: Usages = DRAWN.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
@@ -24,7 +28,7 @@ pub struct Canvas {
 impl Canvas {
     /// Where rays leave what they find.
     pub(super) fn cast(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
-        fitted(device, &mut self.cast, size, (Caster::FORMAT, 1), COMPUTED)
+        fitted(device, &mut self.cast, size, (CAST_FORMAT, 1), COMPUTED)
     }
 
     /// Begins a pass that clears the picture, and returns that too.
@@ -32,15 +36,15 @@ impl Canvas {
         &mut self,
         device: &wgpu::Device,
         encoder: &'a mut wgpu::CommandEncoder,
-        frame: &Frame<'_>,
+        size: UVec2,
+        background: Colour,
         samples: u32,
     ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
-        let size = frame.lens.size();
         let picture = fitted(device, &mut self.picture, size, (COLOUR_FORMAT, 1), SHOWN);
         let depth = fitted(device, &mut self.depth, size, (DEPTH_FORMAT, samples), DRAWN);
         let multisampled = (samples > 1)
             .then(|| fitted(device, &mut self.samples, size, (COLOUR_FORMAT, samples), DRAWN));
-        let [r, g, b, a] = frame.background.0.map(|channel| f64::from(channel) / 255.0);
+        let [r, g, b, a] = background.0.map(|channel| f64::from(channel) / 255.0);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("boxes"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -88,4 +92,17 @@ pub(super) fn fitted(
     };
     slot.get_or_insert_with(|| device.create_texture(&descriptor).create_view(&Default::default()))
         .clone()
+}
+
+pub(super) fn buffer(
+    device: &wgpu::Device,
+    bytes: usize,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("boxes"),
+        size: bytes as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }

@@ -1,0 +1,109 @@
+//! Keeps one part of a tree easy to see: solids in front of it become wire, and the rest is dimmed.
+
+use glam::Vec3A;
+
+use super::camera::Projection;
+use super::{Colour, Lens, Tree};
+use crate::tlas::{Aabb, NodeIndex};
+
+/// What no solid may hide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Uncovered {
+    /// A node and all under it.
+    Subtree(NodeIndex),
+    /// All that lies in a box, such as that of a node which only another tree has.
+    Region(Aabb),
+}
+
+impl Uncovered {
+    fn bounds(self, tree: Tree<'_>) -> Option<Aabb> {
+        let bounds = match self {
+            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.hull(top)),
+            Self::Region(region) => Some(region),
+        };
+        bounds.filter(Aabb::is_valid)
+    }
+
+    /// Whether a node is part of it.
+    #[inline]
+    pub(super) fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
+        match *self {
+            Self::Subtree(top) => {
+                let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
+                outer.start <= inner.start && inner.end <= outer.end
+            }
+            Self::Region(region) => region.contains(tree.hull(node)),
+        }
+    }
+}
+
+/// The part of a tree that keeps its colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spotlight {
+    /// What is not dimmed.
+    pub lit: Uncovered,
+    /// What the colours of the rest come close to.
+    pub shade: Colour,
+}
+
+impl Spotlight {
+    /// How close they come.
+    pub(super) const DIMMING: f32 = 0.93;
+
+    /// How a node of this colour looks.
+    #[inline]
+    pub fn on(&self, tree: Tree<'_>, node: NodeIndex, colour: Colour) -> Colour {
+        if self.lit.holds(tree, node) {
+            return colour;
+        }
+        let [own, shade] = [colour, self.shade].map(|it| glam::Vec4::from(it.0.map(f32::from)));
+        Colour(own.lerp(shade, Self::DIMMING).round().to_array().map(|it| it as u8)).faded(0.5)
+    }
+}
+
+/// The solids that are drawn as wire: those around the eye, which would hide everything else, and
+/// those in front of what is uncovered.
+pub(super) struct Obstacles<'a>(Option<Sightline<'a>>);
+
+impl<'a> Obstacles<'a> {
+    pub fn new(tree: Tree<'a>, uncovered: Option<Uncovered>, lens: &Lens) -> Self {
+        Self(Sightline::of(tree, uncovered, lens))
+    }
+
+    #[inline]
+    pub fn include(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
+        (min.max_element() < 0.0 && max.min_element() > 0.0)
+            || self.0.as_ref().is_some_and(|line| line.is_blocked_by(node, [min, max]))
+    }
+}
+
+/// The space that the uncovered box sweeps on its way to the eye.
+pub(super) struct Sightline<'a> {
+    tree: Tree<'a>,
+    uncovered: Uncovered,
+    /// A little smaller than the box, so that the floor that it stands on is not in the way.
+    pub core: [Vec3A; 2],
+    /// From its centre to the eye.
+    pub way: Vec3A,
+}
+
+impl<'a> Sightline<'a> {
+    pub fn of(tree: Tree<'a>, uncovered: Option<Uncovered>, lens: &Lens) -> Option<Self> {
+        let uncovered = uncovered?;
+        let [min, max] = lens.relative(&uncovered.bounds(tree)?);
+        let way = match lens.camera().projection {
+            Projection::Perspective => -min.midpoint(max),
+            Projection::Orthographic => -lens.forward() * super::lens::SLAB,
+        };
+        let core = [min.lerp(max, 0.1), min.lerp(max, 0.9)];
+        Some(Self { tree, uncovered, core, way })
+    }
+
+    /// What is uncovered does not block itself.
+    #[inline]
+    fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
+        let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.way);
+        a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
+            && !self.uncovered.holds(self.tree, node)
+    }
+}
