@@ -1,7 +1,5 @@
 //! Which part of a tree is drawn.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Tree, Uncovered};
 use crate::oracle::Metrics;
 use crate::tlas::NodeIndex;
@@ -9,7 +7,7 @@ use crate::tlas::NodeIndex;
 const READABLE_WIRES: u32 = 32;
 
 /// Which nodes a frame shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Show {
     /// Every leaf, and the internal nodes in the depth range.
     #[default]

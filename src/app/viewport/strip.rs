@@ -1,5 +1,7 @@
 //! The controls under the viewport.
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use egui::{DragValue, RangeSlider, Ui};
 
 use crate::app::command::{Action, Command};
@@ -17,6 +19,23 @@ const EXTRAS: [(Command, &str); 3] = [
 const EXTRA_WIDTH: f32 = 70.0;
 /// Below this width the controls go without their names.
 const NAMED: f32 = 530.0;
+
+/// The names and help texts of the "Show" list, which `shot --show` shares.
+impl ValueEnum for Show {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Tree, Self::Range, Self::Leaves, Self::Wires]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Tree => ("tree", "Every leaf, and the internal nodes in the depth range"),
+            Self::Range => ("range", "The nodes in the depth range and nothing else"),
+            Self::Leaves => ("leaves", "Leaves only"),
+            Self::Wires => ("wires", "The internal nodes in the depth range, without leaves"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let mode = pane.state.preferences.look.mode;
