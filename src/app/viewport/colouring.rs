@@ -21,54 +21,43 @@ pub struct Colouring {
     pub side: Side,
     tree: Same<Inspected>,
     palette: &'static Palette,
-    scale: Scale,
+    colour_by: Option<ColourBy>,
+    span: f32,
     comparison: Option<Same<Comparison>>,
 }
 
-/// The same for both sides, so that equal colours mean equal values.
-#[derive(Clone, Copy, PartialEq)]
-enum Scale {
-    Sides,
-    Depth {
-        deepest: u32,
-    },
-    MortonOrder,
-    /// From 1% of an even share to 1, in powers of ten.
-    SahShare {
-        decades: f32,
-    },
-    SiblingOverlap,
-    Difference,
-    Findings,
+/// `None` in an overlay, which colours by side.
+fn colour_by(state: &State) -> Option<ColourBy> {
+    let look = &state.preferences.look;
+    (look.arrangement != Arrangement::Overlay).then_some(look.colour_by)
 }
 
-impl Scale {
-    fn of(state: &State) -> Self {
-        match state.preferences.look.colour_by {
-            _ if state.preferences.look.arrangement == Arrangement::Overlay => Self::Sides,
-            ColourBy::Depth => Self::Depth { deepest: state.deepest() },
-            ColourBy::MortonOrder => Self::MortonOrder,
-            ColourBy::SahShare => {
-                let nodes =
-                    state.trees().map(|(_, tree)| tree.survey.order().len()).fold(1, usize::max);
-                Self::SahShare { decades: (nodes as f32 * 100.0).log10().round() }
-            }
-            ColourBy::SiblingOverlap => Self::SiblingOverlap,
-            ColourBy::Difference => Self::Difference,
-            ColourBy::Findings => Self::Findings,
+/// The range of values that the colour map spans. It covers both sides, so that equal colours mean
+/// equal values.
+fn span(state: &State) -> f32 {
+    match colour_by(state) {
+        Some(ColourBy::Depth) => state.deepest() as f32,
+        // In powers of ten, from 1% of an even share to 1.
+        Some(ColourBy::SahShare) => {
+            let nodes =
+                state.trees().map(|(_, tree)| tree.survey.order().len()).fold(1, usize::max);
+            (nodes as f32 * 100.0).log10().round()
         }
+        _ => 1.0,
     }
 }
 
 impl Colouring {
     pub fn new(state: &State, side: Side, palette: &'static Palette) -> Option<Self> {
-        let (tree, scale) = (state.tree(side)?, Scale::of(state));
-        let comparison = state.session.current_comparison().filter(|_| scale == Scale::Difference);
+        let (tree, colour_by) = (state.tree(side)?, colour_by(state));
+        let comparison =
+            state.session.current_comparison().filter(|_| colour_by == Some(ColourBy::Difference));
         Some(Self {
             side,
             tree: Same(tree.clone()),
             palette,
-            scale,
+            colour_by,
+            span: span(state),
             comparison: comparison.cloned().map(Same),
         })
     }
@@ -85,14 +74,12 @@ impl Colouring {
     #[inline]
     fn meaning(&self, node: NodeIndex) -> Option<Colour> {
         let (tree, palette) = (self.tree(), self.palette);
-        Some(match self.scale {
-            Scale::Sides => {
-                to_viz(tree.survey.node(node).children().map(|_| palette.side(self.side))?)
-            }
-            Scale::Depth { deepest } => {
-                ColourMap::VIRIDIS.at(tree.survey.depth(node)? as f32 / deepest as f32)
-            }
-            Scale::MortonOrder => {
+        let Some(colour_by) = self.colour_by else {
+            return tree.survey.node(node).children().map(|_| to_viz(palette.side(self.side)));
+        };
+        Some(match colour_by {
+            ColourBy::Depth => ColourMap::VIRIDIS.at(tree.survey.depth(node)? as f32 / self.span),
+            ColourBy::MortonOrder => {
                 let leaves = tree.survey.leaf_range(node);
                 let rank = tree.morton_ranks.get(leaves.start.midpoint(leaves.end))?;
                 let colour =
@@ -101,16 +88,16 @@ impl Colouring {
                 let contrast = if leaves.len() > 1 { 0.45 } else { 0.0 };
                 to_viz(to_egui(colour).lerp_to_gamma(palette.text, contrast))
             }
-            Scale::SahShare { decades } => {
-                ColourMap::PLASMA.at(1.0 + (tree.sah_share(node)? as f32).log10() / decades)
+            ColourBy::SahShare => {
+                ColourMap::PLASMA.at(1.0 + (tree.sah_share(node)? as f32).log10() / self.span)
             }
-            Scale::SiblingOverlap => ColourMap::PLASMA.at(tree.sibling_overlap(node)? as f32),
-            Scale::Difference => {
+            ColourBy::SiblingOverlap => ColourMap::PLASMA.at(tree.sibling_overlap(node)? as f32),
+            ColourBy::Difference => {
                 let result =
                     self.comparison.as_ref()?.0.result(SideNode { side: self.side, node })?;
                 to_viz(palette.relation(result.relation))
             }
-            Scale::Findings => to_viz(tree.is_flagged(node).then_some(palette.error)?),
+            ColourBy::Findings => to_viz(tree.is_flagged(node).then_some(palette.error)?),
         })
     }
 }
@@ -130,17 +117,20 @@ pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
     let palette = Palette::of(ui);
     corner(ui, area, |ui| {
         let (viridis, plasma) = (ColourMap::VIRIDIS, ColourMap::PLASMA);
-        match Scale::of(state) {
-            Scale::Depth { deepest } => ramp(ui, viridis, "depth 0", &deepest.to_string()),
-            Scale::MortonOrder => ramp(ui, viridis, "Morton order: first", "last"),
-            Scale::SahShare { decades } => {
-                ramp(ui, plasma, &format!("SAH share 1e−{decades}"), "1");
+        let Some(colour_by) = colour_by(state) else {
+            return keys(
+                ui,
+                Side::BOTH.map(|side| (palette.side(side), format!("{side}'s nodes"))),
+            );
+        };
+        match colour_by {
+            ColourBy::Depth => ramp(ui, viridis, "depth 0", &span(state).to_string()),
+            ColourBy::MortonOrder => ramp(ui, viridis, "Morton order: first", "last"),
+            ColourBy::SahShare => {
+                ramp(ui, plasma, &format!("SAH share 1e−{}", span(state)), "1");
             }
-            Scale::SiblingOverlap => ramp(ui, plasma, "overlap 0%", "100%"),
-            Scale::Sides => {
-                keys(ui, Side::BOTH.map(|side| (palette.side(side), format!("{side}'s nodes"))))
-            }
-            Scale::Difference => {
+            ColourBy::SiblingOverlap => ramp(ui, plasma, "overlap 0%", "100%"),
+            ColourBy::Difference => {
                 let relations =
                     [Relation::Same, Relation::Resized, Relation::Reshaped, Relation::Unmatched];
                 keys(
@@ -150,7 +140,7 @@ pub fn legend(ui: &mut Ui, state: &State, area: Rect) {
                     }),
                 );
             }
-            Scale::Findings => {
+            ColourBy::Findings => {
                 keys(
                     ui,
                     [(palette.neutral, "sound".into()), (palette.error, "has an error".into())],
