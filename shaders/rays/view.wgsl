@@ -1,6 +1,6 @@
 // What the ray views' two kernels share. The constants in capitals come from src/viz/rays.
 
-struct View {
+struct RayUniforms {
     // The ray through pixel (x, y) is (x, y, 1) through these.
     origin: mat3x3f,
     direction: mat3x3f,
@@ -22,7 +22,7 @@ struct View {
     background: u32,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: RayUniforms;
 
 // A pixel's record is a count or a colour, and these flags.
 const VALUE: u32 = 0xFFFFFF;

@@ -1,7 +1,7 @@
 // How a box looks, whether it is rasterised or ray cast. Positions are in eye units (see
-// src/viz/lens.rs).
+// src/viz/view.rs).
 
-struct View {
+struct ViewUniforms {
     clip_from_eye: mat4x4<f32>,
     background: vec4<f32>,
     forward: vec3<f32>,
@@ -13,7 +13,7 @@ struct View {
     size: vec2<f32>,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: ViewUniforms;
 
 // How far a point has faded into the background: the depth cue.
 fn haze(position: vec3<f32>) -> f32 {

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::tlas::Aabb;
 
 /// The tangent of half the vertical field of view.
-pub(super) const HALF_HEIGHT: f64 = 0.36;
+pub(super) const TAN_HALF_FOV: f64 = 0.36;
 
 /// From a denormal box to the whole range of `f32`.
-const NEAREST: f64 = 1e-45;
-const FARTHEST: f64 = 1e41;
+const MIN_DISTANCE: f64 = 1e-45;
+const MAX_DISTANCE: f64 = 1e41;
 
 /// The world axis that points up on screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,12 +106,12 @@ impl Camera {
     /// Moves right, up and forward, in half heights of the view at the target.
     pub fn travel(&mut self, by: DVec3) {
         let [right, up, forward] = self.basis();
-        self.target += (right * by.x + up * by.y + forward * by.z) * self.distance * HALF_HEIGHT;
+        self.target += (right * by.x + up * by.y + forward * by.z) * self.distance * TAN_HALF_FOV;
     }
 
     /// Scales the distance, and keeps `anchor` where it is on screen.
     pub fn zoom_about(&mut self, anchor: DVec3, factor: f64) {
-        let distance = (self.distance * factor).clamp(NEAREST, FARTHEST);
+        let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
         self.target = anchor + (self.target - anchor) * (distance / self.distance);
         self.distance = distance;
     }
@@ -129,13 +129,15 @@ impl Camera {
                 Projection::Perspective => -offset.dot(forward),
                 Projection::Orthographic => 0.0,
             };
-            across * MARGIN / HALF_HEIGHT + nearer
+            across * MARGIN / TAN_HALF_FOV + nearer
         });
         match needed.into_iter().fold(0.0, f64::max) {
             _ if !bounds.is_valid() => *self,
             // A point has no size to go by.
             0.0 => Self { target, ..*self },
-            distance => Self { target, distance: distance.clamp(NEAREST, FARTHEST), ..*self },
+            distance => {
+                Self { target, distance: distance.clamp(MIN_DISTANCE, MAX_DISTANCE), ..*self }
+            }
         }
     }
 

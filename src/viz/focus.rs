@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::camera::Projection;
-use super::{Colour, Lens, Tree};
+use super::{Colour, Tree, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// What no solid may hide.
@@ -26,7 +26,7 @@ impl Uncovered {
 
     /// Whether a node is part of it.
     #[inline]
-    pub(super) fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
+    pub(super) fn contains(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
         match *self {
             Self::Subtree(top) => {
                 let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
@@ -39,21 +39,21 @@ impl Uncovered {
 
 /// The part of a tree that keeps its colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spotlight {
+pub struct Highlight {
     /// What is not dimmed.
-    pub lit: Uncovered,
+    pub focus: Uncovered,
     /// What the colours of the rest come close to.
     pub shade: Colour,
 }
 
-impl Spotlight {
+impl Highlight {
     /// How close they come.
     pub(super) const DIMMING: f32 = 0.93;
 
     /// How a node of this colour looks.
     #[inline]
-    pub fn on(&self, tree: Tree<'_>, node: NodeIndex, colour: Colour) -> Colour {
-        if self.lit.holds(tree, node) {
+    pub fn apply(&self, tree: Tree<'_>, node: NodeIndex, colour: Colour) -> Colour {
+        if self.focus.contains(tree, node) {
             return colour;
         }
         let [own, shade] = [colour, self.shade].map(|it| glam::Vec4::from(it.0.map(f32::from)));
@@ -63,47 +63,47 @@ impl Spotlight {
 
 /// The solids that are drawn as wire: those around the eye, which would hide everything else, and
 /// those in front of what is uncovered.
-pub(super) struct Obstacles<'a>(Option<Sightline<'a>>);
+pub(super) struct Occluders<'a>(Option<FocusSweep<'a>>);
 
-impl<'a> Obstacles<'a> {
-    pub fn new(tree: Tree<'a>, uncovered: Option<Uncovered>, lens: &Lens) -> Self {
-        Self(Sightline::of(tree, uncovered, lens))
+impl<'a> Occluders<'a> {
+    pub fn new(tree: Tree<'a>, uncovered: Option<Uncovered>, view: &View) -> Self {
+        Self(FocusSweep::of(tree, uncovered, view))
     }
 
     #[inline]
-    pub fn include(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
+    pub fn contains(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
         (min.max_element() < 0.0 && max.min_element() > 0.0)
-            || self.0.as_ref().is_some_and(|line| line.is_blocked_by(node, [min, max]))
+            || self.0.as_ref().is_some_and(|sweep| sweep.is_blocked_by(node, [min, max]))
     }
 }
 
 /// The space that the uncovered box sweeps on its way to the eye.
-pub(super) struct Sightline<'a> {
+pub(super) struct FocusSweep<'a> {
     tree: Tree<'a>,
     uncovered: Uncovered,
     /// A little smaller than the box, so that the floor that it stands on is not in the way.
     pub core: [Vec3A; 2],
     /// From its centre to the eye.
-    pub way: Vec3A,
+    pub to_eye: Vec3A,
 }
 
-impl<'a> Sightline<'a> {
-    pub fn of(tree: Tree<'a>, uncovered: Option<Uncovered>, lens: &Lens) -> Option<Self> {
+impl<'a> FocusSweep<'a> {
+    pub fn of(tree: Tree<'a>, uncovered: Option<Uncovered>, view: &View) -> Option<Self> {
         let uncovered = uncovered?;
-        let [min, max] = lens.relative(&uncovered.bounds(tree)?);
-        let way = match lens.camera().projection {
+        let [min, max] = view.box_to_eye(&uncovered.bounds(tree)?);
+        let to_eye = match view.camera().projection {
             Projection::Perspective => -min.midpoint(max),
-            Projection::Orthographic => -lens.forward() * super::lens::SLAB,
+            Projection::Orthographic => -view.forward() * super::view::ORTHO_HALF_DEPTH,
         };
         let core = [min.lerp(max, 0.1), min.lerp(max, 0.9)];
-        Some(Self { tree, uncovered, core, way })
+        Some(Self { tree, uncovered, core, to_eye })
     }
 
     /// What is uncovered does not block itself.
     #[inline]
     fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
-        let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.way);
+        let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.to_eye);
         a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
-            && !self.uncovered.holds(self.tree, node)
+            && !self.uncovered.contains(self.tree, node)
     }
 }

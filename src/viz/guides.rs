@@ -2,40 +2,40 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Colour, ColourMap, Lens, Shape, Tree};
+use super::{Colour, ColourMap, Shape, Tree, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// Cells from the middle of the grid to its rim.
 const GRID_RADIUS: i32 = 16;
 
 /// The side of a cell of the ground grid: 1, 2 or 5 times a power of ten.
-pub fn grid_step(lens: &Lens) -> f64 {
-    let least = lens.camera().distance / f64::from(GRID_RADIUS);
+pub fn grid_step(view: &View) -> f64 {
+    let least = view.camera().distance / f64::from(GRID_RADIUS);
     let decade = 10f64.powf(least.log10().floor());
     decade * [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= least).unwrap_or(10.0)
 }
 
-fn ground_height(lens: &Lens, scene: &Aabb) -> f64 {
-    if scene.is_valid() { scene.min[lens.camera().up.index()].into() } else { 0.0 }
+fn ground_height(view: &View, scene: &Aabb) -> f64 {
+    if scene.is_valid() { scene.min[view.camera().up.index()].into() } else { 0.0 }
 }
 
 /// Where a pixel with nothing drawn on it points: as deep as the target, but not through the
 /// ground, under which there is nothing to zoom to.
-pub fn empty_point(lens: &Lens, scene: &Aabb, pixel: DVec2) -> DVec3 {
-    let (point, (_, direction)) = (lens.on_target_plane(pixel), lens.ray(pixel));
-    let up = lens.camera().up.index();
-    let past_ground = (point[up] - ground_height(lens, scene)) / direction[up];
-    let is_through = direction[up] < 0.0 && (0.0..lens.camera().distance).contains(&past_ground);
+pub fn empty_point(view: &View, scene: &Aabb, pixel: DVec2) -> DVec3 {
+    let (point, (_, direction)) = (view.on_target_plane(pixel), view.ray(pixel));
+    let up = view.camera().up.index();
+    let past_ground = (point[up] - ground_height(view, scene)) / direction[up];
+    let is_through = direction[up] < 0.0 && (0.0..view.camera().distance).contains(&past_ground);
     if is_through { point - direction * past_ground } else { point }
 }
 
 /// A grid under `scene` that follows the camera's target and fades towards its rim.
-pub fn ground_grid(lens: &Lens, scene: &Aabb, colour: Colour) -> Vec<Shape> {
-    let (step, up) = (grid_step(lens), lens.camera().up.index());
-    let mut under_target = lens.camera().target;
-    under_target[up] = ground_height(lens, scene);
+pub fn ground_grid(view: &View, scene: &Aabb, colour: Colour) -> Vec<Shape> {
+    let (step, up) = (grid_step(view), view.camera().up.index());
+    let mut under_target = view.camera().target;
+    under_target[up] = ground_height(view, scene);
     // A little lower, so that it does not show through a flat box that lies on it.
-    under_target[up] -= lens.camera().distance * 4e-3;
+    under_target[up] -= view.camera().distance * 4e-3;
     let mut middle = (under_target / step).round() * step;
     middle[up] = under_target[up];
 
@@ -47,9 +47,9 @@ pub fn ground_grid(lens: &Lens, scene: &Aabb, colour: Colour) -> Vec<Shape> {
     let sides = corners.flat_map(|corner| axes.map(|axis| [corner, corner + axis]));
     sides
         .filter_map(|ends| {
-            let out = ends[0].midpoint(ends[1]).distance(under_target) / lens.camera().distance;
+            let out = ends[0].midpoint(ends[1]).distance(under_target) / view.camera().distance;
             let strength = (1.0 - out * out) as f32;
-            let ends = ends.map(|end| lens.within_reach(end));
+            let ends = ends.map(|end| view.point_to_eye(end));
             (strength > 0.0).then(|| Shape::line(ends, colour.faded(strength)))
         })
         .collect()
@@ -57,7 +57,7 @@ pub fn ground_grid(lens: &Lens, scene: &Aabb, colour: Colour) -> Vec<Shape> {
 
 /// The path through the centres of the leaves under `root`, in the tree's order. Past about
 /// `budget` leaves it goes through small subtrees instead.
-pub fn morton_curve(tree: Tree<'_>, root: NodeIndex, lens: &Lens, budget: usize) -> Vec<Shape> {
+pub fn morton_curve(tree: Tree<'_>, root: NodeIndex, view: &View, budget: usize) -> Vec<Shape> {
     let run = tree.survey.leaf_range(root).len().div_ceil(budget.max(1));
     let mut stack = vec![root];
     let mut centres = Vec::new();
@@ -66,7 +66,7 @@ pub fn morton_curve(tree: Tree<'_>, root: NodeIndex, lens: &Lens, budget: usize)
         if tree.survey.leaf_range(node).len() > run {
             stack.extend(tree.survey.children(node).rev());
         } else if tree.hull(node).is_valid() {
-            centres.push(lens.within_reach(tree.hull(node).centre()));
+            centres.push(view.point_to_eye(tree.hull(node).centre()));
         }
     }
     let colour = |step: usize| ColourMap::VIRIDIS.at(step as f32 / centres.len() as f32);

@@ -2,16 +2,16 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::cut::THINNEST_PIXELS;
-use super::lens::Frustum;
-use super::walk::Walk;
-use super::{Colour, Cut, Lens, Shape, Tree};
+use super::draw_list::MIN_THICKNESS_PIXELS;
+use super::lod::LodTraversal;
+use super::view::Frustum;
+use super::{Colour, DrawList, Shape, Tree, View};
 use crate::tlas::NodeIndex;
 
 /// How near to a wire the pointer has to be.
 const GRAB_PIXELS: f32 = 3.0;
 /// The most solids that are tested behind one pixel of a cast picture.
-const MOST_IN_LINE: usize = 4_000;
+const MAX_CANDIDATES: usize = 4_000;
 
 /// What lies under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,37 +22,39 @@ pub struct Pick {
     pub point: DVec3,
 }
 
-impl Cut {
-    /// The nearest solid or wire under a pixel of the picture that `lens` took of `tree`.
-    pub fn pick(&self, tree: Tree<'_>, lens: &Lens, pixel: DVec2) -> Option<Pick> {
+impl DrawList {
+    /// The nearest solid or wire under a pixel of the picture that `view` took of `tree`.
+    pub fn pick(&self, tree: Tree<'_>, view: &View, pixel: DVec2) -> Option<Pick> {
         let in_line = self.cast.as_ref().map(|cast| {
-            let beam = Frustum::around(lens, pixel, THINNEST_PIXELS);
-            let found = Walk::solids(tree, &cast.filter, lens, MOST_IN_LINE, |_, corners| {
-                beam.touches(corners)
-            });
-            Self::of(found, tree, &cast.filter, lens, |_| Colour::hex(0))
+            let beam = Frustum::around(view, pixel, MIN_THICKNESS_PIXELS);
+            let found =
+                LodTraversal::solids(tree, &cast.filter, view, MAX_CANDIDATES, |_, corners| {
+                    beam.intersects(corners)
+                });
+            Self::of(found, tree, &cast.filter, view, |_| Colour::hex(0))
         });
-        let (origin, direction) = lens.eye_ray(pixel);
-        let ray = Ray {
+        let (origin, direction) = view.eye_ray(pixel);
+        let ray = PickRay {
             origin: origin.as_vec3(),
             direction: direction.as_vec3(),
-            start: lens.least_depth(),
+            start: view.near_depth(),
         };
         let solids = in_line.as_ref().unwrap_or(self).solids.iter();
         let solids = solids.filter_map(|solid| Some((ray.enters(solid)?, solid.node)));
-        let wires = self.wires.iter().filter_map(|wire| Some((ray.grazes(wire, lens)?, wire.node)));
+        let wires =
+            self.wires.iter().filter_map(|wire| Some((ray.passes_edge(wire, view)?, wire.node)));
         let (depth, node) = solids.chain(wires).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Pick { node, point: lens.to_world(origin + direction * f64::from(depth)) })
+        Some(Pick { node, point: view.to_world(origin + direction * f64::from(depth)) })
     }
 }
 
-struct Ray {
+struct PickRay {
     origin: Vec3,
     direction: Vec3,
     start: f32,
 }
 
-impl Ray {
+impl PickRay {
     fn enters(&self, solid: &Shape) -> Option<f32> {
         let [a, b] = [solid.near, solid.far].map(|corner| (corner - self.origin) / self.direction);
         let entry = a.min(b).max_element().max(self.start);
@@ -60,7 +62,7 @@ impl Ray {
     }
 
     /// The depth at which the ray passes nearest to an edge, if that is within grabbing distance.
-    fn grazes(&self, wire: &Shape, lens: &Lens) -> Option<f32> {
+    fn passes_edge(&self, wire: &Shape, view: &View) -> Option<f32> {
         let edges = Vec3::AXES.into_iter().flat_map(|axis| (0..4).map(move |side| (axis, side)));
         let (min, max) = (wire.near.min(wire.far), wire.near.max(wire.far));
         let depths = edges.filter_map(|(axis, side)| {
@@ -73,7 +75,7 @@ impl Ray {
             let depth = (corner - self.origin).dot(heading) / heading.length_squared();
             let point = self.origin + self.direction * depth;
             let on_edge = corner * flatten + point.clamp(min, max) * axis;
-            let near_enough = point.distance(on_edge) <= GRAB_PIXELS * lens.pixel_at(depth);
+            let near_enough = point.distance(on_edge) <= GRAB_PIXELS * view.pixel_size_at(depth);
             (depth >= self.start && near_enough).then_some(depth)
         });
         depths.min_by(f32::total_cmp)

@@ -10,14 +10,14 @@ use super::resources::{COLOUR_FORMAT, DEPTH_FORMAT};
 pub(super) const SHADING: &str = include_str!("../../shaders/viz/shading.wgsl");
 
 /// The pipelines for one sample count.
-pub(super) struct Pipelines {
+pub(super) struct BoxPipelines {
     pub solid: wgpu::RenderPipeline,
     pub line: wgpu::RenderPipeline,
     pub hidden_line: wgpu::RenderPipeline,
     pub line_on_top: wgpu::RenderPipeline,
 }
 
-impl Pipelines {
+impl BoxPipelines {
     pub fn new(device: &wgpu::Device, view: &wgpu::BindGroupLayout, samples: u32) -> Self {
         let source = [SHADING, include_str!("../../shaders/viz/boxes.wgsl")].concat();
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {

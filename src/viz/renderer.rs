@@ -1,4 +1,4 @@
-//! Draws cuts into a texture.
+//! Draws draw lists into a texture.
 
 use std::cell::OnceCell;
 
@@ -6,21 +6,21 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::camera::Projection;
-use super::cast::Caster;
-use super::lens::NEAR;
-use super::pipelines::{Meshes, Pipelines};
+use super::cast::RayCaster;
+use super::pipelines::{BoxPipelines, Meshes};
 use super::resources::buffer;
-use super::{Canvas, Colour, Cut, Lens, Pace, Shape};
+use super::view::NEAR;
+use super::{Colour, DrawList, Quality, RenderTargets, Shape, View};
 
 /// The one sample count above 1 that every device has.
 const MULTISAMPLES: u32 = 4;
 
 /// Everything in one picture.
-pub struct Frame<'a> {
+pub struct BoxFrame<'a> {
     /// The view, and the picture's size.
-    pub lens: &'a Lens,
+    pub view: &'a View,
     /// The trees. At most one has its solids cast.
-    pub cuts: &'a [Cut],
+    pub draw_lists: &'a [DrawList],
     /// Lines that solids hide, such as the ground grid.
     pub ground: &'a [Shape],
     /// Lines over everything, such as the Morton curve.
@@ -30,13 +30,13 @@ pub struct Frame<'a> {
     /// The width of a line in pixels.
     pub line_width: f32,
     /// How much time there is.
-    pub pace: Pace,
+    pub quality: Quality,
 }
 
-/// `View` in `shading.wgsl`.
+/// `ViewUniforms` in `shading.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct View {
+struct ViewUniforms {
     clip_from_eye: Mat4,
     background: Vec4,
     forward: Vec3,
@@ -47,41 +47,41 @@ struct View {
     padding: Vec2,
 }
 
-impl View {
-    fn new(frame: &Frame<'_>) -> Self {
-        let camera = frame.lens.camera();
+impl ViewUniforms {
+    fn new(frame: &BoxFrame<'_>) -> Self {
+        let camera = frame.view.camera();
         Self {
-            clip_from_eye: frame.lens.clip_from_eye(),
+            clip_from_eye: frame.view.clip_from_eye(),
             background: Vec4::from(frame.background.0.map(f32::from)) / 255.0,
-            forward: frame.lens.forward().into(),
+            forward: frame.view.forward().into(),
             line_width: frame.line_width,
             up: Vec3::AXES[camera.up.index()],
             near: if camera.projection == Projection::Perspective { NEAR } else { 0.0 },
-            size: frame.lens.size().as_vec2(),
+            size: frame.view.size().as_vec2(),
             padding: Vec2::ZERO,
         }
     }
 }
 
 /// The box renderer of one device.
-pub struct Renderer {
+pub struct BoxRenderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     software: bool,
-    view: wgpu::Buffer,
+    uniforms: wgpu::Buffer,
     layout: wgpu::BindGroupLayout,
     bind_group: wgpu::BindGroup,
     meshes: Meshes,
     shapes: wgpu::Buffer,
-    plain: OnceCell<Pipelines>,
-    multisampled: OnceCell<Pipelines>,
-    caster: OnceCell<Caster>,
+    plain: OnceCell<BoxPipelines>,
+    multisampled: OnceCell<BoxPipelines>,
+    caster: OnceCell<RayCaster>,
 }
 
-impl Renderer {
+impl BoxRenderer {
     /// Needs no feature, and no more than the lowest limits.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let view = buffer(device, size_of::<View>(), wgpu::BufferUsages::UNIFORM);
+        let uniforms = buffer(device, size_of::<ViewUniforms>(), wgpu::BufferUsages::UNIFORM);
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: None,
             entries: &[wgpu::BindGroupLayoutEntry {
@@ -98,13 +98,13 @@ impl Renderer {
         let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: view.as_entire_binding() }],
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniforms.as_entire_binding() }],
         });
         Self {
             device: device.clone(),
             queue: queue.clone(),
             software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
-            view,
+            uniforms,
             layout,
             bind_group,
             meshes: Meshes::new(device),
@@ -115,45 +115,46 @@ impl Renderer {
         }
     }
 
-    /// How many boxes this device can draw at a pace.
-    pub fn budget(&self, pace: Pace) -> usize {
-        match (pace, self.software) {
-            (Pace::Moving, true) => 12_000,
-            (Pace::Moving, false) => 30_000,
-            (Pace::Resting, true) => 120_000,
-            (Pace::Resting, false) => 400_000,
+    /// How many boxes this device can draw at a quality.
+    pub fn budget(&self, quality: Quality) -> usize {
+        match (quality, self.software) {
+            (Quality::Interactive, true) => 12_000,
+            (Quality::Interactive, false) => 30_000,
+            (Quality::Full, true) => 120_000,
+            (Quality::Full, false) => 400_000,
         }
     }
 
-    /// Submits a frame, and returns the canvas's picture: `Rgba8Unorm`, holding sRGB values.
-    pub fn draw(&mut self, canvas: &mut Canvas, frame: &Frame<'_>) -> wgpu::TextureView {
-        self.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&View::new(frame)));
-        let solids = frame.cuts.iter().map(|cut| &cut.solids[..]).collect();
-        let wires = frame.cuts.iter().map(|cut| &cut.wires[..]).collect();
+    /// Submits a frame, and returns the picture: `Rgba8Unorm`, holding sRGB values.
+    pub fn draw(&mut self, targets: &mut RenderTargets, frame: &BoxFrame<'_>) -> wgpu::TextureView {
+        self.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&ViewUniforms::new(frame)));
+        let solids = frame.draw_lists.iter().map(|draw_list| &draw_list.solids[..]).collect();
+        let wires = frame.draw_lists.iter().map(|draw_list| &draw_list.wires[..]).collect();
         let [solids, wires, ground, paths] =
             self.upload([solids, wires, vec![frame.ground], vec![frame.paths]]);
 
         let device = &self.device;
         let mut encoder = device.create_command_encoder(&Default::default());
-        let cast = frame.cuts.iter().find_map(|cut| cut.cast.as_ref()).map(|cast| {
-            let caster = self.caster.get_or_init(|| Caster::new(device));
-            let pixels = canvas.cast(device, frame.lens.size());
-            caster.record(
-                (device, &self.queue),
-                &mut encoder,
-                &self.view,
-                (cast, frame.pace),
-                &pixels,
-            );
-            (caster, pixels)
-        });
+        let cast =
+            frame.draw_lists.iter().find_map(|draw_list| draw_list.cast.as_ref()).map(|cast| {
+                let caster = self.caster.get_or_init(|| RayCaster::new(device));
+                let pixels = targets.cast(device, frame.view.size());
+                caster.record(
+                    (device, &self.queue),
+                    &mut encoder,
+                    &self.uniforms,
+                    (cast, frame.quality),
+                    &pixels,
+                );
+                (caster, pixels)
+            });
         // Lines smooth their own edges, and rays have several samples of their own.
-        let is_plain = cast.is_some() || (self.software && frame.pace == Pace::Moving);
+        let is_plain = cast.is_some() || (self.software && frame.quality == Quality::Interactive);
         let (samples, pipelines) =
             if is_plain { (1, &self.plain) } else { (MULTISAMPLES, &self.multisampled) };
-        let pipelines = pipelines.get_or_init(|| Pipelines::new(device, &self.layout, samples));
+        let pipelines = pipelines.get_or_init(|| BoxPipelines::new(device, &self.layout, samples));
         let (mut pass, picture) =
-            canvas.begin(device, &mut encoder, frame.lens.size(), frame.background, samples);
+            targets.begin(device, &mut encoder, frame.view.size(), frame.background, samples);
         if let Some((caster, pixels)) = cast {
             caster.fill(device, &mut pass, &pixels);
         }

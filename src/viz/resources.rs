@@ -11,24 +11,25 @@ pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth3
 /// The ray caster writes a packed colour and the bits of a depth for each pixel.
 const CAST_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
 
-const DRAWN: Usages = Usages::RENDER_ATTACHMENT;
-const SHOWN: Usages = DRAWN.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
-pub(super) const COMPUTED: Usages =
+const ATTACHMENT_USAGE: Usages = Usages::RENDER_ATTACHMENT;
+const PICTURE_USAGE: Usages =
+    ATTACHMENT_USAGE.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
+pub(super) const STORAGE_USAGE: Usages =
     Usages::STORAGE_BINDING.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
 
 /// The textures of one picture, kept from frame to frame.
 #[derive(Default)]
-pub struct Canvas {
+pub struct RenderTargets {
     picture: Option<wgpu::TextureView>,
     samples: Option<wgpu::TextureView>,
     cast: Option<wgpu::TextureView>,
     depth: Option<wgpu::TextureView>,
 }
 
-impl Canvas {
+impl RenderTargets {
     /// Where rays leave what they find.
     pub(super) fn cast(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
-        fitted(device, &mut self.cast, size, (CAST_FORMAT, 1), COMPUTED)
+        ensure_texture(device, &mut self.cast, size, (CAST_FORMAT, 1), STORAGE_USAGE)
     }
 
     /// Begins a pass that clears the picture, and returns that too.
@@ -40,10 +41,24 @@ impl Canvas {
         background: Colour,
         samples: u32,
     ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
-        let picture = fitted(device, &mut self.picture, size, (COLOUR_FORMAT, 1), SHOWN);
-        let depth = fitted(device, &mut self.depth, size, (DEPTH_FORMAT, samples), DRAWN);
-        let multisampled = (samples > 1)
-            .then(|| fitted(device, &mut self.samples, size, (COLOUR_FORMAT, samples), DRAWN));
+        let picture =
+            ensure_texture(device, &mut self.picture, size, (COLOUR_FORMAT, 1), PICTURE_USAGE);
+        let depth = ensure_texture(
+            device,
+            &mut self.depth,
+            size,
+            (DEPTH_FORMAT, samples),
+            ATTACHMENT_USAGE,
+        );
+        let multisampled = (samples > 1).then(|| {
+            ensure_texture(
+                device,
+                &mut self.samples,
+                size,
+                (COLOUR_FORMAT, samples),
+                ATTACHMENT_USAGE,
+            )
+        });
         let [r, g, b, a] = background.0.map(|channel| f64::from(channel) / 255.0);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("boxes"),
@@ -71,7 +86,7 @@ impl Canvas {
 }
 
 /// The texture in `slot`, replaced first unless it has this size and sample count.
-pub(super) fn fitted(
+pub(super) fn ensure_texture(
     device: &wgpu::Device,
     slot: &mut Option<wgpu::TextureView>,
     size: UVec2,
@@ -79,7 +94,7 @@ pub(super) fn fitted(
     usage: Usages,
 ) -> wgpu::TextureView {
     let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    slot.take_if(|view| view.texture().size() != size || view.texture().sample_count() != samples);
+    slot.take_if(|old| old.texture().size() != size || old.texture().sample_count() != samples);
     let descriptor = wgpu::TextureDescriptor {
         label: Some("picture"),
         size,

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, UVec2};
 
 use super::{
-    Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Hulls, Lens, Pace, Renderer,
-    Tree, Uncovered, ground_grid,
+    BoxFrame, BoxRenderer, Camera, Colour, ColourMap, DrawList, Filter, Hulls, Quality,
+    RayCastTree, RenderTargets, Tree, Uncovered, View, ground_grid,
 };
 use crate::oracle::{Metrics, Survey};
 
@@ -15,7 +15,7 @@ pub(super) const SIZE: UVec2 = UVec2::new(1920, 1080);
 pub(super) const WARM_UP_FRAMES: usize = 3;
 
 /// A close view is this much nearer than the first one, so that the scene fills the picture.
-pub(super) const CLOSER: f64 = 0.4;
+pub(super) const CLOSE_DISTANCE: f64 = 0.4;
 
 /// One timed frame.
 #[derive(Clone, Copy, Debug)]
@@ -45,45 +45,47 @@ pub fn time_frames(
 ) -> Result<Vec<FrameTime>, wgpu::PollError> {
     let (hulls, metrics) = (Hulls::of(survey), Metrics::of(survey));
     let (tree, mut filter) = (Tree { survey, hulls: &hulls }, Filter::readable(&metrics));
-    let (mut renderer, mut canvas) = (Renderer::new(device, queue), Canvas::default());
-    let aspect = Lens::new(Camera::default(), SIZE).aspect();
+    let (mut renderer, mut targets) = (BoxRenderer::new(device, queue), RenderTargets::default());
+    let aspect = View::new(Camera::default(), SIZE).aspect();
     let mut camera = Camera::default().framing(&tree.extent(), aspect);
     let colour = |node| {
         let depth = survey.depth(node).unwrap_or_default();
         ColourMap::VIRIDIS.at(depth as f32 / metrics.max_depth() as f32)
     };
     if orbit == Orbit::CloseWithSelection {
-        camera.distance *= CLOSER;
+        camera.distance *= CLOSE_DISTANCE;
         let middle = survey.leaves().get(survey.leaves().len() / 2);
         let is_large = |&node: &_| survey.leaf_range(node).len() * 100 >= survey.leaves().len();
         filter.uncovered =
             middle.and_then(|&leaf| survey.ancestors(leaf).find(is_large)).map(Uncovered::Subtree);
     }
-    let resident = DeviceTree::suits(device, tree, &metrics)
-        .then(|| DeviceTree::upload(device, tree, &metrics));
-    resident.iter().for_each(|resident| resident.paint(queue, tree, colour));
-    let budget = renderer.budget(Pace::Moving);
+    let resident = RayCastTree::is_worthwhile(device, tree, &metrics)
+        .then(|| RayCastTree::upload(device, tree, &metrics));
+    resident.iter().for_each(|resident| resident.set_colours(queue, tree, colour));
+    let budget = renderer.budget(Quality::Interactive);
 
     let mut times = Vec::new();
     for _ in 0..WARM_UP_FRAMES + frames {
         camera.orbit(DVec2::X * std::f64::consts::TAU / frames.max(1) as f64);
         let start = Instant::now();
-        let lens = Lens::new(camera, SIZE);
-        let cut = match &resident {
-            Some(resident) => Cut::ray_cast(resident, tree, &filter, None, &lens, budget, colour),
-            None => Cut::select(tree, &filter, &lens, budget, colour),
+        let view = View::new(camera, SIZE);
+        let draw_list = match &resident {
+            Some(resident) => {
+                DrawList::ray_cast(resident, tree, &filter, None, &view, budget, colour)
+            }
+            None => DrawList::select(tree, &filter, &view, budget, colour),
         };
         let preparing = start.elapsed();
-        let frame = Frame {
-            lens: &lens,
-            cuts: &[cut],
-            ground: &ground_grid(&lens, &tree.extent(), Colour::hex(0x404040)),
+        let frame = BoxFrame {
+            view: &view,
+            draw_lists: &[draw_list],
+            ground: &ground_grid(&view, &tree.extent(), Colour::hex(0x404040)),
             paths: &[],
             background: Colour::hex(0),
             line_width: 1.0,
-            pace: Pace::Moving,
+            quality: Quality::Interactive,
         };
-        renderer.draw(&mut canvas, &frame);
+        renderer.draw(&mut targets, &frame);
         device.poll(wgpu::PollType::wait_indefinitely())?;
         times.push(FrameTime { total: start.elapsed(), preparing });
     }

@@ -54,7 +54,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Whether its stored links and boxes can be trusted.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_intact(&self) -> bool {
         self.hulls.0.is_none()
     }
 

@@ -4,8 +4,8 @@ use tlascope::oracle::traversal::{RayCost, trace_all};
 use tlascope::oracle::{Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Query, RayStatus, Tlas};
-use tlascope::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView, pixel_ray};
-use tlascope::viz::{Camera, Colour, Lens, Projection};
+use tlascope::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayRenderer, RayTree, pixel_ray};
+use tlascope::viz::{Camera, Colour, Projection, View};
 
 use crate::{GPU, broken_trees, cube};
 
@@ -18,9 +18,9 @@ fn upload(tlas: &Tlas) -> RayTree {
 }
 
 fn frame(mode: RayMode, tlas: &Tlas, bounds: &Aabb) -> RayFrame {
-    let lens = Lens::new(Camera::default().framing(bounds, 1.6), SIZE);
+    let view = View::new(Camera::default().framing(bounds, 1.6), SIZE);
     RayFrame {
-        lens,
+        view,
         mode,
         tree: upload(tlas),
         subtracted: None,
@@ -33,12 +33,12 @@ fn pixels() -> impl Iterator<Item = UVec2> {
     (0..SIZE.y).flat_map(|y| (0..SIZE.x).map(move |x| UVec2::new(x, y)))
 }
 
-fn draw(frame: &RayFrame) -> (RayView, Vec<Colour>) {
-    let mut view = RayView::new(&GPU).unwrap();
+fn draw(frame: &RayFrame) -> (RayRenderer, Vec<Colour>) {
+    let mut renderer = RayRenderer::new(&GPU).unwrap();
     let picture = loop {
-        let picture = view.draw(frame).unwrap();
+        let picture = renderer.draw(frame).unwrap();
         GPU.wait().unwrap();
-        if view.is_final() {
+        if renderer.is_final() {
             break picture;
         }
     };
@@ -53,7 +53,7 @@ fn draw(frame: &RayFrame) -> (RayView, Vec<Colour>) {
     GPU.submit(|encoder| {
         encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size())
     });
-    (view, GPU.read(&buffer, texels as usize).unwrap())
+    (renderer, GPU.read(&buffer, texels as usize).unwrap())
 }
 
 fn near(a: Colour, b: Colour) -> bool {
@@ -67,8 +67,8 @@ fn each_heatmap_shows_the_value_under_the_cursor_by_its_legend() {
     for mode in [RayMode::Visited, RayMode::StackDepth, RayMode::Difference] {
         let frame =
             RayFrame { subtracted: Some(upload(&b)), ..frame(mode, &a, &instances.bounds()) };
-        let (view, colours) = draw(&frame);
-        let Legend { low, high, map } = view.legend().unwrap();
+        let (renderer, colours) = draw(&frame);
+        let Legend { low, high, map } = renderer.legend().unwrap();
         let scene: Vec<_> =
             pixels().zip(colours).filter(|(_, colour)| *colour != BACKGROUND).collect();
         let wrong = scene.iter().filter(|(pixel, colour)| {
@@ -88,7 +88,7 @@ fn refinement_traces_each_pixel_once() {
     let frame = frame(RayMode::Visited, &tlas, &instances.bounds());
     let mut expected = RayCost::default();
     let rays: Vec<_> =
-        pixels().map(|pixel| pixel_ray(&frame.lens, &instances.bounds(), pixel)).collect();
+        pixels().map(|pixel| pixel_ray(&frame.view, &instances.bounds(), pixel)).collect();
     expected.include(&trace_all(&tlas, &rays, Query::Nearest));
 
     let cost = draw(&frame).0.costs().next().unwrap();
@@ -112,10 +112,10 @@ fn a_box_casts_a_shadow_on_the_ground_and_the_ground_none_on_itself() {
         let moved = [ground, cube(0.0)].map(|b| Aabb::new(b.min + offset, b.max + offset));
         let instances = InstanceSet::new(moved.to_vec());
         let mut frame = frame(RayMode::Picture, &lbvh::build(&instances), &instances.bounds());
-        frame.lens = Lens::new(Camera { projection, ..*frame.lens.camera() }, SIZE);
+        frame.view = View::new(Camera { projection, ..*frame.view.camera() }, SIZE);
         let (_, colours) = draw(&frame);
         let brightness = |x: f32, z: f32| {
-            let pixel = frame.lens.project((Vec3::new(x, 0.0, z) + offset).as_dvec3()).unwrap();
+            let pixel = frame.view.project((Vec3::new(x, 0.0, z) + offset).as_dvec3()).unwrap();
             colours[pixel.y as usize * SIZE.x as usize + pixel.x as usize].0[1]
         };
         let lit = brightness(2.0, 2.0);
@@ -129,9 +129,9 @@ fn unfinished_rays_are_shown_as_such() {
     let [_, bad_child, ..] = broken_trees();
     for mode in [RayMode::Picture, RayMode::Visited] {
         let frame = frame(mode, &bad_child, &cube(0.0));
-        let (view, colours) = draw(&frame);
+        let (renderer, colours) = draw(&frame);
         let marked = colours.iter().filter(|&&colour| colour == Legend::UNFINISHED).count();
-        assert!(marked > 1_000 && view.costs().next().unwrap().unfinished == marked as u64);
+        assert!(marked > 1_000 && renderer.costs().next().unwrap().unfinished == marked as u64);
         let value = frame.value_at(SIZE / 2, &bad_child, None);
         assert_eq!(value, PixelValue::Unfinished(RayStatus::BadIndex));
     }

@@ -6,8 +6,8 @@ use tlascope::oracle::{Metrics, lbvh};
 use tlascope::scene::Generator;
 use tlascope::tlas::{Aabb, NodeIndex};
 use tlascope::viz::{
-    Camera, Canvas, Colour, ColourMap, Cut, DeviceTree, Filter, Frame, Lens, Pace, Projection,
-    Renderer, Show, Spotlight, Uncovered,
+    BoxFrame, BoxRenderer, Camera, Colour, ColourMap, DrawList, Filter, Highlight, Projection,
+    Quality, RayCastTree, RenderTargets, Show, Uncovered, View,
 };
 
 use crate::viewport::Drawable;
@@ -15,27 +15,27 @@ use crate::viewport::Drawable;
 const SIZE: UVec2 = UVec2::new(192, 128);
 const EVERY_BOX: usize = 100_000;
 
-struct Studio(Gpu, Renderer);
+struct Rig(Gpu, BoxRenderer);
 
-impl Studio {
+impl Rig {
     fn open() -> Self {
         let gpu = Gpu::open(&GpuOptions::default()).unwrap();
-        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        let renderer = BoxRenderer::new(&gpu.device, &gpu.queue);
         Self(gpu, renderer)
     }
 
-    fn picture(&mut self, cut: &Cut, lens: &Lens) -> Vec<u8> {
-        let (cuts, background) = (std::slice::from_ref(cut), Colour::hex(0));
-        let frame = Frame {
-            lens,
-            cuts,
+    fn picture(&mut self, draw_list: &DrawList, view: &View) -> Vec<u8> {
+        let (draw_lists, background) = (std::slice::from_ref(draw_list), Colour::hex(0));
+        let frame = BoxFrame {
+            view,
+            draw_lists,
             ground: &[],
             paths: &[],
             background,
             line_width: 1.0,
-            pace: Pace::Resting,
+            quality: Quality::Full,
         };
-        let picture = self.1.draw(&mut Canvas::default(), &frame);
+        let picture = self.1.draw(&mut RenderTargets::default(), &frame);
         let (texture, bytes) = (picture.texture(), u64::from(4 * SIZE.element_product()));
         let buffer = self.0.storage("picture", bytes).unwrap();
         let layout =
@@ -49,17 +49,18 @@ impl Studio {
 
     #[track_caller]
     fn assert_agreement(&mut self, drawable: &Drawable, filter: &Filter, camera: Camera) {
-        let (tree, lens) = (drawable.tree(), Lens::new(camera, SIZE));
+        let (tree, view) = (drawable.tree(), View::new(camera, SIZE));
         let colour = |node: NodeIndex| ColourMap::PLASMA.at((node.0 % 7) as f32 / 6.0);
-        let resident = DeviceTree::upload(&self.0.device, tree, &Metrics::of(tree.survey));
-        resident.paint(&self.0.queue, tree, colour);
-        let spotlight = filter.uncovered.map(|lit| Spotlight { lit, shade: Colour::hex(0x00ff00) });
-        let colour = |node| spotlight.map_or(colour(node), |it| it.on(tree, node, colour(node)));
-        let cast = Cut::ray_cast(&resident, tree, filter, spotlight, &lens, EVERY_BOX, colour);
-        let chosen = Cut::select(tree, filter, &lens, EVERY_BOX, colour);
-        assert!(cast.is_cast() && !chosen.is_cast());
+        let resident = RayCastTree::upload(&self.0.device, tree, &Metrics::of(tree.survey));
+        resident.set_colours(&self.0.queue, tree, colour);
+        let highlight =
+            filter.uncovered.map(|focus| Highlight { focus, shade: Colour::hex(0x00ff00) });
+        let colour = |node| highlight.map_or(colour(node), |it| it.apply(tree, node, colour(node)));
+        let cast = DrawList::ray_cast(&resident, tree, filter, highlight, &view, EVERY_BOX, colour);
+        let chosen = DrawList::select(tree, filter, &view, EVERY_BOX, colour);
+        assert!(cast.is_ray_cast() && !chosen.is_ray_cast());
 
-        let [found, expected] = [&cast, &chosen].map(|cut| self.picture(cut, &lens));
+        let [found, expected] = [&cast, &chosen].map(|draw_list| self.picture(draw_list, &view));
         let pixels = || found.as_chunks::<4>().0.iter().zip(expected.as_chunks::<4>().0);
         let covered = pixels().filter(|(_, pixel)| pixel[..3] != [0; 3]).count();
         // The two sample a pixel at different places, so its colour differs a little at every edge.
@@ -74,7 +75,7 @@ impl Studio {
         for step in (1..40).filter(|_| filter.uncovered.is_none()) {
             let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
             let [found, expected] =
-                [&cast, &chosen].map(|cut| Some(cut.pick(tree, &lens, pixel)?.point));
+                [&cast, &chosen].map(|draw_list| Some(draw_list.pick(tree, &view, pixel)?.point));
             assert_eq!(found, expected, "{pixel}: {filter:?}");
         }
     }
@@ -86,7 +87,7 @@ fn first_view(drawable: &Drawable, projection: Projection) -> Camera {
 
 #[test]
 fn rays_show_what_the_rasteriser_shows_under_every_filter() {
-    let mut studio = Studio::open();
+    let mut rig = Rig::open();
     let drawable = Drawable::of(lbvh::build(&Generator::Uniform.generate(3_000, 1)));
     let (leaves, inner) = (drawable.leaves(), drawable.0.ancestors(drawable.0.leaves()[0]).nth(5));
     let half = drawable.0.children(NodeIndex(0)).next();
@@ -102,7 +103,7 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
                 ..leaves
             },
         ] {
-            studio.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
+            rig.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
         }
     }
 }
@@ -111,28 +112,28 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
 fn rays_show_a_scene_as_large_as_f32() {
     let drawable = Drawable::of(lbvh::build(&Generator::Extreme.generate(4_000, 1)));
     let camera = first_view(&drawable, Projection::Perspective);
-    Studio::open().assert_agreement(&drawable, &drawable.leaves(), camera);
+    Rig::open().assert_agreement(&drawable, &drawable.leaves(), camera);
 }
 
 #[test]
 fn rays_that_stop_early_leave_no_holes_and_find_the_selection() {
-    let mut studio = Studio::open();
+    let mut rig = Rig::open();
     for generator in [Generator::Identical, Generator::Duplicates] {
         let drawable = Drawable::of(lbvh::build(&generator.generate(400_000, 1)));
         let (tree, white) = (drawable.tree(), |_| Colour::hex(0xffffff));
-        let lens = Lens::new(first_view(&drawable, Projection::Perspective), SIZE);
-        let resident = DeviceTree::upload(&studio.0.device, tree, &Metrics::of(tree.survey));
-        resident.paint(&studio.0.queue, tree, white);
+        let view = View::new(first_view(&drawable, Projection::Perspective), SIZE);
+        let resident = RayCastTree::upload(&rig.0.device, tree, &Metrics::of(tree.survey));
+        resident.set_colours(&rig.0.queue, tree, white);
         let selected = tree.survey.ancestors(tree.survey.leaves()[200_000]).nth(3);
         let all = drawable.leaves();
         // What a few leaves cover alone, they or others cover in the crowd.
         let alone =
-            Cut::select(tree, &Filter { isolated: selected, ..all }, &lens, EVERY_BOX, white);
-        let alone = studio.picture(&alone, &lens);
+            DrawList::select(tree, &Filter { isolated: selected, ..all }, &view, EVERY_BOX, white);
+        let alone = rig.picture(&alone, &view);
         for filter in [all, Filter { uncovered: selected.map(Uncovered::Subtree), ..all }] {
-            let cast = Cut::ray_cast(&resident, tree, &filter, None, &lens, 0, white);
-            assert!(cast.is_cut_short(), "{generator:?}");
-            let found = studio.picture(&cast, &lens);
+            let cast = DrawList::ray_cast(&resident, tree, &filter, None, &view, 0, white);
+            assert!(cast.rays_stop_early(), "{generator:?}");
+            let found = rig.picture(&cast, &view);
             let reds = found.iter().zip(&alone).step_by(4);
             let covered: Vec<_> = reds.filter(|(_, alone)| **alone > 100).collect();
             assert!(!covered.is_empty() && covered.iter().all(|(found, _)| **found > 0));
@@ -153,5 +154,5 @@ fn rays_find_the_leaves_of_a_damaged_tree_far_from_the_origin() {
     let drawable = Drawable::of(tlas);
     let mut camera = first_view(&drawable, Projection::Perspective);
     camera.distance *= 0.2;
-    Studio::open().assert_agreement(&drawable, &drawable.leaves(), camera);
+    Rig::open().assert_agreement(&drawable, &drawable.leaves(), camera);
 }

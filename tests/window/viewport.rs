@@ -6,7 +6,9 @@ use proptest::test_runner::RngSeed;
 use tlascope::oracle::{Metrics, Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Node, NodeIndex, Tlas};
-use tlascope::viz::{Camera, Colour, Cut, Filter, Hulls, Lens, Projection, Show, Tree, Uncovered};
+use tlascope::viz::{
+    Camera, Colour, DrawList, Filter, Hulls, Projection, Show, Tree, Uncovered, View,
+};
 
 pub struct Drawable(pub Survey, Hulls);
 
@@ -25,19 +27,19 @@ impl Drawable {
         Filter { show: Show::Leaves, ..Filter::readable(&Metrics::of(&self.0)) }
     }
 
-    pub fn cut(&self, filter: &Filter, lens: &Lens, budget: usize) -> Cut {
-        Cut::select(self.tree(), filter, lens, budget, |_| Colour::hex(0))
+    pub fn draw_list(&self, filter: &Filter, view: &View, budget: usize) -> DrawList {
+        DrawList::select(self.tree(), filter, view, budget, |_| Colour::hex(0))
     }
 
     /// What is drawn where a node's centre is.
-    fn picked_at(&self, node: NodeIndex, filter: &Filter, lens: &Lens) -> Option<NodeIndex> {
-        let pixel = lens.project(self.0.node(node).bounds.centre())?;
-        Some(self.cut(filter, lens, 10_000).pick(self.tree(), lens, pixel)?.node)
+    fn picked_at(&self, node: NodeIndex, filter: &Filter, view: &View) -> Option<NodeIndex> {
+        let pixel = view.project(self.0.node(node).bounds.centre())?;
+        Some(self.draw_list(filter, view, 10_000).pick(self.tree(), view, pixel)?.node)
     }
 }
 
-pub fn framing(bounds: &Aabb, camera: Camera) -> Lens {
-    Lens::new(camera.framing(bounds, 1.5), UVec2::new(1200, 800))
+pub fn framing(bounds: &Aabb, camera: Camera) -> View {
+    View::new(camera.framing(bounds, 1.5), UVec2::new(1200, 800))
 }
 
 /// Cubes along x, one side apart.
@@ -52,30 +54,34 @@ fn row_of_cubes(start: f32, side: f32) -> Tlas {
 fn a_cut_keeps_to_its_budget_and_says_what_it_merged() {
     for generator in [Generator::Uniform, Generator::City] {
         let drawable = Drawable::of(lbvh::build(&generator.generate(50_000, 1)));
-        let lens = framing(&drawable.tree().extent(), Camera::default());
-        let cut = drawable.cut(&drawable.leaves(), &lens, 2_000);
-        assert!((1_900..=2_001).contains(&(cut.boxes() + cut.buried)), "{}", cut.boxes());
-        assert!(cut.merged > 0 && cut.merged_pixels > 2.0);
+        let view = framing(&drawable.tree().extent(), Camera::default());
+        let draw_list = drawable.draw_list(&drawable.leaves(), &view, 2_000);
+        assert!(
+            (1_900..=2_001).contains(&(draw_list.boxes() + draw_list.culled)),
+            "{}",
+            draw_list.boxes()
+        );
+        assert!(draw_list.merged > 0 && draw_list.merged_pixels > 2.0);
     }
     let drawable = Drawable::of(lbvh::build(&Generator::Uniform.generate(5_000, 1)));
-    let cut = drawable.cut(
+    let draw_list = drawable.draw_list(
         &drawable.leaves(),
         &framing(&drawable.tree().extent(), Camera::default()),
         6_000,
     );
-    assert_eq!((cut.boxes(), cut.merged), (5_000, 0));
+    assert_eq!((draw_list.boxes(), draw_list.merged), (5_000, 0));
 }
 
 #[test]
 fn of_boxes_on_top_of_each_other_only_a_few_are_drawn() {
     let drawable = Drawable::of(lbvh::build(&Generator::Identical.generate(5_000, 1)));
-    let cut = drawable.cut(
+    let draw_list = drawable.draw_list(
         &drawable.leaves(),
         &framing(&drawable.tree().extent(), Camera::default()),
         6_000,
     );
-    assert!((1..100).contains(&cut.boxes()), "{}", cut.boxes());
-    assert_eq!(cut.boxes() + cut.buried, 5_000);
+    assert!((1..100).contains(&draw_list.boxes()), "{}", draw_list.boxes());
+    assert_eq!(draw_list.boxes() + draw_list.culled, 5_000);
 }
 
 #[test]
@@ -83,11 +89,11 @@ fn every_leaf_is_picked_at_any_scale_and_offset() {
     for (start, side) in [(0.0, 1e-3), (1e7, 2.0), (-3e38, 4e37), (0.0, 1e-40)] {
         for projection in [Projection::Perspective, Projection::Orthographic] {
             let drawable = Drawable::of(row_of_cubes(start, side));
-            let lens =
+            let view =
                 framing(&drawable.tree().extent(), Camera { projection, ..Camera::default() });
             for &leaf in drawable.0.leaves() {
                 assert_eq!(
-                    drawable.picked_at(leaf, &drawable.leaves(), &lens),
+                    drawable.picked_at(leaf, &drawable.leaves(), &view),
                     Some(leaf),
                     "{start} {side}"
                 );
@@ -102,11 +108,11 @@ fn a_leaf_outside_its_ancestors_is_still_drawn() {
     let stray = Aabb::new(Vec3::splat(500.0), Vec3::splat(501.0));
     tlas.nodes[4].bounds = stray;
     tlas.nodes[0].bounds.max.y = f32::NAN;
-    let (drawable, lens) = (
+    let (drawable, view) = (
         Drawable::of(tlas),
         framing(&stray, Camera { pitch: -0.5, yaw: 4.0, ..Camera::default() }),
     );
-    assert_eq!(drawable.picked_at(NodeIndex(4), &drawable.leaves(), &lens), Some(NodeIndex(4)));
+    assert_eq!(drawable.picked_at(NodeIndex(4), &drawable.leaves(), &view), Some(NodeIndex(4)));
 }
 
 #[test]
@@ -114,13 +120,13 @@ fn what_hides_the_uncovered_node_makes_way() {
     let drawable = Drawable::of(row_of_cubes(0.0, 1.0));
     let along_the_row =
         Camera { yaw: std::f64::consts::FRAC_PI_2, pitch: 0.0, ..Camera::default() };
-    let lens = framing(&drawable.tree().extent(), along_the_row);
+    let view = framing(&drawable.tree().extent(), along_the_row);
     let (farthest, nearest) = (drawable.0.leaves()[0], drawable.0.leaves()[3]);
-    assert_eq!(drawable.picked_at(farthest, &drawable.leaves(), &lens), Some(nearest));
+    assert_eq!(drawable.picked_at(farthest, &drawable.leaves(), &view), Some(nearest));
     let region = drawable.0.node(farthest).bounds;
     for uncovered in [Uncovered::Subtree(farthest), Uncovered::Region(region)] {
         let filter = Filter { uncovered: Some(uncovered), ..drawable.leaves() };
-        assert_eq!(drawable.picked_at(farthest, &filter, &lens), Some(farthest));
+        assert_eq!(drawable.picked_at(farthest, &filter, &view), Some(farthest));
     }
 }
 
@@ -136,10 +142,10 @@ proptest! {
             Node { bounds: Aabb::new(min, min + min.abs()), child_1: child_1.max(-1) as u32, child_2 }
         });
         let drawable = Drawable::of(Tlas { root: Some(NodeIndex(0)), nodes: nodes.collect() });
-        let lens = framing(&drawable.tree().extent(), Camera::default());
-        let cut = drawable.cut(&Filter { show: Show::Tree, ..drawable.leaves() }, &lens, 1_000);
-        prop_assert!(cut.boxes() <= drawable.0.order().len() + cut.merged);
-        let pick = cut.pick(drawable.tree(), &lens, glam::DVec2::new(600.0, 400.0));
+        let view = framing(&drawable.tree().extent(), Camera::default());
+        let draw_list = drawable.draw_list(&Filter { show: Show::Tree, ..drawable.leaves() }, &view, 1_000);
+        prop_assert!(draw_list.boxes() <= drawable.0.order().len() + draw_list.merged);
+        let pick = draw_list.pick(drawable.tree(), &view, glam::DVec2::new(600.0, 400.0));
         prop_assert!(pick.is_none_or(|pick| drawable.0.is_reached(pick.node)));
     }
 }

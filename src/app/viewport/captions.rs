@@ -9,15 +9,15 @@ use crate::app::pane::Pane;
 use crate::app::side::Side;
 use crate::app::theme::Palette;
 use crate::app::{format, widgets};
-use crate::viz::Cut;
+use crate::viz::DrawList;
 
-/// `notes` go under the names of the sides. A traced picture has no `cuts`.
+/// `notes` go under the names of the sides. A traced picture has no `draw_lists`.
 pub fn show(
     ui: &mut Ui,
     pane: &mut Pane<'_>,
     rect: Rect,
     sides: &[Side],
-    cuts: &[Cut],
+    draw_lists: &[DrawList],
     notes: impl FnOnce(&mut Ui),
 ) {
     let state = pane.state;
@@ -43,7 +43,7 @@ pub fn show(
             pane.act(Command::Isolate);
         }
         notes(ui);
-        left_out(ui, cuts);
+        left_out(ui, draw_lists);
         ray_marks::key(ui, state, state.foremost(sides));
     });
 
@@ -54,7 +54,7 @@ pub fn show(
             "No instances: the tree is its root word alone."
         }
         Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
-        Some(_) if matches!(cuts, [cut, ..] if cut.boxes() == 0 && !cut.is_cast()) => {
+        Some(_) if matches!(draw_lists, [draw_list, ..] if draw_list.boxes() == 0 && !draw_list.is_ray_cast()) => {
             "Nothing is in view at these depths. Home frames the whole tree."
         }
         Some(_) => return,
@@ -76,11 +76,13 @@ pub fn frame(ui: &mut Ui, number: Option<u32>) {
     }
 }
 
-fn left_out(ui: &mut Ui, cuts: &[Cut]) {
-    let (merged, buried) =
-        cuts.iter().fold((0, 0), |sum, cut| (sum.0 + cut.merged, sum.1 + cut.buried));
+fn left_out(ui: &mut Ui, draw_lists: &[DrawList]) {
+    let (merged, culled) = draw_lists
+        .iter()
+        .fold((0, 0), |sum, draw_list| (sum.0 + draw_list.merged, sum.1 + draw_list.culled));
     if merged > 0 {
-        let pixels = cuts.iter().map(|cut| cut.merged_pixels.ceil()).fold(0.0, f32::max);
+        let pixels =
+            draw_lists.iter().map(|draw_list| draw_list.merged_pixels.ceil()).fold(0.0, f32::max);
         let help = "The subtrees that are smallest on screen are drawn as one box each. Zoom in to open them.";
         note(
             ui,
@@ -88,16 +90,16 @@ fn left_out(ui: &mut Ui, cuts: &[Cut]) {
             help,
         );
     }
-    if cuts.iter().any(Cut::is_cut_short) {
+    if draw_lists.iter().any(DrawList::rays_stop_early) {
         let help = "So many boxes overlap that a ray cannot try them all. It shows the nearest leaf that it has met, or else a subtree as one box. Isolate a subtree to see more of it.";
         note(ui, "heavy overlap: some boxes merged or left out".into(), help);
-    } else if cuts.iter().any(Cut::is_cast) {
+    } else if draw_lists.iter().any(DrawList::is_ray_cast) {
         let help = "Rays find the leaves, so all of them show. A subtree that is about a pixel across is drawn as one box.";
         note(ui, "detail below a pixel merged".into(), help);
     }
-    if buried > 0 {
+    if culled > 0 {
         let help =
             "Large boxes are drawn front to back, until they have covered the picture many times.";
-        note(ui, format!("{} left out at the back", format::counted(buried, "box", "boxes")), help);
+        note(ui, format!("{} left out at the back", format::counted(culled, "box", "boxes")), help);
     }
 }

@@ -13,7 +13,7 @@ use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::oracle::Relation;
 use crate::tlas::{Aabb, NodeIndex};
-use crate::viz::{Colour, ColourMap, Spotlight, Uncovered};
+use crate::viz::{Colour, ColourMap, Highlight, Uncovered};
 
 /// All that one side's colours depend on. The selection is no part of it.
 #[derive(Clone, PartialEq)]
@@ -68,11 +68,11 @@ impl Colouring {
 
     #[inline]
     pub fn of(&self, node: NodeIndex) -> Colour {
-        self.meaning(node).unwrap_or_else(|| to_viz(self.palette.neutral))
+        self.try_of(node).unwrap_or_else(|| to_viz(self.palette.neutral))
     }
 
     #[inline]
-    fn meaning(&self, node: NodeIndex) -> Option<Colour> {
+    fn try_of(&self, node: NodeIndex) -> Option<Colour> {
         let (tree, palette) = (self.tree(), self.palette);
         let Some(colour_by) = self.colour_by else {
             return tree.survey.node(node).children().map(|_| to_viz(palette.side(self.side)));
@@ -103,13 +103,13 @@ impl Colouring {
 }
 
 /// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
-pub fn spotlight(state: &State, side: Side, palette: &Palette) -> Option<Spotlight> {
+pub fn highlight(state: &State, side: Side, palette: &Palette) -> Option<Highlight> {
     let curve = state.preferences.look.morton_curve;
     let has_several =
         |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
     let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
-    let lit = selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY)))?;
-    Some(Spotlight { lit, shade: to_viz(palette.neutral.lerp_to_gamma(palette.canvas, 0.5)) })
+    let focus = selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY)))?;
+    Some(Highlight { focus, shade: to_viz(palette.neutral.lerp_to_gamma(palette.canvas, 0.5)) })
 }
 
 /// Draws the legend in the bottom right corner of `area`.

@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::marks;
-use super::screen::{MARGIN, Screen};
+use super::screen::{MARGIN, ScreenView};
 use crate::app::command::Command;
 use crate::app::pane::Pane;
 use crate::app::theme::{self, Palette};
@@ -13,13 +13,13 @@ const ARM: f32 = 24.0;
 const KNOB: f32 = 7.5;
 
 /// A click on an axis looks along it.
-pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen) {
+pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &ScreenView) {
     let (palette, painter) = (Palette::of(ui), ui.painter());
     let radius = ARM + KNOB + 3.0;
     let centre = screen.rect.left_bottom() + vec2(radius + MARGIN, -radius - MARGIN);
     painter.circle_filled(centre, radius, palette.canvas.gamma_multiply(0.7));
 
-    let [right, up, forward] = screen.lens.camera().basis();
+    let [right, up, forward] = screen.view.camera().basis();
     let mut axes = [(0, "X", Command::ViewX), (1, "Y", Command::ViewY), (2, "Z", Command::ViewZ)];
     axes.sort_by(|a, b| forward[b.0].total_cmp(&forward[a.0]));
     for (axis, letter, command) in axes {
@@ -37,7 +37,7 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen) {
     }
     let look = &pane.state.preferences.look;
     if !look.hide_grid && look.mode.traced().is_none() {
-        let step = format!("grid {:?}", viz::grid_step(&screen.lens) as f32);
+        let step = format!("grid {:?}", viz::grid_step(&screen.view) as f32);
         let place = centre + vec2(radius + 8.0, radius - 19.0);
         marks::label(ui, screen.rect, place, step.trim_end_matches(".0"), theme::SMALL);
     }

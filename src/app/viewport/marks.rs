@@ -2,7 +2,7 @@
 
 use egui::{FontId, Pos2, Rect, Stroke, Ui, vec2};
 
-use super::screen::Screen;
+use super::screen::ScreenView;
 use crate::app::preferences::ColourBy;
 use crate::app::side::Side;
 use crate::app::state::State;
@@ -10,27 +10,27 @@ use crate::app::theme::{self, Palette};
 use crate::tlas::Aabb;
 
 /// How many ancestors, errors or differences get an outline.
-const MOST_OUTLINES: usize = 64;
+const MAX_OUTLINES: usize = 64;
 /// A box that covers fewer points than this gets a ring, or it would not be found.
 const TINY: f32 = 7.0;
 
-pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
+pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     if state.preferences.look.mode.traced().is_none() {
-        few_of_note(ui, state, screen, side);
+        errors_or_differences(ui, state, screen, side);
     }
     selection(ui, state, screen, side);
 }
 
 /// A few errors or differences would be lost below the depth range, or inside a solid.
-fn few_of_note(ui: &Ui, state: &State, screen: &Screen, side: Side) {
+fn errors_or_differences(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some(tree), palette) = (state.tree(side), Palette::of(ui)) else { return };
     let mark = |node, colour| outline(ui, screen, &tree.survey.node(node).bounds, (1.5, colour));
     match (state.preferences.look.colour_by, state.session.current_comparison()) {
         (ColourBy::Findings, _) => {
-            tree.flagged.iter().take(MOST_OUTLINES).for_each(|&node| mark(node, palette.error));
+            tree.flagged.iter().take(MAX_OUTLINES).for_each(|&node| mark(node, palette.error));
         }
         (ColourBy::Difference, Some(comparison))
-            if comparison.differences.len() <= MOST_OUTLINES =>
+            if comparison.differences.len() <= MAX_OUTLINES =>
         {
             for &row in &comparison.differences {
                 if let Some((node, result)) =
@@ -45,7 +45,7 @@ fn few_of_note(ui: &Ui, state: &State, screen: &Screen, side: Side) {
 }
 
 /// The selected node, its children, and its ancestors, which fade with each step.
-fn selection(ui: &Ui, state: &State, screen: &Screen, side: Side) {
+fn selection(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some((tree, selected)), palette) = (state.selected(), Palette::of(ui)) else { return };
     let (Some(node), Some(tree)) = (state.selected_on(side), state.tree(side)) else {
         // This tree has no such node, so it shows where the other's lies.
@@ -53,7 +53,7 @@ fn selection(ui: &Ui, state: &State, screen: &Screen, side: Side) {
         return outline(ui, screen, &tree.survey.node(selected.node).bounds, (1.5, colour));
     };
     let bounds = |node| &tree.survey.node(node).bounds;
-    for (steps, ancestor) in tree.survey.ancestors(node).take(MOST_OUTLINES).enumerate() {
+    for (steps, ancestor) in tree.survey.ancestors(node).take(MAX_OUTLINES).enumerate() {
         let opacity = (0.5 * 0.75_f32.powi(steps as i32)).max(0.1);
         edges(ui, screen, bounds(ancestor), (1.0, palette.strong.gamma_multiply(opacity)).into());
     }
@@ -66,7 +66,7 @@ fn selection(ui: &Ui, state: &State, screen: &Screen, side: Side) {
 }
 
 /// A box's edges, with a ring around them if they are hard to see.
-pub fn outline(ui: &Ui, screen: &Screen, bounds: &Aabb, stroke: impl Into<Stroke>) {
+pub fn outline(ui: &Ui, screen: &ScreenView, bounds: &Aabb, stroke: impl Into<Stroke>) {
     let stroke = stroke.into();
     let covered = edges(ui, screen, bounds, stroke);
     if covered.is_finite() && covered.size().max_elem() < TINY {
@@ -75,9 +75,9 @@ pub fn outline(ui: &Ui, screen: &Screen, bounds: &Aabb, stroke: impl Into<Stroke
 }
 
 /// Returns the part of the window that they cover.
-fn edges(ui: &Ui, screen: &Screen, bounds: &Aabb, stroke: Stroke) -> Rect {
+fn edges(ui: &Ui, screen: &ScreenView, bounds: &Aabb, stroke: Stroke) -> Rect {
     let painter = ui.painter_at(screen.rect);
-    screen.lens.project_edges(bounds).fold(Rect::NOTHING, |covered, ends| {
+    screen.view.project_edges(bounds).fold(Rect::NOTHING, |covered, ends| {
         let ends = ends.map(|end| screen.point(end));
         painter.line_segment(ends, stroke);
         covered.union(Rect::from_points(&ends))
@@ -94,7 +94,7 @@ pub fn backing(palette: &Palette) -> egui::Frame {
 }
 
 /// A label that the pointer's arrow does not hide.
-pub fn beside_pointer(ui: &Ui, screen: &Screen, pointer: Pos2, text: &str) {
+pub fn beside_pointer(ui: &Ui, screen: &ScreenView, pointer: Pos2, text: &str) {
     label(ui, screen.rect, pointer + vec2(16.0, 18.0), text, theme::BODY);
 }
 

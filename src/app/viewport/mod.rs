@@ -1,65 +1,65 @@
 //! The 3D view: one or two pictures through one camera, and what is painted over them.
 
+mod box_picture;
 mod captions;
 mod colouring;
 mod gizmo;
 mod legend;
 mod marks;
 mod navigation;
-mod painter;
-mod picture;
 mod ray_marks;
+mod ray_pictures;
 mod screen;
-mod strip;
+mod shared_renderer;
 mod texture;
-mod tracing;
+mod toolbar;
 
 use egui::emath::GuiRounding;
 use egui::{Rect, Response, Role, Sense, Ui, WidgetInfo};
 use egui_wgpu::RenderState;
 use glam::UVec2;
 
+use self::box_picture::{BoxPicture, PictureInputs};
 pub use self::navigation::{GESTURES, Navigation, Transition};
-use self::painter::Painter;
-use self::picture::{Picture, Subject};
-use self::screen::{MARGIN, Screen};
-use self::tracing::Tracing;
+use self::ray_pictures::RayPictures;
+use self::screen::{MARGIN, ScreenView};
+use self::shared_renderer::SharedRenderer;
 use super::command::{Action, Command};
 use super::pane::Pane;
 use super::preferences::{Arrangement, Mode};
 use super::side::{Side, SideNode};
 use super::theme::Palette;
 use crate::tlas::Aabb;
-use crate::viz::{self, Lens};
+use crate::viz::{self, View};
 
 pub struct Viewport {
     pub navigation: Navigation,
-    painter: Painter,
+    renderer: SharedRenderer,
     /// None while the mode is a traced one.
-    pictures: Vec<Picture>,
-    tracing: Tracing,
+    box_pictures: Vec<BoxPicture>,
+    ray_pictures: RayPictures,
 }
 
 impl Viewport {
     pub fn new(context: &egui::Context, gpu: &RenderState) -> Self {
         Self {
             navigation: Navigation::default(),
-            painter: Painter::new(gpu),
-            pictures: Vec::new(),
-            tracing: Tracing::new(context, gpu),
+            renderer: SharedRenderer::new(gpu),
+            box_pictures: Vec::new(),
+            ray_pictures: RayPictures::new(context, gpu),
         }
     }
 
     /// Whether the camera has stopped and every picture has its full detail.
     pub fn is_at_rest(&self) -> bool {
         self.navigation.is_at_rest()
-            && self.pictures.iter().all(Picture::is_at_rest)
-            && self.tracing.is_at_rest()
+            && self.box_pictures.iter().all(BoxPicture::is_at_rest)
+            && self.ray_pictures.is_at_rest()
     }
 
     pub fn show(&mut self, ui: &mut Ui, pane: &mut Pane<'_>) {
-        let strip = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 5));
-        egui::Panel::bottom("viewport strip").frame(strip).show(ui, |ui| strip::show(ui, pane));
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin::symmetric(8, 5));
+        egui::Panel::bottom("viewport strip").frame(frame).show(ui, |ui| toolbar::show(ui, pane));
 
         let area = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         if !area.is_positive() {
@@ -77,12 +77,12 @@ impl Viewport {
             Arrangement::Overlay => vec![(area, vec![focus, focus.other()])],
         };
         let drawn = if mode == Mode::Boxes { parts.len() } else { 0 };
-        for unused in self.pictures.drain(drawn.min(self.pictures.len())..) {
-            unused.free(&self.painter.gpu);
+        for unused in self.box_pictures.drain(drawn.min(self.box_pictures.len())..) {
+            unused.free(&self.renderer.gpu);
         }
-        self.pictures.resize_with(drawn, Picture::default);
-        self.painter.follow(state);
-        let mut traced = self.tracing.advance(state);
+        self.box_pictures.resize_with(drawn, BoxPicture::default);
+        self.renderer.free_stale_trees(state);
+        let mut traced = self.ray_pictures.advance(state);
         self.navigation.advance(ui, &pane.state.preferences.look, parts[0].0.aspect_ratio().into());
 
         // Input comes first, so that both halves of a split are drawn with the same camera.
@@ -94,12 +94,12 @@ impl Viewport {
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name()));
             let screen = self.screen(ui, *rect);
             let scene = state.session.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
-            self.navigation.steer(ui, &response, &screen, |pixel| {
-                let surface = match self.pictures.get(place) {
+            self.navigation.handle_input(ui, &response, &screen, |pixel| {
+                let surface = match self.box_pictures.get(place) {
                     Some(picture) => picture.pick(pixel).map(|(_, point)| point),
                     None => ray_marks::surface(state, &screen, sides[0], pixel),
                 };
-                surface.unwrap_or_else(|| viz::empty_point(&screen.lens, &scene, pixel))
+                surface.unwrap_or_else(|| viz::empty_point(&screen.view, &scene, pixel))
             });
             responses.push(response);
         }
@@ -108,7 +108,7 @@ impl Viewport {
             if place < drawn {
                 self.show_boxes(ui, pane, place, &screen, sides, &response);
             } else {
-                traced = traced.and(self.show_traced(ui, pane, &screen, sides, &response));
+                traced = traced.and(self.show_rays(ui, pane, &screen, sides, &response));
             }
         }
         if let Err(message) = traced {
@@ -121,9 +121,9 @@ impl Viewport {
         gizmo::show(ui, pane, &self.screen(ui, parts[0].0));
         match mode {
             Mode::Boxes => colouring::legend(ui, state, area.shrink(MARGIN)),
-            _ => self.tracing.legend(ui, area.shrink(MARGIN)),
+            _ => self.ray_pictures.legend(ui, area.shrink(MARGIN)),
         }
-        if self.tracing.is_refining() {
+        if self.ray_pictures.is_refining() {
             ui.request_repaint();
         }
     }
@@ -133,56 +133,56 @@ impl Viewport {
         ui: &mut Ui,
         pane: &mut Pane<'_>,
         place: usize,
-        screen: &Screen,
+        screen: &ScreenView,
         sides: &[Side],
         response: &Response,
     ) {
-        let (state, picture) = (pane.state, &mut self.pictures[place]);
-        let subject = Subject::new(ui, state, screen.lens, sides);
-        picture.show(ui, &mut self.painter, subject, screen.rect);
+        let (state, picture) = (pane.state, &mut self.box_pictures[place]);
+        let inputs = PictureInputs::new(ui, state, screen.view, sides);
+        picture.show(ui, &mut self.renderer, inputs, screen.rect);
         marks::paint(ui, state, screen, sides[0]);
         ray_marks::paint(ui, state, screen, sides[0]);
         if state.shows_walk() {
-            cast_on_click(pane, screen, sides[0], response);
+            inspect_ray_on_click(pane, screen, sides[0], response);
         } else {
-            point_at(ui, pane, screen, picture, response);
+            hover(ui, pane, screen, picture, response);
         }
-        captions::show(ui, pane, screen.rect, sides, picture.cuts(), |ui| {
+        captions::show(ui, pane, screen.rect, sides, picture.draw_lists(), |ui| {
             captions::frame(ui, state.session.player.judged_frame());
         });
     }
 
-    fn show_traced(
+    fn show_rays(
         &mut self,
         ui: &mut Ui,
         pane: &mut Pane<'_>,
-        screen: &Screen,
+        screen: &ScreenView,
         sides: &[Side],
         response: &Response,
     ) -> Result<(), String> {
-        let (state, tracing) = (pane.state, &mut self.tracing);
-        tracing.draw(ui, state, screen, sides[0]).map_err(|error| error.to_string())?;
+        let (state, ray_pictures) = (pane.state, &mut self.ray_pictures);
+        ray_pictures.draw(ui, state, screen, sides[0]).map_err(|error| error.to_string())?;
         let walked = state.foremost(sides);
         marks::paint(ui, state, screen, walked);
         ray_marks::paint(ui, state, screen, walked);
-        tracing.point_at(ui, state, screen, sides[0], response);
-        cast_on_click(pane, screen, walked, response);
+        ray_pictures.hover(ui, state, screen, sides[0], response);
+        inspect_ray_on_click(pane, screen, walked, response);
         captions::show(ui, pane, screen.rect, sides, &[], |ui| {
-            tracing.describe(ui, state, sides[0])
+            ray_pictures.describe(ui, state, sides[0])
         });
         Ok(())
     }
 
-    fn screen(&self, ui: &Ui, rect: Rect) -> Screen {
+    fn screen(&self, ui: &Ui, rect: Rect) -> ScreenView {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let largest = UVec2::splat(self.painter.gpu.device.limits().max_texture_dimension_2d);
+        let largest = UVec2::splat(self.renderer.gpu.device.limits().max_texture_dimension_2d);
         let size = UVec2::new(pixels.x as u32, pixels.y as u32).min(largest);
-        Screen { lens: Lens::new(self.navigation.camera(), size), rect }
+        ScreenView { view: View::new(self.navigation.camera(), size), rect }
     }
 }
 
 /// A click hands that pixel's ray to the inspector.
-fn cast_on_click(pane: &mut Pane<'_>, screen: &Screen, side: Side, response: &Response) {
+fn inspect_ray_on_click(pane: &mut Pane<'_>, screen: &ScreenView, side: Side, response: &Response) {
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked())
         && let Some(ray) = ray_marks::ray_at(pane.state, screen, side, screen.pixel(pointer))
     {
@@ -191,7 +191,13 @@ fn cast_on_click(pane: &mut Pane<'_>, screen: &Screen, side: Side, response: &Re
 }
 
 /// Outlines and names the node under the pointer, and selects it on a click.
-fn point_at(ui: &Ui, pane: &mut Pane<'_>, screen: &Screen, picture: &Picture, response: &Response) {
+fn hover(
+    ui: &Ui,
+    pane: &mut Pane<'_>,
+    screen: &ScreenView,
+    picture: &BoxPicture,
+    response: &Response,
+) {
     let Some(pointer) = response.hover_pos().filter(|_| !response.dragged()) else { return };
     let Some((SideNode { side, node }, _)) = picture.pick(screen.pixel(pointer)) else {
         if response.clicked() {

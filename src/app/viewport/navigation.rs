@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_3};
 use egui::{Key, PointerButton, Response, Ui};
 use glam::{DVec2, DVec3};
 
-use super::screen::Screen;
+use super::screen::ScreenView;
 use crate::app::preferences::Look;
 use crate::tlas::Aabb;
 use crate::viz::Camera;
@@ -25,7 +25,7 @@ const FLY_KEYS: [(Key, DVec3); 6] = [
     (Key::E, DVec3::Y),
 ];
 
-/// What [`Navigation::steer`] and picking answer to, for the shortcut sheet.
+/// What [`Navigation::handle_input`] and picking answer to, for the shortcut sheet.
 pub const GESTURES: [(&str, &str); 8] = [
     ("Orbit", "Drag"),
     ("Pan", "Middle or Shift+drag"),
@@ -82,7 +82,7 @@ impl Navigation {
 
     /// Looks down a world axis, or back up it if that is the view already.
     pub fn look_along(&mut self, axis: usize) {
-        let from = self.heading();
+        let from = self.destination();
         let sign = if from.basis()[2][axis] < -0.999 { 1.0 } else { -1.0 };
         let angles = [(0, 1), (0, -1), (0, 0), (1, 0), (2, 0), (3, 0)];
         let views = angles.map(|(yaw, pitch)| Camera {
@@ -97,12 +97,12 @@ impl Navigation {
 
     /// Turns a sixth of the way round the target.
     pub fn step_aside(&mut self) {
-        let from = self.heading();
+        let from = self.destination();
         self.fly_to(Camera { yaw: from.yaw + FRAC_PI_3, ..from });
     }
 
     /// Where the camera will be once it has landed.
-    fn heading(&self) -> Camera {
+    fn destination(&self) -> Camera {
         self.flight.as_ref().map_or(self.camera, |flight| flight.to)
     }
 
@@ -124,8 +124,8 @@ impl Navigation {
             self.to_frame = self.to_frame.or(self.framed.map(|bounds| (bounds, Transition::Cut)));
         }
         if let Some((bounds, transition)) = self.to_frame.take() {
-            let heading = self.flight.take().map_or(self.camera, |flight| flight.to);
-            let goal = heading.framing(&bounds, aspect);
+            let from = self.flight.take().map_or(self.camera, |flight| flight.to);
+            let goal = from.framing(&bounds, aspect);
             self.framed = Some(bounds);
             match transition {
                 Transition::Cut => self.camera = goal,
@@ -142,11 +142,11 @@ impl Navigation {
     }
 
     /// Answers the mouse and keys over one picture. `surface` finds the point that a pixel shows.
-    pub(super) fn steer(
+    pub(super) fn handle_input(
         &mut self,
         ui: &Ui,
         response: &Response,
-        screen: &Screen,
+        screen: &ScreenView,
         surface: impl FnOnce(DVec2) -> DVec3,
     ) {
         let before = self.camera;

@@ -4,7 +4,7 @@ use egui::{Color32, RichText, Shape, Stroke, Ui};
 use glam::{DVec2, DVec3};
 
 use super::marks;
-use super::screen::Screen;
+use super::screen::ScreenView;
 use crate::app::preferences::Mode;
 use crate::app::probe::Probe;
 use crate::app::side::Side;
@@ -19,20 +19,20 @@ use crate::viz::rays::pixel_ray;
 const RING: f32 = 7.0;
 
 /// The ray that a traced picture of a side has at a pixel.
-pub fn ray_at(state: &State, screen: &Screen, side: Side, pixel: DVec2) -> Option<Ray> {
+pub fn ray_at(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> Option<Ray> {
     let survey = &state.tree(side)?.survey;
     let bounds = survey.root().map_or(Aabb::EMPTY, |root| survey.node(root).bounds);
-    Some(pixel_ray(&screen.lens, &bounds, pixel.as_uvec2()))
+    Some(pixel_ray(&screen.view, &bounds, pixel.as_uvec2()))
 }
 
 /// The point that it hits.
-pub fn surface(state: &State, screen: &Screen, side: Side, pixel: DVec2) -> Option<DVec3> {
+pub fn surface(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> Option<DVec3> {
     let ray = ray_at(state, screen, side, pixel)?;
     let result = trace(state.tree(side)?.survey.tlas(), &ray, Query::Nearest);
     (result.status == RayStatus::Hit).then(|| along(&ray, result.t.into()))
 }
 
-pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
+pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let Some(probe) = &state.probe else { return };
     let (Some(walk), palette) = (probe.walk(side), Palette::of(ui)) else { return };
     // The picture steps back so that thin lines show on it, unless its colours are to be read.
@@ -86,13 +86,13 @@ pub fn key(ui: &mut Ui, state: &State, side: Side) {
 }
 
 /// Solid up to `end`, where it hits, and dashed from there until it has left the scene.
-fn line(ui: &Ui, screen: &Screen, probe: &Probe, end: Option<f64>, scene: &Aabb) {
+fn line(ui: &Ui, screen: &ScreenView, probe: &Probe, end: Option<f64>, scene: &Aabb) {
     let (ray, palette, painter) = (&probe.ray, Palette::of(ui), ui.painter_at(screen.rect));
     let scene = probe.target.map_or(*scene, |target| target.union(scene));
     let reach = scene.centre().distance(ray.origin.as_dvec3()) + 0.6 * scene.extent().length();
     let far = reach / ray.direction.as_dvec3().length();
     let segment = |from, to| {
-        let ends = screen.lens.project_segment([along(ray, from), along(ray, to)])?;
+        let ends = screen.view.project_segment([along(ray, from), along(ray, to)])?;
         Some(ends.map(|end| screen.point(end)))
     };
     let Some([start, tip]) = segment(0.0, far) else { return };
@@ -118,14 +118,14 @@ fn halo(palette: &Palette) -> Color32 {
     palette.canvas.gamma_multiply(0.7)
 }
 
-fn dot(ui: &Ui, screen: &Screen, point: DVec3, colour: Color32) {
-    if let Some(pixel) = screen.lens.project(point) {
+fn dot(ui: &Ui, screen: &ScreenView, point: DVec3, colour: Color32) {
+    if let Some(pixel) = screen.view.project(point) {
         let rim = Stroke::new(1.5, Palette::of(ui).canvas);
         ui.painter_at(screen.rect).circle(screen.point(pixel), 4.0, colour, rim);
     }
 }
 
-fn haloed(ui: &Ui, screen: &Screen, bounds: &Aabb, width: f32, colour: Color32) {
+fn haloed(ui: &Ui, screen: &ScreenView, bounds: &Aabb, width: f32, colour: Color32) {
     marks::outline(ui, screen, bounds, (width + 2.5, halo(Palette::of(ui))));
     marks::outline(ui, screen, bounds, (width, colour));
 }

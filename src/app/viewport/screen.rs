@@ -3,21 +3,21 @@
 use egui::Rect;
 use glam::DVec2;
 
-use crate::viz::Lens;
+use crate::viz::View;
 
 /// The gap between a picture's edge and what is written on it, in points.
 pub const MARGIN: f32 = 8.0;
 
-/// A lens, and where its picture lies in the window.
+/// A view, and where its picture lies in the window.
 #[derive(Clone, Copy)]
-pub struct Screen {
-    pub lens: Lens,
+pub struct ScreenView {
+    pub view: View,
     pub rect: Rect,
 }
 
-impl Screen {
+impl ScreenView {
     fn pixels_per_point(&self) -> egui::Vec2 {
-        egui::Vec2::from(self.lens.size().as_vec2().to_array()) / self.rect.size()
+        egui::Vec2::from(self.view.size().as_vec2().to_array()) / self.rect.size()
     }
 
     pub fn pixel(&self, point: egui::Pos2) -> DVec2 {

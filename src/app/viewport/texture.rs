@@ -4,9 +4,9 @@ use egui::{Color32, Rect, TextureId, Ui, pos2};
 use egui_wgpu::RenderState;
 
 #[derive(Default)]
-pub struct Texture(Option<TextureId>);
+pub struct EguiTexture(Option<TextureId>);
 
-impl Texture {
+impl EguiTexture {
     pub fn set(&mut self, gpu: &RenderState, picture: &wgpu::TextureView) {
         let (mut egui, filter) = (gpu.renderer.write(), wgpu::FilterMode::Nearest);
         match self.0 {

@@ -9,7 +9,7 @@ use crate::app::theme::{self, Palette};
 use crate::oracle::Level;
 
 /// A damaged tree can be as deep as it is large. Depths past this are left out.
-const MOST_BARS: usize = 128;
+const MAX_BARS: usize = 128;
 const AXIS_HEIGHT: f32 = 18.0;
 
 /// Pairs of bars, A's and B's, for each depth. A click shows that depth in the viewport.
@@ -25,7 +25,7 @@ pub fn depth_bars(
     let levels =
         Side::BOTH.map(|side| state.tree(side).map_or(&[][..], |tree| &tree.metrics.levels));
     let deepest = levels[0].len().max(levels[1].len());
-    let depths = deepest.clamp(1, MOST_BARS);
+    let depths = deepest.clamp(1, MAX_BARS);
     let values = levels.iter().flat_map(|levels| levels.iter().take(depths)).map(&value);
     let highest = values.fold(f64::MIN_POSITIVE, f64::max);
 

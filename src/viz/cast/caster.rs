@@ -2,60 +2,60 @@
 
 use glam::UVec2;
 
-use super::casting::Casting;
-use super::{Cast, DEEPEST, HAS_LEAVES};
+use super::uniforms::CastUniforms;
+use super::{HAS_LEAVES, MAX_DEPTH, RayCast};
 use crate::gpu::traversal::{dispatch, pipeline};
 use crate::tlas::NULL;
-use crate::viz::cut::THINNEST_PIXELS;
-use crate::viz::lens::REACH;
+use crate::viz::draw_list::MIN_THICKNESS_PIXELS;
+use crate::viz::lod::MERGE_PIXELS;
 use crate::viz::pipelines::{SHADING, depth_test};
 use crate::viz::resources::{COLOUR_FORMAT, buffer};
-use crate::viz::walk::MERGE_PIXELS;
-use crate::viz::{Pace, Spotlight};
+use crate::viz::view::MAX_COORDINATE;
+use crate::viz::{Highlight, Quality};
 
 /// The side of a workgroup's square of pixels.
 const TILE: u32 = 8;
 
-pub struct Caster {
-    casting: wgpu::Buffer,
+pub struct RayCaster {
+    uniforms: wgpu::Buffer,
     cast: wgpu::ComputePipeline,
     backdrop: wgpu::RenderPipeline,
 }
 
-impl Caster {
+impl RayCaster {
     pub fn new(device: &wgpu::Device) -> Self {
         let constants = [
             ("TILE", TILE),
             ("NO_NODE", NULL),
-            ("DEEPEST", DEEPEST),
+            ("MAX_DEPTH", MAX_DEPTH),
             ("HAS_LEAVES", HAS_LEAVES.into()),
         ];
         let sizes = format!(
-            "const REACH = {REACH:?}; const THINNEST_PIXELS = {THINNEST_PIXELS:?};
+            "const MAX_COORDINATE = {MAX_COORDINATE:?}; const MIN_THICKNESS_PIXELS = {MIN_THICKNESS_PIXELS:?};
             const MERGE_PIXELS = {MERGE_PIXELS:?}; const DIMMING = {:?};",
-            Spotlight::DIMMING
+            Highlight::DIMMING
         );
         let files = [&sizes, SHADING, include_str!("../../../shaders/viz/cast.wgsl")];
         Self {
-            casting: buffer(device, size_of::<Casting>(), wgpu::BufferUsages::UNIFORM),
+            uniforms: buffer(device, size_of::<CastUniforms>(), wgpu::BufferUsages::UNIFORM),
             cast: pipeline(device, "cast", &files, &constants),
             backdrop: backdrop(device),
         }
     }
 
-    /// Records the rays of one picture into `pixels`. `view` is the renderer's uniform buffer.
+    /// Records the rays of one picture into `pixels`. `view_uniforms` is the box renderer's.
     pub fn record(
         &self,
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         encoder: &mut wgpu::CommandEncoder,
-        view: &wgpu::Buffer,
-        (cast, pace): (&Cast, Pace),
+        view_uniforms: &wgpu::Buffer,
+        (cast, quality): (&RayCast, Quality),
         pixels: &wgpu::TextureView,
     ) {
         let size = UVec2::new(pixels.texture().width(), pixels.texture().height());
-        let casting = cast.casting(pace, size);
-        queue.write_buffer(&self.casting, 0, bytemuck::bytes_of(&casting));
-        let buffers = [view, &self.casting].into_iter().chain(cast.tree.buffers());
+        let uniforms = cast.uniforms(quality, size);
+        queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        let buffers = [view_uniforms, &self.uniforms].into_iter().chain(cast.tree.buffers());
         let buffers = buffers.map(wgpu::Buffer::as_entire_binding);
         let bound = buffers.chain([wgpu::BindingResource::TextureView(pixels)]);
         dispatch(device, encoder, &self.cast, bound, size.map(|side| side.div_ceil(TILE)));

@@ -5,18 +5,18 @@
 //! The rasteriser remains for small trees, for wires, and for devices that compute slowly.
 
 mod caster;
-mod casting;
-mod device_tree;
+mod tree;
+mod uniforms;
 
-pub(super) use caster::Caster;
-pub(super) use casting::Cast;
-pub use device_tree::DeviceTree;
+pub(super) use caster::RayCaster;
+pub use tree::RayCastTree;
+pub(super) use uniforms::RayCast;
 
 /// A ray's stack has room for a tree of this depth.
-const DEEPEST: u32 = 64;
+const MAX_DEPTH: u32 = 64;
 /// A ray opens at most this many nodes, and then makes do with the nearest solid that it has met,
 /// or else with a subtree that it has not opened.
-const MOST_STEPS: u32 = 2048;
+const MAX_STEPS: u32 = 2048;
 
 /// In place of its alpha, a node's paint holds its depth and this flag.
 const HAS_LEAVES: u8 = 128;

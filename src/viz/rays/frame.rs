@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Mat3, UVec2, Vec3};
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::{Survey, traversal as twin};
 use crate::tlas::{Aabb, Query, Ray, RayStatus, Tlas};
-use crate::viz::{Colour, Lens, Projection};
+use crate::viz::{Colour, Projection, View};
 
 /// What a pixel's colour stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl RayTree {
 #[derive(Clone, Debug, PartialEq)]
 pub struct RayFrame {
     /// The view, and the picture's size.
-    pub lens: Lens,
+    pub view: View,
     /// What the colours stand for.
     pub mode: RayMode,
     /// The tree.
@@ -78,7 +78,7 @@ pub enum PixelValue {
 impl RayFrame {
     /// The value under the cursor, from the host's copies of the frame's trees.
     pub fn value_at(&self, pixel: UVec2, tree: &Tlas, subtracted: Option<&Tlas>) -> PixelValue {
-        let ray = pixel_ray(&self.lens, &self.tree.bounds, pixel);
+        let ray = pixel_ray(&self.view, &self.tree.bounds, pixel);
         let trace = |tlas| twin::trace(tlas, &ray, Query::Nearest);
         let result = trace(tree);
         let other = subtracted.filter(|_| self.mode == RayMode::Difference).map_or(result, trace);
@@ -104,8 +104,8 @@ impl RayFrame {
     }
 
     /// Whether the records of `other` serve this frame too.
-    pub(super) fn traces_as(&self, other: &Self) -> bool {
-        (self.lens, self.mode) == (other.lens, other.mode)
+    pub(super) fn has_same_rays(&self, other: &Self) -> bool {
+        (self.view, self.mode) == (other.view, other.mode)
             && self
                 .traced_trees()
                 .map(|tree| &tree.buffer)
@@ -118,21 +118,21 @@ impl RayFrame {
 }
 
 /// The ray that a view traces for a pixel, through a tree with these bounds.
-pub fn pixel_ray(lens: &Lens, bounds: &Aabb, pixel: UVec2) -> Ray {
-    let [origin, direction] = rays_from_pixels(lens, bounds);
+pub fn pixel_ray(view: &View, bounds: &Aabb, pixel: UVec2) -> Ray {
+    let [origin, direction] = rays_from_pixels(view, bounds);
     let place = (pixel.as_vec2() + 0.5).extend(1.0);
     Ray::new(origin * place, direction * place)
 }
 
 /// The matrices that take (x, y, 1) to a ray's origin and to its direction.
-pub(super) fn rays_from_pixels(lens: &Lens, bounds: &Aabb) -> [Mat3; 2] {
+pub(super) fn rays_from_pixels(view: &View, bounds: &Aabb) -> [Mat3; 2] {
     let [(origin, direction), right, below] =
-        [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| lens.ray(pixel));
+        [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| view.ray(pixel));
     let matrix = |columns: [DVec3; 3]| {
         let [x, y, z] = columns.map(|column| column.as_vec3().clamp(Vec3::MIN, Vec3::MAX));
         Mat3::from_cols(x, y, z)
     };
-    let start = origin - direction * pull_back(lens, bounds);
+    let start = origin - direction * pull_back(view, bounds);
     [
         matrix([right.0 - origin, below.0 - origin, start]),
         matrix([right.1 - direction, below.1 - direction, direction]),
@@ -140,8 +140,8 @@ pub(super) fn rays_from_pixels(lens: &Lens, bounds: &Aabb) -> [Mat3; 2] {
 }
 
 /// An orthographic view also shows what lies behind its eye, so its rays start outside the tree.
-fn pull_back(lens: &Lens, bounds: &Aabb) -> f64 {
-    let camera = lens.camera();
+fn pull_back(view: &View, bounds: &Aabb) -> f64 {
+    let camera = view.camera();
     if camera.projection == Projection::Perspective || !bounds.is_valid() {
         return 0.0;
     }

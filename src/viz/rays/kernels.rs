@@ -12,12 +12,12 @@ use crate::viz::{Colour, UpAxis};
 /// The side of a workgroup's square of samples.
 const TILE: u32 = 8;
 
-pub struct Kernels {
+pub struct RayKernels {
     pub trace: wgpu::ComputePipeline,
     pub paint: wgpu::ComputePipeline,
 }
 
-impl Kernels {
+impl RayKernels {
     pub fn new(device: &wgpu::Device) -> Self {
         let constants = [
             ("TILE", TILE),
@@ -46,10 +46,10 @@ pub fn tiles(samples: UVec2) -> UVec2 {
     samples.map(|count| count.div_ceil(TILE))
 }
 
-/// `View` in `view.wgsl`.
+/// `RayUniforms` in `view.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct View {
+pub struct RayUniforms {
     origin: [Vec4; 3],
     direction: [Vec4; 3],
     up: Vec3,
@@ -67,12 +67,12 @@ pub struct View {
     padding: [u32; 3],
 }
 
-impl View {
+impl RayUniforms {
     pub fn new(frame: &RayFrame, band: &Band, legend: Option<Legend>) -> Self {
         let padded = |matrix: Mat3| [0, 1, 2].map(|column| matrix.col(column).extend(0.0));
-        let [origin, direction] = rays_from_pixels(&frame.lens, &frame.tree.bounds).map(padded);
+        let [origin, direction] = rays_from_pixels(&frame.view, &frame.tree.bounds).map(padded);
         // The sun stands to the left of the first view, so that shadows fall across it.
-        let (up, sun) = match frame.lens.camera().up {
+        let (up, sun) = match frame.view.camera().up {
             UpAxis::Y => (Vec3::Y, Vec3::new(-0.45, 0.72, 0.53)),
             UpAxis::Z => (Vec3::Z, Vec3::new(-0.45, -0.53, 0.72)),
         };
@@ -83,7 +83,7 @@ impl View {
             scene_size: frame.scene_size(),
             sun,
             mode: frame.mode as u32,
-            size: frame.lens.size(),
+            size: frame.view.size(),
             stride: 1 << band.level,
             first_row: band.rows.start,
             end_row: band.rows.end,

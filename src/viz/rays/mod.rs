@@ -8,11 +8,11 @@ mod frame;
 mod kernels;
 mod legend;
 mod refinement;
+mod renderer;
 mod timing;
 mod totals;
-mod view;
 
 pub use frame::{PixelValue, RayFrame, RayMode, RayTree, pixel_ray};
 pub use legend::Legend;
+pub use renderer::RayRenderer;
 pub use timing::time_views;
-pub use view::RayView;

@@ -39,7 +39,7 @@ impl Totals {
 }
 
 /// The totals of each traced tree: on the device, on their way, and as they last arrived.
-pub struct Tally {
+pub struct TotalsReadback {
     buffer: wgpu::Buffer,
     /// How many trees have totals on the device that no download has yet.
     unread_sides: Option<u64>,
@@ -47,7 +47,7 @@ pub struct Tally {
     latest: Vec<Totals>,
 }
 
-impl Tally {
+impl TotalsReadback {
     /// The largest alignment that a device may ask of a binding.
     const STRIDE: u64 = 256;
 

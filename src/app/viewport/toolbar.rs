@@ -18,7 +18,7 @@ const EXTRAS: [(Command, &str); 3] = [
 ];
 const EXTRA_WIDTH: f32 = 70.0;
 /// Below this width the controls go without their names.
-const NAMED: f32 = 530.0;
+const LABELLED_WIDTH: f32 = 530.0;
 
 /// The names and help texts of the "Show" list, which `shot --show` shares.
 impl ValueEnum for Show {
@@ -63,7 +63,7 @@ fn box_controls(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, width) = (pane.state, ui.available_width());
     let (filter, look) = (state.filter(state.focus), state.preferences.look);
     let term = |ui: &mut Ui, name, help| {
-        if width >= NAMED {
+        if width >= LABELLED_WIDTH {
             widgets::term(ui, name, help);
         }
     };

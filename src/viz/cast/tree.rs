@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use wgpu::util::DeviceExt;
 
-use super::{DEEPEST, HAS_LEAVES, MOST_STEPS};
+use super::{HAS_LEAVES, MAX_DEPTH, MAX_STEPS};
 use crate::oracle::Metrics;
 use crate::tlas::{NULL, Node, NodeIndex};
 use crate::viz::resources::buffer;
@@ -16,23 +16,23 @@ const FEW_LEAVES: usize = 12_000;
 
 /// What rays are cast through.
 #[derive(Clone, Debug)]
-pub struct DeviceTree {
+pub struct RayCastTree {
     nodes: wgpu::Buffer,
-    paints: wgpu::Buffer,
+    colours: wgpu::Buffer,
     leaf_ranges: wgpu::Buffer,
     /// Whether its boxes overlap so much that most rays would run out of steps.
-    pub(in crate::viz) is_crowded: bool,
+    pub(in crate::viz) has_heavy_overlap: bool,
 }
 
-impl DeviceTree {
+impl RayCastTree {
     /// Whether casting is the better way to draw this tree on this device.
-    pub fn suits(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> bool {
+    pub fn is_worthwhile(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> bool {
         let (limits, bytes) = (device.limits(), size_of_val(&tree.survey.tlas().nodes[..]) as u64);
         device.adapter_info().device_type == wgpu::DeviceType::DiscreteGpu
             && limits.max_compute_workgroups_per_dimension > 0
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
             && tree.survey.leaves().len() > FEW_LEAVES
-            && metrics.max_depth() <= DEEPEST
+            && metrics.max_depth() <= MAX_DEPTH
     }
 
     /// Nothing of it shows until it is painted.
@@ -41,40 +41,40 @@ impl DeviceTree {
             let (label, usage) = (Some(label), wgpu::BufferUsages::STORAGE);
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
         };
-        let nodes = sound_nodes(tree);
+        let nodes = repaired_nodes(tree);
         let leaf_ranges = for_every_node(tree, |node| {
             let leaves = tree.survey.leaf_range(node);
             [leaves.start as u32, leaves.end as u32]
         });
         Self {
             nodes: storage("cast nodes", bytemuck::cast_slice(&nodes)),
-            paints: buffer(device, nodes.len() * size_of::<Colour>(), wgpu::BufferUsages::STORAGE),
+            colours: buffer(device, nodes.len() * size_of::<Colour>(), wgpu::BufferUsages::STORAGE),
             leaf_ranges: storage("cast leaf ranges", bytemuck::cast_slice(&leaf_ranges)),
             // The SAH cost is about what an average ray visits if nothing stops it.
-            is_crowded: metrics.sah.is_some_and(|cost| cost >= f64::from(MOST_STEPS)),
+            has_heavy_overlap: metrics.sah.is_some_and(|cost| cost >= f64::from(MAX_STEPS)),
         }
     }
 
     /// Colours every node. No view, filter or selection comes into it.
-    pub fn paint(
+    pub fn set_colours(
         &self,
         queue: &wgpu::Queue,
         tree: Tree<'_>,
         colour: impl Fn(NodeIndex) -> Colour + Sync,
     ) {
-        let paints = for_every_node(tree, |node| {
+        let colours = for_every_node(tree, |node| {
             let Some(depth) = tree.survey.depth(node) else { return Colour([0; 4]) };
             let has_leaves = !tree.survey.leaf_range(node).is_empty();
-            let mut paint = colour(tree.middle_leaf(node));
-            paint.0[3] = depth.min(DEEPEST) as u8 | (HAS_LEAVES * u8::from(has_leaves));
-            paint
+            let mut packed = colour(tree.middle_leaf(node));
+            packed.0[3] = depth.min(MAX_DEPTH) as u8 | (HAS_LEAVES * u8::from(has_leaves));
+            packed
         });
-        queue.write_buffer(&self.paints, 0, bytemuck::cast_slice(&paints));
+        queue.write_buffer(&self.colours, 0, bytemuck::cast_slice(&colours));
     }
 
     /// In the order in which `cast.wgsl` binds them.
     pub(super) fn buffers(&self) -> [&wgpu::Buffer; 3] {
-        [&self.nodes, &self.paints, &self.leaf_ranges]
+        [&self.nodes, &self.colours, &self.leaf_ranges]
     }
 }
 
@@ -84,9 +84,9 @@ fn for_every_node<T: Send>(tree: Tree<'_>, value: impl Fn(NodeIndex) -> T + Sync
 }
 
 /// The nodes with their hulls for boxes, and no link but those to a child that can be drawn.
-fn sound_nodes(tree: Tree<'_>) -> Cow<'_, [Node]> {
+fn repaired_nodes(tree: Tree<'_>) -> Cow<'_, [Node]> {
     let stored = &tree.survey.tlas().nodes;
-    if tree.is_sound() {
+    if tree.is_intact() {
         return stored.into();
     }
     let mended = for_every_node(tree, |node| {

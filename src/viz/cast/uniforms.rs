@@ -3,28 +3,28 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3};
 
-use super::{DeviceTree, MOST_STEPS};
+use super::{MAX_STEPS, RayCastTree};
 use crate::tlas::{Aabb, NULL};
-use crate::viz::focus::Sightline;
-use crate::viz::{Colour, Filter, Lens, Pace, Show, Spotlight, Tree, Uncovered};
+use crate::viz::focus::FocusSweep;
+use crate::viz::{Colour, Filter, Highlight, Quality, Show, Tree, Uncovered, View};
 
 /// The least distance to the target at which the change to eye units can be made in `f32`.
-const LEAST_DISTANCE: f64 = 1e-25;
+const MIN_DISTANCE: f64 = 1e-25;
 /// Beyond this distance the world is divided by it first, or that change would overflow.
-const VAST: f64 = (1_u128 << 64) as f64;
+const PRESCALE_DISTANCE: f64 = (1_u128 << 64) as f64;
 
 /// One view of a device tree.
 #[derive(Debug)]
-pub struct Cast {
+pub struct RayCast {
     pub filter: Filter,
-    pub tree: DeviceTree,
-    casting: Casting,
+    pub tree: RayCastTree,
+    uniforms: CastUniforms,
 }
 
-/// `Casting` in `cast.wgsl`.
+/// `CastUniforms` in `cast.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Casting {
+pub(super) struct CastUniforms {
     anchor: Vec3,
     scale: f32,
     offset: Vec3,
@@ -34,13 +34,13 @@ pub(super) struct Casting {
     down: Vec3,
     samples: u32,
     core_min: Vec3,
-    has_sightline: u32,
+    has_focus: u32,
     core_max: Vec3,
     start: f32,
-    way: Vec3,
+    to_eye: Vec3,
     steps: u32,
-    uncovered: Part,
-    lit: Part,
+    uncovered: NodeSet,
+    highlighted: NodeSet,
     solid_depths: [u32; 2],
     first: u32,
     shrink: f32,
@@ -48,17 +48,17 @@ pub(super) struct Casting {
     padding: [u32; 3],
 }
 
-/// `Part` in `cast.wgsl`.
+/// `NodeSet` in `cast.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Part {
+struct NodeSet {
     min: Vec3,
     first_leaf: u32,
     max: Vec3,
     end_leaf: u32,
 }
 
-impl Part {
+impl NodeSet {
     const NOTHING: Self = Self { min: Vec3::MAX, first_leaf: NULL, max: Vec3::MIN, end_leaf: 0 };
     const ALL: Self = Self { first_leaf: 0, end_leaf: NULL, ..Self::NOTHING };
 
@@ -80,32 +80,36 @@ impl Part {
     }
 }
 
-impl Cast {
+impl RayCast {
     /// `None` if there is no solid to find, or the view is beyond `f32`.
     pub fn new(
-        resident: &DeviceTree,
+        resident: &RayCastTree,
         tree: Tree<'_>,
         filter: &Filter,
-        spotlight: Option<Spotlight>,
-        lens: &Lens,
+        highlight: Option<Highlight>,
+        view: &View,
     ) -> Option<Self> {
-        let (camera, pixel) = (lens.camera(), lens.pixel_at(1.0));
+        let (camera, pixel) = (view.camera(), view.pixel_size_at(1.0));
         let root = filter.root(tree).filter(|&root| tree.hull(root).is_valid())?;
         let anchor = camera.target.as_vec3();
-        let offset = Vec3::from(lens.within_reach(anchor.as_dvec3()));
-        let fits = camera.distance >= LEAST_DISTANCE && offset.length() < 100.0;
-        let shrink = if camera.distance > VAST { VAST.recip() } else { 1.0 };
-        let line = Sightline::of(tree, filter.uncovered, lens);
+        let offset = Vec3::from(view.point_to_eye(anchor.as_dvec3()));
+        let fits = camera.distance >= MIN_DISTANCE && offset.length() < 100.0;
+        let shrink =
+            if camera.distance > PRESCALE_DISTANCE { PRESCALE_DISTANCE.recip() } else { 1.0 };
+        let sweep = FocusSweep::of(tree, filter.uncovered, view);
         let [right, up, _] = camera.basis().map(|axis| axis.as_vec3());
-        let ([core_min, core_max], way) =
-            line.as_ref().map(|line| (line.core.map(Vec3::from), line.way)).unwrap_or_default();
+        let ([core_min, core_max], to_eye) = sweep
+            .as_ref()
+            .map(|sweep| (sweep.core.map(Vec3::from), sweep.to_eye))
+            .unwrap_or_default();
         // In a crowd, a ray would spend all its steps on the boxes that make way for the selection.
-        let first = match filter.uncovered.filter(|_| resident.is_crowded && line.is_some()) {
-            Some(Uncovered::Subtree(top)) if Uncovered::Subtree(root).holds(tree, top) => top.0,
+        let first = match filter.uncovered.filter(|_| resident.has_heavy_overlap && sweep.is_some())
+        {
+            Some(Uncovered::Subtree(top)) if Uncovered::Subtree(root).contains(tree, top) => top.0,
             _ => NULL,
         };
         let solid_depths = if filter.show == Show::Range { filter.depths } else { [0, u32::MAX] };
-        let casting = Casting {
+        let uniforms = CastUniforms {
             anchor: anchor * shrink as f32,
             scale: (camera.distance * shrink).recip() as f32,
             offset,
@@ -115,38 +119,39 @@ impl Cast {
             down: -up * pixel,
             samples: 0,
             core_min,
-            has_sightline: line.is_some().into(),
+            has_focus: sweep.is_some().into(),
             core_max,
-            start: lens.least_depth(),
+            start: view.near_depth(),
             // WGSL does not say what a division by zero gives.
-            way: Vec3::from(way).map(|part| if part.abs() < 1e-20 { 1e-20 } else { part }),
+            to_eye: Vec3::from(to_eye).map(|part| if part.abs() < 1e-20 { 1e-20 } else { part }),
             steps: 0,
-            uncovered: filter.uncovered.map_or(Part::NOTHING, |part| Part::of(tree, part)),
-            lit: spotlight.map_or(Part::ALL, |spotlight| Part::of(tree, spotlight.lit)),
+            uncovered: filter.uncovered.map_or(NodeSet::NOTHING, |part| NodeSet::of(tree, part)),
+            highlighted: highlight
+                .map_or(NodeSet::ALL, |highlight| NodeSet::of(tree, highlight.focus)),
             solid_depths,
             first,
             shrink: shrink as f32,
-            shade: spotlight.map_or(Colour::hex(0), |spotlight| spotlight.shade),
+            shade: highlight.map_or(Colour::hex(0), |highlight| highlight.shade),
             padding: [0; 3],
         };
         (fits && filter.show != Show::Wires).then(|| Self {
             filter: *filter,
             tree: resident.clone(),
-            casting,
+            uniforms,
         })
     }
 
     /// With as many rays and steps as a picture of this size has time for.
-    pub(super) fn casting(&self, pace: Pace, size: UVec2) -> Casting {
+    pub(super) fn uniforms(&self, quality: Quality, size: UVec2) -> CastUniforms {
         // The rays for each pixel are a power of two. A dense screen needs fewer, and can afford fewer.
-        let (samples, dense_pixels, steps_in_a_crowd) = match pace {
-            Pace::Moving => (2, 1600 * 900, 256),
-            Pace::Resting => (8, 2560 * 1440, 1024),
+        let (samples, dense_pixels, steps_in_overlap) = match quality {
+            Quality::Interactive => (2, 1600 * 900, 256),
+            Quality::Full => (8, 2560 * 1440, 1024),
         };
-        Casting {
+        CastUniforms {
             samples: if size.element_product() > dense_pixels { samples / 2 } else { samples },
-            steps: if self.tree.is_crowded { steps_in_a_crowd } else { MOST_STEPS },
-            ..self.casting
+            steps: if self.tree.has_heavy_overlap { steps_in_overlap } else { MAX_STEPS },
+            ..self.uniforms
         }
     }
 }

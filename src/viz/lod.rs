@@ -1,18 +1,18 @@
 //! Level of detail: which nodes of a tree a frame looks at.
 //!
-//! The walk opens the nodes that are largest on screen first and stops when its budget is spent, so
+//! The traversal opens the nodes that are largest on screen first and stops when its budget is spent, so
 //! a frame's cost does not depend on the size of the tree. A fixed pixel threshold would be simpler,
 //! but in a scene that fills a volume nearly every leaf passes it.
 
 use glam::Vec3A;
 
-use super::{Filter, Lens, Show, Tree};
+use super::{Filter, Show, Tree, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// A subtree no more than this many pixels across is never opened.
 pub(super) const MERGE_PIXELS: f32 = 1.5;
 /// Filling this many pixels costs about as much as setting a box up.
-pub(super) const PIXELS_A_BOX: f32 = 1000.0;
+pub(super) const PIXELS_PER_BOX: f32 = 1000.0;
 /// A wire box takes as many triangles as this many solids.
 const WIRE_COST: usize = 6;
 /// The pixels that a wire box fills for each pixel of its diagonal.
@@ -24,16 +24,16 @@ const BATCH: usize = 64;
 
 /// Whether a frame has to keep up with the pointer, or may take its time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
+pub enum Quality {
     /// The view is changing.
-    Moving,
+    Interactive,
     /// The view has come to rest.
-    Resting,
+    Full,
 }
 
 /// A node in view.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct VisibleNode {
     /// Min and max, in eye units.
     pub corners: [Vec3A; 2],
     pub node: NodeIndex,
@@ -42,61 +42,61 @@ pub(super) struct Seen {
 
 /// What the filter shows of all that is in view.
 #[derive(Default)]
-pub(super) struct Found {
-    pub leaves: Vec<Seen>,
-    pub wires: Vec<Seen>,
+pub(super) struct LodNodes {
+    pub leaves: Vec<VisibleNode>,
+    pub wires: Vec<VisibleNode>,
     /// The subtrees that were left closed.
-    pub merged: Vec<Seen>,
+    pub merged: Vec<VisibleNode>,
     /// The size of the largest of them.
     pub merged_pixels: f32,
 }
 
-pub(super) struct Walk<'a, Region> {
+pub(super) struct LodTraversal<'a, Region> {
     tree: Tree<'a>,
     filter: &'a Filter,
-    lens: &'a Lens,
+    view: &'a View,
     region: Region,
     /// The nodes that could be opened, by rank of size: a priority queue with no sorting.
-    closed: [Vec<Seen>; RANKS],
+    closed: [Vec<VisibleNode>; RANKS],
     spent: usize,
-    found: Found,
+    found: LodNodes,
 }
 
-impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> Walk<'a, Region> {
+impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
     /// Finds what the filter shows among the nodes whose boxes `region` accepts.
     pub fn run(
         tree: Tree<'a>,
         filter: &'a Filter,
-        lens: &'a Lens,
+        view: &'a View,
         budget: usize,
         region: Region,
-    ) -> Found {
+    ) -> LodNodes {
         let closed = std::array::from_fn(|_| Vec::new());
-        let mut walk =
-            Self { tree, filter, lens, region, closed, spent: 0, found: Found::default() };
+        let mut traversal =
+            Self { tree, filter, view, region, closed, spent: 0, found: LodNodes::default() };
         if let Some(root) = filter.root(tree)
             && let Some(depth) = tree.survey.depth(root)
         {
-            walk.visit(root, depth, tree.hull(root), RANKS - 1);
+            traversal.visit(root, depth, tree.hull(root), RANKS - 1);
         }
-        walk.open_largest(budget);
-        let largest = walk.closed.iter().rposition(|nodes| !nodes.is_empty());
+        traversal.open_largest(budget);
+        let largest = traversal.closed.iter().rposition(|nodes| !nodes.is_empty());
         let merged_pixels = largest.map_or(0.0, |rank| ((rank + 1) as f32 / 4.0).exp2());
-        Found { merged: walk.closed.concat(), merged_pixels, ..walk.found }
+        LodNodes { merged: traversal.closed.concat(), merged_pixels, ..traversal.found }
     }
 
     /// The same without wires.
     pub fn solids(
         tree: Tree<'_>,
         filter: &Filter,
-        lens: &Lens,
+        view: &View,
         budget: usize,
         region: Region,
-    ) -> Found {
+    ) -> LodNodes {
         let show = if filter.show == Show::Tree { Show::Leaves } else { filter.show };
-        Found {
+        LodNodes {
             wires: Vec::new(),
-            ..Walk::run(tree, &Filter { show, ..*filter }, lens, budget, region)
+            ..LodTraversal::run(tree, &Filter { show, ..*filter }, view, budget, region)
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> Walk<'a, Region> {
                     break;
                 }
                 (self.spent, steps) = (self.spent - batch, steps - batch);
-                for Seen { node, depth, .. } in self.closed[rank].drain(waiting - batch..) {
+                for VisibleNode { node, depth, .. } in self.closed[rank].drain(waiting - batch..) {
                     tree.for_each_child(node, |child| {
                         children.push((child, depth + 1, *tree.hull(child)))
                     });
@@ -127,11 +127,11 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> Walk<'a, Region> {
     #[inline]
     fn visit(&mut self, node: NodeIndex, depth: u32, hull: &Aabb, parent_rank: usize) {
         let Some(corners) = self.in_view(node, hull) else { return };
-        let (seen, stored) = (Seen { corners, node, depth }, self.tree.survey.node(node));
+        let (visible, stored) = (VisibleNode { corners, node, depth }, self.tree.survey.node(node));
         if stored.payload().is_some() {
             if self.filter.shows_leaf(depth) {
                 self.spent += 1;
-                self.found.leaves.push(seen);
+                self.found.leaves.push(visible);
             }
             return;
         }
@@ -139,25 +139,25 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> Walk<'a, Region> {
             && self.filter.in_range(depth)
             && let Some(corners) = self.in_view(node, &stored.bounds)
         {
-            let across = self.pixels_across(corners).min(self.lens.size().x as f32);
-            self.spent += WIRE_COST + (across * WIRE_FILL / PIXELS_A_BOX) as usize;
-            self.found.wires.push(Seen { corners, ..seen });
+            let across = self.pixels_across(corners).min(self.view.size().x as f32);
+            self.spent += WIRE_COST + (across * WIRE_FILL / PIXELS_PER_BOX) as usize;
+            self.found.wires.push(VisibleNode { corners, ..visible });
         }
         if self.filter.shows_below(depth) {
             self.spent += 1;
-            self.closed[rank_of(self.pixels_across(corners)).min(parent_rank)].push(seen);
+            self.closed[rank_of(self.pixels_across(corners)).min(parent_rank)].push(visible);
         }
     }
 
     #[inline]
     fn in_view(&self, node: NodeIndex, bounds: &Aabb) -> Option<[Vec3A; 2]> {
-        let corners = self.lens.relative(bounds);
+        let corners = self.view.box_to_eye(bounds);
         (bounds.is_valid() && (self.region)(node, corners)).then_some(corners)
     }
 
     #[inline]
     fn pixels_across(&self, corners: [Vec3A; 2]) -> f32 {
-        corners[0].distance(corners[1]) / self.lens.nearest_pixel(corners)
+        corners[0].distance(corners[1]) / self.view.nearest_pixel_size(corners)
     }
 }
 

@@ -7,66 +7,66 @@ use egui_wgpu::RenderState;
 use super::colouring::Colouring;
 use crate::app::side::Side;
 use crate::app::state::State;
-use crate::viz::{Cut, DeviceTree, Filter, Lens, Renderer, Show, Spotlight};
+use crate::viz::{BoxRenderer, DrawList, Filter, Highlight, RayCastTree, Show, View};
 
 /// What a picture shows of one side.
 #[derive(PartialEq)]
 pub struct Layer {
     pub filter: Filter,
     pub colouring: Colouring,
-    pub spotlight: Option<Spotlight>,
+    pub highlight: Option<Highlight>,
 }
 
 /// All pictures share one, so that a flip between A and B uploads nothing.
-pub struct Painter {
+pub struct SharedRenderer {
     pub gpu: RenderState,
-    pub renderer: Renderer,
-    resident: [Option<(Colouring, DeviceTree)>; 2],
+    pub boxes: BoxRenderer,
+    resident: [Option<(Colouring, RayCastTree)>; 2],
 }
 
-impl Painter {
+impl SharedRenderer {
     pub fn new(gpu: &RenderState) -> Self {
-        let renderer = Renderer::new(&gpu.device, &gpu.queue);
-        Self { gpu: gpu.clone(), renderer, resident: Default::default() }
+        let boxes = BoxRenderer::new(&gpu.device, &gpu.queue);
+        Self { gpu: gpu.clone(), boxes, resident: Default::default() }
     }
 
     /// Frees the copies of trees that have been replaced. It comes first in each frame.
-    pub fn follow(&mut self, state: &State) {
+    pub fn free_stale_trees(&mut self, state: &State) {
         for side in Side::BOTH {
             let current = state.tree(side).map(Arc::as_ptr);
             self.resident[side].take_if(|(painted, _)| current != Some(painted.tree()));
         }
     }
 
-    pub fn cut(&mut self, layer: &Layer, lens: &Lens, budget: usize) -> Cut {
-        let Layer { filter, colouring, spotlight } = layer;
+    pub fn draw_list(&mut self, layer: &Layer, view: &View, budget: usize) -> DrawList {
+        let Layer { filter, colouring, highlight } = layer;
         let tree = colouring.tree().drawable();
         let colour = |node| {
             let colour = colouring.of(node);
-            spotlight.map_or(colour, |spotlight| spotlight.on(tree, node, colour))
+            highlight.map_or(colour, |highlight| highlight.apply(tree, node, colour))
         };
         match (filter.show != Show::Wires).then(|| self.on_device(colouring)).flatten() {
             Some(resident) => {
-                Cut::ray_cast(resident, tree, filter, *spotlight, lens, budget, colour)
+                DrawList::ray_cast(resident, tree, filter, *highlight, view, budget, colour)
             }
-            None => Cut::select(tree, filter, lens, budget, colour),
+            None => DrawList::select(tree, filter, view, budget, colour),
         }
     }
 
     /// The tree, uploaded and painted, if it is one to cast rays through.
-    fn on_device(&mut self, colouring: &Colouring) -> Option<&DeviceTree> {
+    fn on_device(&mut self, colouring: &Colouring) -> Option<&RayCastTree> {
         let RenderState { device, queue, .. } = &self.gpu;
         let (inspected, slot) = (colouring.tree(), &mut self.resident[colouring.side]);
         let tree = inspected.drawable();
         if slot.as_ref().is_none_or(|(painted, _)| painted != colouring) {
             let resident = match slot.take() {
                 Some((_, resident)) => resident,
-                None if DeviceTree::suits(device, tree, &inspected.metrics) => {
-                    DeviceTree::upload(device, tree, &inspected.metrics)
+                None if RayCastTree::is_worthwhile(device, tree, &inspected.metrics) => {
+                    RayCastTree::upload(device, tree, &inspected.metrics)
                 }
                 None => return None,
             };
-            resident.paint(queue, tree, |node| colouring.of(node));
+            resident.set_colours(queue, tree, |node| colouring.of(node));
             *slot = Some((colouring.clone(), resident));
         }
         slot.as_ref().map(|(_, resident)| resident)

@@ -5,29 +5,29 @@
 
 use glam::{DVec2, DVec3, Mat4, UVec2, Vec2, Vec3A, Vec4};
 
-use super::camera::{Camera, HALF_HEIGHT, Projection, corners, edges};
+use super::camera::{Camera, Projection, TAN_HALF_FOV, corners, edges};
 use crate::tlas::Aabb;
 
 /// The near plane of a perspective view, in eye units.
 pub(super) const NEAR: f32 = 1e-3;
 /// Boxes are cut off this far from the eye, in eye units.
-pub(super) const REACH: f32 = 1e5;
+pub(super) const MAX_COORDINATE: f32 = 1e5;
 /// An orthographic view holds this much on either side of the target, in eye units.
-pub(super) const SLAB: f32 = 200.0;
+pub(super) const ORTHO_HALF_DEPTH: f32 = 200.0;
 
 /// A camera and the size of its picture. Pixels count from the top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct View {
     camera: Camera,
     size: UVec2,
     basis: [DVec3; 3],
     /// These three follow from the others, and are needed for every box.
     forward: Vec3A,
-    eye_units_a_world_unit: f64,
+    eye_per_world_unit: f64,
     pixel_at_target: f32,
 }
 
-impl Lens {
+impl View {
     /// Fits a camera to a picture of at least one pixel.
     pub fn new(camera: Camera, size: UVec2) -> Self {
         let (size, basis) = (size.max(UVec2::ONE), camera.basis());
@@ -36,8 +36,8 @@ impl Lens {
             size,
             basis,
             forward: basis[2].as_vec3().into(),
-            eye_units_a_world_unit: camera.distance.recip(),
-            pixel_at_target: 2.0 * HALF_HEIGHT as f32 / size.y as f32,
+            eye_per_world_unit: camera.distance.recip(),
+            pixel_at_target: 2.0 * TAN_HALF_FOV as f32 / size.y as f32,
         }
     }
 
@@ -103,7 +103,7 @@ impl Lens {
         edges().filter_map(move |(from, to)| self.project_segment([corners[from], corners[to]]))
     }
 
-    /// [`Lens::ray`] in eye units, where a hit's parameter is its depth.
+    /// [`View::ray`] in eye units, where a hit's parameter is its depth.
     pub(super) fn eye_ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
         match self.camera.projection {
             Projection::Perspective => (DVec3::ZERO, self.basis[2] + self.off_centre(pixel)),
@@ -117,19 +117,21 @@ impl Lens {
 
     #[inline]
     fn in_eye_units(&self, point: DVec3) -> DVec3 {
-        (point - self.camera.target) * self.eye_units_a_world_unit + self.basis[2]
+        (point - self.camera.target) * self.eye_per_world_unit + self.basis[2]
     }
 
     /// A world point in eye units, moved within the reach of `f32` clipping.
     #[inline]
-    pub(super) fn within_reach(&self, point: DVec3) -> Vec3A {
-        self.in_eye_units(point).as_vec3a().clamp(Vec3A::splat(-REACH), Vec3A::splat(REACH))
+    pub(super) fn point_to_eye(&self, point: DVec3) -> Vec3A {
+        self.in_eye_units(point)
+            .as_vec3a()
+            .clamp(Vec3A::splat(-MAX_COORDINATE), Vec3A::splat(MAX_COORDINATE))
     }
 
     /// A box's min and max corners in eye units.
     #[inline]
-    pub(super) fn relative(&self, bounds: &Aabb) -> [Vec3A; 2] {
-        [self.within_reach(bounds.min.as_dvec3()), self.within_reach(bounds.max.as_dvec3())]
+    pub(super) fn box_to_eye(&self, bounds: &Aabb) -> [Vec3A; 2] {
+        [self.point_to_eye(bounds.min.as_dvec3()), self.point_to_eye(bounds.max.as_dvec3())]
     }
 
     #[inline]
@@ -139,13 +141,13 @@ impl Lens {
 
     /// The side of a pixel at a box's nearest corner.
     #[inline]
-    pub(super) fn nearest_pixel(&self, [min, max]: [Vec3A; 2]) -> f32 {
-        self.pixel_at((min * self.forward).min(max * self.forward).element_sum())
+    pub(super) fn nearest_pixel_size(&self, [min, max]: [Vec3A; 2]) -> f32 {
+        self.pixel_size_at((min * self.forward).min(max * self.forward).element_sum())
     }
 
     /// The side of a pixel at a depth, both in eye units.
     #[inline]
-    pub(super) fn pixel_at(&self, depth: f32) -> f32 {
+    pub(super) fn pixel_size_at(&self, depth: f32) -> f32 {
         match self.camera.projection {
             Projection::Perspective => self.pixel_at_target * depth.max(NEAR),
             Projection::Orthographic => self.pixel_at_target,
@@ -153,35 +155,38 @@ impl Lens {
     }
 
     /// Nothing nearer than this is drawn.
-    pub(super) fn least_depth(&self) -> f32 {
+    pub(super) fn near_depth(&self) -> f32 {
         match self.camera.projection {
             Projection::Perspective => NEAR,
-            Projection::Orthographic => 1.0 - SLAB,
+            Projection::Orthographic => 1.0 - ORTHO_HALF_DEPTH,
         }
     }
 
     /// From eye units to clip space. Depth is reversed, 1 being nearest, to suit a float buffer.
     pub(super) fn clip_from_eye(&self) -> Mat4 {
         let [right, up, forward] = self.basis;
-        let x = (right / (HALF_HEIGHT * self.aspect())).as_vec3().extend(0.0);
-        let y = (up / HALF_HEIGHT).as_vec3().extend(0.0);
+        let x = (right / (TAN_HALF_FOV * self.aspect())).as_vec3().extend(0.0);
+        let y = (up / TAN_HALF_FOV).as_vec3().extend(0.0);
         let forward = forward.as_vec3();
         let (z, w) = match self.camera.projection {
             Projection::Perspective => (Vec4::W * NEAR, forward.extend(0.0)),
-            Projection::Orthographic => ((-forward).extend(1.0 + SLAB) / (2.0 * SLAB), Vec4::W),
+            Projection::Orthographic => {
+                ((-forward).extend(1.0 + ORTHO_HALF_DEPTH) / (2.0 * ORTHO_HALF_DEPTH), Vec4::W)
+            }
         };
         Mat4::from_cols(x, y, z, w).transpose()
     }
 
     fn off_centre(&self, pixel: DVec2) -> DVec3 {
-        let offset = (pixel - self.size.as_dvec2() * 0.5) * f64::from(self.pixel_at(1.0));
+        let offset = (pixel - self.size.as_dvec2() * 0.5) * f64::from(self.pixel_size_at(1.0));
         self.basis[0] * offset.x - self.basis[1] * offset.y
     }
 
     /// Pixels from the centre, before the division by z.
     fn homogeneous(&self, point: DVec3) -> DVec3 {
         let [right, up, forward] = self.basis;
-        let across = DVec2::new(point.dot(right), -point.dot(up)) / f64::from(self.pixel_at(1.0));
+        let across =
+            DVec2::new(point.dot(right), -point.dot(up)) / f64::from(self.pixel_size_at(1.0));
         across.extend(match self.camera.projection {
             Projection::Perspective => point.dot(forward),
             Projection::Orthographic => 1.0,
@@ -193,16 +198,16 @@ impl Lens {
 pub(super) struct Frustum([Vec4; 4]);
 
 impl Frustum {
-    pub fn of(lens: &Lens) -> Self {
-        Self::new(&lens.clip_from_eye())
+    pub fn of(view: &View) -> Self {
+        Self::new(&view.clip_from_eye())
     }
 
     /// The part of the view that is within `radius` pixels of a pixel.
-    pub fn around(lens: &Lens, pixel: DVec2, radius: f32) -> Self {
-        let half = lens.size().as_vec2() / 2.0;
+    pub fn around(view: &View, pixel: DVec2, radius: f32) -> Self {
+        let half = view.size().as_vec2() / 2.0;
         let centre = (pixel.as_vec2() / half - 1.0) * Vec2::new(1.0, -1.0);
         let zoom = Mat4::from_scale((half / radius).extend(1.0));
-        Self::new(&(zoom * Mat4::from_translation(-centre.extend(0.0)) * lens.clip_from_eye()))
+        Self::new(&(zoom * Mat4::from_translation(-centre.extend(0.0)) * view.clip_from_eye()))
     }
 
     fn new(clip_from_eye: &Mat4) -> Self {
@@ -213,7 +218,7 @@ impl Frustum {
     }
 
     #[inline]
-    pub fn touches(&self, [min, max]: [Vec3A; 2]) -> bool {
+    pub fn intersects(&self, [min, max]: [Vec3A; 2]) -> bool {
         let [x, y, z, offset] = self.0;
         let most = |normal: Vec4, low: f32, high: f32| (normal * low).max(normal * high);
         let inside = most(x, min.x, max.x) + most(y, min.y, max.y) + most(z, min.z, max.z) + offset;
@@ -234,8 +239,8 @@ mod tests {
             for projection in [Projection::Perspective, Projection::Orthographic] {
                 let bounds = Aabb::new(Vec3::splat(low), Vec3::splat(high));
                 let camera = Camera { projection, ..Camera::default() };
-                let lens = Lens::new(camera.framing(&bounds, 800.0 / 600.0), size);
-                let rows = corners(&bounds).map(|corner| lens.project(corner).unwrap().y);
+                let view = View::new(camera.framing(&bounds, 800.0 / 600.0), size);
+                let rows = corners(&bounds).map(|corner| view.project(corner).unwrap().y);
                 assert!(rows.iter().all(|row| (0.0..600.0).contains(row)), "{rows:?}");
                 assert!(rows.iter().any(|row| (row - 300.0).abs() > 240.0), "{rows:?}");
             }
@@ -246,9 +251,9 @@ mod tests {
     fn zooming_keeps_the_anchor_under_its_pixel() {
         let (size, pixel) = (UVec2::new(800, 600), DVec2::new(123.0, 456.0));
         let mut camera = Camera::default();
-        let (origin, direction) = Lens::new(camera, size).ray(pixel);
+        let (origin, direction) = View::new(camera, size).ray(pixel);
         let anchor = origin + direction * 3.0;
         camera.zoom_about(anchor, 0.25);
-        assert!(Lens::new(camera, size).project(anchor).unwrap().distance(pixel) < 1e-6);
+        assert!(View::new(camera, size).project(anchor).unwrap().distance(pixel) < 1e-6);
     }
 }

@@ -6,8 +6,8 @@ use egui::{Rect, Response, Ui};
 use egui_wgpu::RenderState;
 use glam::UVec2;
 
-use super::screen::Screen;
-use super::texture::Texture;
+use super::screen::ScreenView;
+use super::texture::EguiTexture;
 use super::{captions, legend, marks};
 use crate::app::format;
 use crate::app::model::{Inspected, Lane, Same, Task};
@@ -15,37 +15,37 @@ use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::gpu::{Gpu, GpuError};
-use crate::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView};
+use crate::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayRenderer, RayTree};
 
 /// Each side's tree, and its copy on the device that draws.
 type Uploads = [Option<(Arc<Inspected>, RayTree)>; 2];
 
 /// One traced picture.
-struct Traced {
-    view: RayView,
-    texture: Texture,
+struct RayPicture {
+    renderer: RayRenderer,
+    texture: EguiTexture,
     frame: RayFrame,
     /// The frame of the moving scene that it shows, where it does not wait for the judge.
     unjudged: Option<u32>,
 }
 
-pub struct Tracing {
-    renderer: RenderState,
+pub struct RayPictures {
+    render_state: RenderState,
     gpu: Gpu,
     uploader: Lane<()>,
     uploads: Task<[Option<Same<Inspected>>; 2], Uploads>,
-    pictures: [Option<Traced>; 2],
+    pictures: [Option<RayPicture>; 2],
     /// The sides whose pictures are on show.
     shown: Vec<Side>,
     /// The top of the colour scale that they share, as the last frame left it.
     full_scale: Option<u32>,
 }
 
-impl Tracing {
-    pub fn new(context: &egui::Context, renderer: &RenderState) -> Self {
+impl RayPictures {
+    pub fn new(context: &egui::Context, render_state: &RenderState) -> Self {
         Self {
-            renderer: renderer.clone(),
-            gpu: Gpu::new(&renderer.device, &renderer.queue),
+            render_state: render_state.clone(),
+            gpu: Gpu::new(&render_state.device, &render_state.queue),
             uploader: Lane::new(context, || ()),
             uploads: Task::default(),
             pictures: [None, None],
@@ -60,8 +60,8 @@ impl Tracing {
 
     /// Whether another frame of the window would improve a picture.
     pub fn is_refining(&self) -> bool {
-        let is_final = |picture: &Traced| {
-            picture.view.is_final() && picture.frame.full_scale == self.shared_scale()
+        let is_final = |picture: &RayPicture| {
+            picture.renderer.is_final() && picture.frame.full_scale == self.shared_scale()
         };
         !self.shown_pictures().all(is_final)
     }
@@ -87,14 +87,14 @@ impl Tracing {
                 .ask(&self.uploader, key, move |(), trees, _| Ok(upload(&gpu, trees, last)?));
         }
         for unused in self.pictures.iter_mut().filter_map(|slot| slot.take_if(|_| !is_tracing)) {
-            unused.texture.free(&self.renderer);
+            unused.texture.free(&self.render_state);
         }
         Ok(())
     }
 
     /// Two heatmaps side by side take the larger of their scales.
     fn shared_scale(&self) -> Option<u32> {
-        let scales = self.shown_pictures().map(|it| it.view.fitting_scale(&it.frame));
+        let scales = self.shown_pictures().map(|it| it.renderer.fitting_scale(&it.frame));
         scales.max().flatten().filter(|_| self.shown.len() > 1)
     }
 
@@ -103,21 +103,21 @@ impl Tracing {
         &mut self,
         ui: &Ui,
         state: &State,
-        screen: &Screen,
+        screen: &ScreenView,
         side: Side,
     ) -> Result<(), GpuError> {
         let Some((frame, unjudged)) = self.frame(ui, state, screen, side) else { return Ok(()) };
         let picture = match &mut self.pictures[side] {
             Some(picture) => picture,
             slot => {
-                let (view, texture) = (RayView::new(&self.gpu)?, Texture::default());
-                slot.insert(Traced { view, texture, frame: frame.clone(), unjudged })
+                let (renderer, texture) = (RayRenderer::new(&self.gpu)?, EguiTexture::default());
+                slot.insert(RayPicture { renderer, texture, frame: frame.clone(), unjudged })
             }
         };
         if picture.unjudged != unjudged {
-            picture.view.restart();
+            picture.renderer.restart();
         }
-        picture.texture.set(&self.renderer, &picture.view.draw(&frame)?);
+        picture.texture.set(&self.render_state, &picture.renderer.draw(&frame)?);
         picture.texture.paint(ui, screen.rect);
         (picture.frame, picture.unjudged) = (frame, unjudged);
         self.shown.push(side);
@@ -129,7 +129,7 @@ impl Tracing {
         &self,
         ui: &Ui,
         state: &State,
-        screen: &Screen,
+        screen: &ScreenView,
         side: Side,
     ) -> Option<(RayFrame, Option<u32>)> {
         let mode = state.preferences.look.mode.traced()?;
@@ -138,7 +138,7 @@ impl Tracing {
         let unjudged =
             state.session.player.unjudged().filter(|_| side == Side::A && !is_difference);
         let frame = RayFrame {
-            lens: screen.lens,
+            view: screen.view,
             mode,
             tree: unjudged.map(|(_, tree)| tree).or_else(|| uploaded(side))?.clone(),
             subtracted: if is_difference { Some(uploaded(side.other())?.clone()) } else { None },
@@ -152,7 +152,7 @@ impl Tracing {
     pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
         let Some(picture) = self.picture(side) else { return };
         captions::frame(ui, picture.unjudged.or(state.session.player.judged_frame()));
-        for (cost, side) in picture.view.costs().zip([side, side.other()]) {
+        for (cost, side) in picture.renderer.costs().zip([side, side.other()]) {
             let whose = picture.frame.subtracted.as_ref().map(|_| format!("{side}: "));
             let figures = match (picture.frame.mode, cost.mean_visited()) {
                 (RayMode::StackDepth, _) => format!("deepest stack {}", cost.worst_stack),
@@ -174,14 +174,14 @@ impl Tracing {
 
     /// Draws the legend in the bottom right corner of `area`.
     pub fn legend(&self, ui: &mut Ui, area: Rect) {
-        let Some(Traced { view, frame, .. }) = self.shown_pictures().next() else { return };
-        let mut costs = self.shown_pictures().flat_map(|picture| picture.view.costs());
+        let Some(RayPicture { renderer, frame, .. }) = self.shown_pictures().next() else { return };
+        let mut costs = self.shown_pictures().flat_map(|picture| picture.renderer.costs());
         let any_unfinished = costs.any(|cost| cost.unfinished > 0);
-        if view.legend().is_none() && !any_unfinished {
+        if renderer.legend().is_none() && !any_unfinished {
             return;
         }
         legend::corner(ui, area, |ui| {
-            if let Some(Legend { low, high, map }) = view.legend() {
+            if let Some(Legend { low, high, map }) = renderer.legend() {
                 let (low, high) = match frame.mode {
                     RayMode::Difference => {
                         (format!("A visits {} fewer", -low), format!("{high} more"))
@@ -198,8 +198,15 @@ impl Tracing {
     }
 
     /// Writes the value of the pixel under the pointer beside it.
-    pub fn point_at(&self, ui: &Ui, state: &State, screen: &Screen, side: Side, hover: &Response) {
-        if let Some(pointer) = hover.hover_pos().filter(|_| !hover.dragged())
+    pub fn hover(
+        &self,
+        ui: &Ui,
+        state: &State,
+        screen: &ScreenView,
+        side: Side,
+        response: &Response,
+    ) {
+        if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged())
             && let Some(value) = self.value_at(state, side, screen.pixel(pointer).as_uvec2())
         {
             marks::beside_pointer(ui, screen, pointer, &value);
@@ -207,7 +214,7 @@ impl Tracing {
     }
 
     fn value_at(&self, state: &State, side: Side, pixel: UVec2) -> Option<String> {
-        let (Traced { frame, unjudged, .. }, (tree, _)) =
+        let (RayPicture { frame, unjudged, .. }, (tree, _)) =
             (self.picture(side)?, self.uploaded(side)?);
         // The host has no copy of a frame until it is judged.
         if unjudged.is_some_and(|number| Some(number) != state.session.player.judged_frame()) {
@@ -232,11 +239,11 @@ impl Tracing {
         self.uploads.value()?[side].as_ref()
     }
 
-    fn picture(&self, side: Side) -> Option<&Traced> {
+    fn picture(&self, side: Side) -> Option<&RayPicture> {
         self.pictures[side].as_ref().filter(|_| self.shown.contains(&side))
     }
 
-    fn shown_pictures(&self) -> impl Iterator<Item = &Traced> {
+    fn shown_pictures(&self) -> impl Iterator<Item = &RayPicture> {
         Side::BOTH.into_iter().filter_map(|side| self.picture(side))
     }
 }

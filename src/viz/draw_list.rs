@@ -3,115 +3,121 @@
 use glam::{Vec3A, Vec3Swizzles};
 
 use super::camera::Projection;
-use super::cast::Cast;
-use super::focus::Obstacles;
-use super::lens::Frustum;
-use super::walk::{Found, PIXELS_A_BOX, Seen, Walk};
-use super::{Colour, DeviceTree, Filter, Lens, Shape, Show, Spotlight, Tree};
+use super::cast::RayCast;
+use super::focus::Occluders;
+use super::lod::{LodNodes, LodTraversal, PIXELS_PER_BOX, VisibleNode};
+use super::view::Frustum;
+use super::{Colour, Filter, Highlight, RayCastTree, Shape, Show, Tree, View};
 use crate::tlas::NodeIndex;
 
 /// A solid is drawn at least this many pixels thick, so that points and slivers show.
-pub(super) const THINNEST_PIXELS: f32 = 1.4;
+pub(super) const MIN_THICKNESS_PIXELS: f32 = 1.4;
 /// A solid that is in the way is drawn as wire, until there are this many wires.
-const MOST_GHOSTS: usize = 100;
+const MAX_GHOSTS: usize = 100;
 /// Among this few solids, a speck is drawn this many pixels wide, or the picture would look empty.
 const FEW_SOLIDS: usize = 500;
 const SPECK_PIXELS: f32 = 4.0;
 
 /// What a frame draws of one tree.
 #[derive(Debug, Default)]
-pub struct Cut {
+pub struct DrawList {
     pub(super) solids: Vec<Shape>,
     pub(super) wires: Vec<Shape>,
     /// The rays that stand in for `solids`.
-    pub(super) cast: Option<Cast>,
+    pub(super) cast: Option<RayCast>,
     /// How many subtrees in view were left closed.
     pub merged: usize,
     /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
     /// How many large solids were left out because too many others lie in front of them.
-    pub buried: usize,
+    pub culled: usize,
 }
 
-impl Cut {
+impl DrawList {
     /// Chooses about `budget` boxes at most, and colours each. A merged subtree is one solid, in
     /// the colour of its middle leaf.
     pub fn select(
         tree: Tree<'_>,
         filter: &Filter,
-        lens: &Lens,
+        view: &View,
         budget: usize,
         colour: impl Fn(NodeIndex) -> Colour,
     ) -> Self {
-        let frustum = Frustum::of(lens);
-        let found = Walk::run(tree, filter, lens, budget, |_, corners| frustum.touches(corners));
-        let mut cut = Self::of(found, tree, filter, lens, colour);
-        cut.buried = limit_overdraw(&mut cut.solids, lens, budget);
-        enlarge_specks(&mut cut.solids, lens);
-        cut
+        let frustum = Frustum::of(view);
+        let found =
+            LodTraversal::run(tree, filter, view, budget, |_, corners| frustum.intersects(corners));
+        let mut draw_list = Self::of(found, tree, filter, view, colour);
+        draw_list.culled = limit_overdraw(&mut draw_list.solids, view, budget);
+        enlarge_specks(&mut draw_list.solids, view);
+        draw_list
     }
 
     /// Like [`Self::select`], but leaves the solids to rays through `resident`, if the view allows.
-    /// Those have its colours, dimmed outside the spotlight. `colour` is for the wires.
+    /// Those have its colours, dimmed outside the highlight. `colour` is for the wires.
     pub fn ray_cast(
-        resident: &DeviceTree,
+        resident: &RayCastTree,
         tree: Tree<'_>,
         filter: &Filter,
-        spotlight: Option<Spotlight>,
-        lens: &Lens,
+        highlight: Option<Highlight>,
+        view: &View,
         budget: usize,
         colour: impl Fn(NodeIndex) -> Colour,
     ) -> Self {
-        let Some(cast) = Cast::new(resident, tree, filter, spotlight, lens) else {
-            return Self::select(tree, filter, lens, budget, colour);
+        let Some(cast) = RayCast::new(resident, tree, filter, highlight, view) else {
+            return Self::select(tree, filter, view, budget, colour);
         };
-        let (filter, frustum) = (cast.filter, Frustum::of(lens));
-        let mut cut = match filter.show {
+        let (filter, frustum) = (cast.filter, Frustum::of(view));
+        let mut draw_list = match filter.show {
             Show::Leaves => Self::default(),
-            _ => Self::select(tree, &Filter { show: Show::Wires, ..filter }, lens, budget, &colour),
+            _ => Self::select(tree, &Filter { show: Show::Wires, ..filter }, view, budget, &colour),
         };
-        let obstacles = Obstacles::new(tree, filter.uncovered, lens);
+        let occluders = Occluders::new(tree, filter.uncovered, view);
         let in_the_way =
-            |node, corners| frustum.touches(corners) && obstacles.include(node, corners);
-        let found = Walk::solids(tree, &filter, lens, MOST_GHOSTS, in_the_way);
-        let room = MOST_GHOSTS.saturating_sub(cut.wires.len());
+            |node, corners| frustum.intersects(corners) && occluders.contains(node, corners);
+        let found = LodTraversal::solids(tree, &filter, view, MAX_GHOSTS, in_the_way);
+        let room = MAX_GHOSTS.saturating_sub(draw_list.wires.len());
         // A closed subtree that is in the way may have no leaf that is.
-        let ghosts = Self::of(Found { merged: Vec::new(), ..found }, tree, &filter, lens, colour);
-        cut.wires.extend(ghosts.wires.into_iter().take(room));
-        Self { cast: Some(cast), ..cut }
+        let ghosts =
+            Self::of(LodNodes { merged: Vec::new(), ..found }, tree, &filter, view, colour);
+        draw_list.wires.extend(ghosts.wires.into_iter().take(room));
+        Self { cast: Some(cast), ..draw_list }
     }
 
     pub(super) fn of(
-        found: Found,
+        found: LodNodes,
         tree: Tree<'_>,
         filter: &Filter,
-        lens: &Lens,
+        view: &View,
         colour: impl Fn(NodeIndex) -> Colour,
     ) -> Self {
-        let mut cut = Self {
+        let mut draw_list = Self {
             merged: found.merged.len(),
             merged_pixels: found.merged_pixels,
             ..Self::default()
         };
-        let wire = |seen: &Seen, colour| Shape::new(seen.corners, colour, seen.node);
-        cut.wires = found.wires.iter().map(|seen| wire(seen, colour(seen.node))).collect();
+        let wire =
+            |visible: &VisibleNode, colour| Shape::new(visible.corners, colour, visible.node);
+        draw_list.wires =
+            found.wires.iter().map(|visible| wire(visible, colour(visible.node))).collect();
 
         let mut solids = found.leaves;
-        solids.extend(found.merged.into_iter().filter(|seen| filter.shows_leaf(seen.depth + 1)));
+        solids.extend(
+            found.merged.into_iter().filter(|visible| filter.shows_leaf(visible.depth + 1)),
+        );
         // Each look-up has a short loop of its own, so that its cache misses overlap.
-        let typical: Vec<_> = solids.iter().map(|seen| tree.middle_leaf(seen.node)).collect();
+        let typical: Vec<_> = solids.iter().map(|visible| tree.middle_leaf(visible.node)).collect();
         let colours: Vec<_> = typical.into_iter().map(colour).collect();
 
-        let obstacles = Obstacles::new(tree, filter.uncovered, lens);
-        cut.solids.reserve(solids.len());
-        for (seen, colour) in solids.iter().zip(colours) {
-            if !obstacles.include(seen.node, seen.corners) {
-                cut.solids.push(solid(seen, colour, lens));
-            } else if cut.wires.len() < MOST_GHOSTS {
-                cut.wires.push(wire(seen, colour.faded(0.5)));
+        let occluders = Occluders::new(tree, filter.uncovered, view);
+        draw_list.solids.reserve(solids.len());
+        for (visible, colour) in solids.iter().zip(colours) {
+            if !occluders.contains(visible.node, visible.corners) {
+                draw_list.solids.push(solid(visible, colour, view));
+            } else if draw_list.wires.len() < MAX_GHOSTS {
+                draw_list.wires.push(wire(visible, colour.faded(0.5)));
             }
         }
-        cut
+        draw_list
     }
 
     /// How many boxes it gives the rasteriser.
@@ -120,27 +126,31 @@ impl Cut {
     }
 
     /// Whether rays find its solids. They merge only what is about a pixel across.
-    pub fn is_cast(&self) -> bool {
+    pub fn is_ray_cast(&self) -> bool {
         self.cast.is_some()
     }
 
     /// Whether its rays meet so many overlapping boxes that they stop early.
-    pub fn is_cut_short(&self) -> bool {
-        self.cast.as_ref().is_some_and(|cast| cast.tree.is_crowded)
+    pub fn rays_stop_early(&self) -> bool {
+        self.cast.as_ref().is_some_and(|cast| cast.tree.has_heavy_overlap)
     }
 }
 
 /// The box, thick enough to show, with the corner that faces the eye first.
 #[inline]
-fn solid(&Seen { node, corners: [min, max], .. }: &Seen, colour: Colour, lens: &Lens) -> Shape {
-    let thinnest = Vec3A::splat(THINNEST_PIXELS * lens.nearest_pixel([min, max]));
+fn solid(
+    &VisibleNode { node, corners: [min, max], .. }: &VisibleNode,
+    colour: Colour,
+    view: &View,
+) -> Shape {
+    let thinnest = Vec3A::splat(MIN_THICKNESS_PIXELS * view.nearest_pixel_size([min, max]));
     let padding = (thinnest - (max - min)).max(Vec3A::ZERO) * 0.5;
     let (min, max) = (min - padding, max + padding);
-    let view = match lens.camera().projection {
+    let direction = match view.camera().projection {
         Projection::Perspective => min + max,
-        Projection::Orthographic => lens.forward(),
+        Projection::Orthographic => view.forward(),
     };
-    let min_is_near = view.cmpge(Vec3A::ZERO);
+    let min_is_near = direction.cmpge(Vec3A::ZERO);
     Shape::new(
         [Vec3A::select(min_is_near, min, max), Vec3A::select(min_is_near, max, min)],
         colour,
@@ -150,23 +160,23 @@ fn solid(&Seen { node, corners: [min, max], .. }: &Seen, colour: Colour, lens: &
 
 /// Puts the large solids first and front to back, and drops those that lie behind all the pixels
 /// that `budget` boxes may fill. Returns how many it dropped.
-fn limit_overdraw(solids: &mut Vec<Shape>, lens: &Lens, budget: usize) -> usize {
-    let (forward, picture) = (lens.forward(), lens.size().element_product() as f32);
+fn limit_overdraw(solids: &mut Vec<Shape>, view: &View, budget: usize) -> usize {
+    let (forward, picture) = (view.forward(), view.size().element_product() as f32);
     let mut large = Vec::new();
     solids.retain(|solid| {
         let (near, far) = (Vec3A::from(solid.near), Vec3A::from(solid.far));
         let (extent, depth) = ((far - near).abs(), near.dot(forward));
         let silhouette = (extent.yzx() * extent.zxy()).dot(forward.abs());
         let pixels =
-            (silhouette / lens.pixel_at(near.midpoint(far).dot(forward)).powi(2)).min(picture);
-        if pixels > PIXELS_A_BOX {
+            (silhouette / view.pixel_size_at(near.midpoint(far).dot(forward)).powi(2)).min(picture);
+        if pixels > PIXELS_PER_BOX {
             large.push((depth, pixels, *solid));
         }
-        pixels <= PIXELS_A_BOX
+        pixels <= PIXELS_PER_BOX
     });
     large.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     // Twice over, since a hidden pixel fails the depth test before it is shaded.
-    let mut left = 2.0 * budget as f32 * PIXELS_A_BOX;
+    let mut left = 2.0 * budget as f32 * PIXELS_PER_BOX;
     let fitting = large.iter().take_while(|(_, pixels, _)| {
         let had_room = left > 0.0;
         left -= pixels;
@@ -177,13 +187,13 @@ fn limit_overdraw(solids: &mut Vec<Shape>, lens: &Lens, budget: usize) -> usize 
     large.len() - kept
 }
 
-fn enlarge_specks(solids: &mut [Shape], lens: &Lens) {
+fn enlarge_specks(solids: &mut [Shape], view: &View) {
     if solids.len() > FEW_SOLIDS {
         return;
     }
     for solid in solids {
         let (centre, diagonal) = (solid.near.midpoint(solid.far), solid.far - solid.near);
-        let side = SPECK_PIXELS * lens.pixel_at(centre.dot(lens.forward().into()));
+        let side = SPECK_PIXELS * view.pixel_size_at(centre.dot(view.forward().into()));
         if diagonal.abs().max_element() < side {
             let half = diagonal.signum() * side * 0.5;
             (solid.near, solid.far) = (centre - half, centre + half);
