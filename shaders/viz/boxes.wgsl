@@ -1,4 +1,4 @@
-// Boxes rasterised as solids and as wire. It follows shading.wgsl.
+// Boxes rasterised as solids and as wire. It is appended to shading.wgsl.
 // The work is in the vertex stage, since some GPUs are slow at fragment arithmetic.
 
 struct Shape {

@@ -1,5 +1,5 @@
-// A tree's solids, found by casting rays through it. It follows shading.wgsl, and keeps the rules
-// of src/viz/draw_list.rs: thin boxes are thickened, tiny subtrees merged, and boxes in the way left out.
+// A tree's solids, found by casting rays through it. It is appended to shading.wgsl, and keeps the
+// rules of src/viz/draw_list.rs: thin boxes are thickened, tiny subtrees merged, and occluders left out.
 
 // The nodes whose leaves lie in a range, and those whose boxes lie in a world box.
 struct NodeSet {
@@ -20,7 +20,7 @@ struct CastUniforms {
     pixel: f32,
     down: vec3<f32>,
     samples: u32,
-    // The sightline: a box, and the way from it to the eye.
+    // The focus's sweep: a box, and the vector from it to the eye.
     core_min: vec3<f32>,
     has_focus: u32,
     core_max: vec3<f32>,
@@ -29,14 +29,14 @@ struct CastUniforms {
     to_eye: vec3<f32>,
     // The most nodes that a ray opens.
     steps: u32,
-    // What no solid may hide, and what is not dimmed.
+    // The nodes that must not be occluded, and those that are not dimmed.
     uncovered: NodeSet,
     highlighted: NodeSet,
     // The least and the greatest depth in the tree at which a solid shows.
     solid_depths: vec2<u32>,
     // A subtree to search before the root, or NO_NODE.
     first: u32,
-    // A power of two.
+    // A power of two that keeps a huge world from overflowing.
     shrink: f32,
     shade: u32,
 }
@@ -109,7 +109,7 @@ fn slabs(ray: Ray, box: Box) -> Box {
     return Box(min(a, b), max(a, b));
 }
 
-// Whether the core, on its way to the eye, is ever moved by an amount between `low` and `high`.
+// Whether the segment from the origin to `to_eye` passes through the box from `low` to `high`.
 fn core_passes(low: vec3<f32>, high: vec3<f32>) -> bool {
     let a = low / uniforms.to_eye;
     let b = high / uniforms.to_eye;
@@ -131,7 +131,7 @@ fn level_of(node: u32) -> u32 {
     return (colours[node] >> 24u) & ~HAS_LEAVES;
 }
 
-// Makes a leaf, or a subtree as one box, the hit if it shows and is nearer.
+// Tests a leaf, or a subtree as one box, and updates `hit` if it shows and is nearer.
 fn test_solid(ray: Ray, node: u32, box: Box, hit: ptr<function, Hit>) {
     let through = slabs(ray, thickened(box));
     let depth = largest(through.min);
@@ -146,7 +146,7 @@ fn test_solid(ray: Ray, node: u32, box: Box, hit: ptr<function, Hit>) {
     }
 }
 
-// Makes a solid the hit if it is nearer. For a subtree to be opened, returns its least depth.
+// Tests a solid at once. Returns the entry depth of a subtree that must be opened, or else MISS.
 fn visit(ray: Ray, node: u32, hit: ptr<function, Hit>) -> f32 {
     if node == NO_NODE {
         return MISS;
@@ -200,7 +200,7 @@ fn nearest_hit(ray: Ray) -> Hit {
             next = waiting[count];
         }
     }
-    // Out of steps. Where boxes may be, a merged subtree is truer than a hole.
+    // Out of steps. An unopened subtree drawn as one box misleads less than a hole.
     if hit.node == NO_NODE && next.depth < MISS {
         test_solid(ray, next.node, box_of(nodes[next.node]), &hit);
     }
@@ -227,8 +227,8 @@ fn shaded(ray: Ray, hit: Hit) -> vec3<f32> {
     let pixel = 2.0 * (across + down) * pixel_size_at(hit.depth) / (uniforms.pixel * extent);
 
     let dimming = select(DIMMING, 0.0, contains(uniforms.highlighted, hit.node));
-    let paint = mix(unpack4x8unorm(colours[hit.node]), unpack4x8unorm(uniforms.shade), dimming);
-    let colour = face_colour(paint.rgb, normal, extent, position);
+    let base = mix(unpack4x8unorm(colours[hit.node]), unpack4x8unorm(uniforms.shade), dimming);
+    let colour = face_colour(base.rgb, normal, extent, position);
     return colour * relief(local, pixel, normal, 0.5 + 0.5 * dot(local, view.up));
 }
 

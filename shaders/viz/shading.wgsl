@@ -23,7 +23,7 @@ fn haze(position: vec3<f32>) -> f32 {
 // `normal` is 1 on the axis that the face lies across.
 fn face_colour(colour: vec3<f32>, normal: vec3<f32>, extent: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     let lit = colour * mix(0.86 - 0.2 * normal.x, 1.0, dot(normal, view.up));
-    // Floors and slabs recede, or they would drown what stands on them.
+    // Flat boxes such as floors fade towards the background, so that what stands on them shows.
     let recedes = 0.7 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
     return mix(view.background.rgb, lit, (1.0 - haze(position)) * (1.0 - recedes));
 }

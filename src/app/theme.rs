@@ -23,7 +23,7 @@ pub struct Palette {
     pub strong: Color32,
     pub weak: Color32,
     pub selected: Color32,
-    /// A box about which the colouring has nothing to say.
+    /// A box for which the colouring has no value.
     pub neutral: Color32,
     pub grid: Color32,
     pub good: Color32,

@@ -10,7 +10,7 @@ use crate::tlas::Aabb;
 /// The tangent of half the vertical field of view.
 pub(super) const TAN_HALF_FOV: f64 = 0.36;
 
-/// From a denormal box to the whole range of `f32`.
+/// The distance can frame anything from a denormal box to the whole range of `f32`.
 const MIN_DISTANCE: f64 = 1e-45;
 const MAX_DISTANCE: f64 = 1e41;
 
@@ -25,7 +25,6 @@ pub enum UpAxis {
 }
 
 impl UpAxis {
-    /// The index of the axis.
     pub fn index(self) -> usize {
         match self {
             Self::Y => 1,
@@ -55,9 +54,7 @@ pub struct Camera {
     pub yaw: f64,
     /// Radians above the ground.
     pub pitch: f64,
-    /// Which way is up.
     pub up: UpAxis,
-    /// Perspective or orthographic.
     pub projection: Projection,
 }
 
@@ -85,7 +82,6 @@ impl Camera {
         [DVec3::X, DVec3::Y, DVec3::NEG_Z].map(|axis| turn * axis)
     }
 
-    /// Where the camera is.
     pub fn eye(&self) -> DVec3 {
         self.target - self.basis()[2] * self.distance
     }
@@ -96,7 +92,7 @@ impl Camera {
         self.pitch = (self.pitch + radians.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
-    /// Turns the head: the eye stays and the target moves.
+    /// Rotates about the eye, so the target moves.
     pub fn look(&mut self, radians: DVec2) {
         let before = self.basis()[2];
         self.orbit(radians);
@@ -133,7 +129,7 @@ impl Camera {
         });
         match needed.into_iter().fold(0.0, f64::max) {
             _ if !bounds.is_valid() => *self,
-            // A point has no size to go by.
+            // A point has no size to fit, so the distance stays.
             0.0 => Self { target, ..*self },
             distance => {
                 Self { target, distance: distance.clamp(MIN_DISTANCE, MAX_DISTANCE), ..*self }

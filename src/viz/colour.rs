@@ -27,10 +27,10 @@ impl Colour {
 pub struct ColourMap(&'static [u32]);
 
 impl ColourMap {
-    /// Viridis without its darkest part, which a dark background would swallow. For order.
+    /// Viridis without its darkest part, which is lost on a dark background. For order.
     pub const VIRIDIS: Self =
         Self(&[0x4a4a9c, 0x39649b, 0x2a7f96, 0x219a8c, 0x2fb47c, 0x6ccd5a, 0xb8de29, 0xfde725]);
-    /// Plasma, likewise. For cost.
+    /// Plasma without its darkest part. For cost.
     pub const PLASMA: Self =
         Self(&[0x4b34a0, 0x7e23a8, 0xaa2395, 0xcc4778, 0xe66c5c, 0xf89540, 0xfdc527, 0xf0f921]);
     /// Blue through pale grey to red, lightest in the middle. For a signed difference.

@@ -12,20 +12,21 @@ use crate::tlas::NodeIndex;
 
 /// A solid is drawn at least this many pixels thick, so that points and slivers show.
 pub(super) const MIN_THICKNESS_PIXELS: f32 = 1.4;
-/// A solid that is in the way is drawn as wire, until there are this many wires.
+/// A ghost is an occluder of the focus, drawn as faint wire. None is added past this many wires.
 const MAX_GHOSTS: usize = 100;
-/// Among this few solids, a speck is drawn this many pixels wide, or the picture would look empty.
+/// With at most this many solids, each is at least [`SPECK_PIXELS`] wide, or the picture would look
+/// empty.
 const FEW_SOLIDS: usize = 500;
 const SPECK_PIXELS: f32 = 4.0;
 
-/// What a frame draws of one tree.
+/// Leaves and merged subtrees are solids, and internal nodes are wires.
 #[derive(Debug, Default)]
 pub struct DrawList {
     pub(super) solids: Vec<Shape>,
     pub(super) wires: Vec<Shape>,
-    /// The rays that stand in for `solids`.
+    /// If set, rays find the solids and `solids` is empty.
     pub(super) cast: Option<RayCast>,
-    /// How many subtrees in view were left closed.
+    /// How many subtrees in view are drawn as one box each.
     pub merged: usize,
     /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
@@ -46,7 +47,7 @@ impl DrawList {
         let frustum = Frustum::of(view);
         let found =
             LodTraversal::run(tree, filter, view, budget, |_, corners| frustum.intersects(corners));
-        let mut draw_list = Self::of(found, tree, filter, view, colour);
+        let mut draw_list = Self::from_nodes(found, tree, filter, view, colour);
         draw_list.culled = limit_overdraw(&mut draw_list.solids, view, budget);
         enlarge_specks(&mut draw_list.solids, view);
         draw_list
@@ -72,18 +73,18 @@ impl DrawList {
             _ => Self::select(tree, &Filter { show: Show::Wires, ..filter }, view, budget, &colour),
         };
         let occluders = Occluders::new(tree, filter.uncovered, view);
-        let in_the_way =
+        let occludes =
             |node, corners| frustum.intersects(corners) && occluders.contains(node, corners);
-        let found = LodTraversal::solids(tree, &filter, view, MAX_GHOSTS, in_the_way);
+        let found = LodTraversal::solids(tree, &filter, view, MAX_GHOSTS, occludes);
         let room = MAX_GHOSTS.saturating_sub(draw_list.wires.len());
-        // A closed subtree that is in the way may have no leaf that is.
+        // A merged subtree gets no ghost: its box can occlude the focus when none of its leaves does.
         let ghosts =
-            Self::of(LodNodes { merged: Vec::new(), ..found }, tree, &filter, view, colour);
+            Self::from_nodes(LodNodes { merged: Vec::new(), ..found }, tree, &filter, view, colour);
         draw_list.wires.extend(ghosts.wires.into_iter().take(room));
         Self { cast: Some(cast), ..draw_list }
     }
 
-    pub(super) fn of(
+    pub(super) fn from_nodes(
         found: LodNodes,
         tree: Tree<'_>,
         filter: &Filter,
@@ -158,8 +159,8 @@ fn solid(
     )
 }
 
-/// Puts the large solids first and front to back, and drops those that lie behind all the pixels
-/// that `budget` boxes may fill. Returns how many it dropped.
+/// A few large boxes on top of each other cost more than many small ones. Sorts the large solids
+/// front to back, and drops those past the fill that `budget` allows. Returns how many it dropped.
 fn limit_overdraw(solids: &mut Vec<Shape>, view: &View, budget: usize) -> usize {
     let (forward, picture) = (view.forward(), view.size().element_product() as f32);
     let mut large = Vec::new();
@@ -175,7 +176,7 @@ fn limit_overdraw(solids: &mut Vec<Shape>, view: &View, budget: usize) -> usize 
         pixels <= PIXELS_PER_BOX
     });
     large.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    // Twice over, since a hidden pixel fails the depth test before it is shaded.
+    // The budget is doubled, since a hidden pixel fails the depth test before it is shaded.
     let mut left = 2.0 * budget as f32 * PIXELS_PER_BOX;
     let fitting = large.iter().take_while(|(_, pixels, _)| {
         let had_room = left > 0.0;

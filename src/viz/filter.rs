@@ -4,6 +4,7 @@ use super::{Tree, Uncovered};
 use crate::oracle::Metrics;
 use crate::tlas::NodeIndex;
 
+/// More wire boxes than this are hard to tell apart.
 const READABLE_WIRES: u32 = 32;
 
 /// Which nodes a frame shows.
@@ -20,12 +21,11 @@ pub enum Show {
     Wires,
 }
 
-/// The part of a tree to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Filter {
     /// The subtree to draw, or `None` for the whole tree.
     pub isolated: Option<NodeIndex>,
-    /// The solids in front of this make way.
+    /// The solids that occlude this are drawn as wire.
     pub uncovered: Option<Uncovered>,
     /// The least and the greatest depth in the range.
     pub depths: [u32; 2],
@@ -34,7 +34,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Every leaf, and as many of the top levels as read as a structure and not as a ball of wire.
+    /// Every leaf, and the top levels for as long as their wires stay few enough to read.
     pub fn readable(metrics: &Metrics) -> Self {
         let mut wires = 0;
         let fitting = metrics.levels.iter().take_while(|level| {
@@ -45,7 +45,7 @@ impl Filter {
         Self { isolated: None, uncovered: None, depths: [0, deepest], show: Show::Tree }
     }
 
-    /// The top of what is drawn.
+    /// The root of the drawn subtree, unless the tree does not reach it.
     pub fn root(&self, tree: Tree<'_>) -> Option<NodeIndex> {
         self.isolated.or(tree.survey.root()).filter(|&root| tree.survey.is_reached(root))
     }

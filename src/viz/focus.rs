@@ -6,7 +6,7 @@ use super::camera::Projection;
 use super::{Colour, Tree, View};
 use crate::tlas::{Aabb, NodeIndex};
 
-/// What no solid may hide.
+/// The part of a tree that the user is looking at, usually the selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Uncovered {
     /// A node and all under it.
@@ -24,7 +24,6 @@ impl Uncovered {
         bounds.filter(Aabb::is_valid)
     }
 
-    /// Whether a node is part of it.
     #[inline]
     pub(super) fn contains(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
         match *self {
@@ -37,20 +36,19 @@ impl Uncovered {
     }
 }
 
-/// The part of a tree that keeps its colours.
+/// Dims every node outside a focus.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
-    /// What is not dimmed.
     pub focus: Uncovered,
-    /// What the colours of the rest come close to.
+    /// The colour that dimmed nodes are blended towards.
     pub shade: Colour,
 }
 
 impl Highlight {
-    /// How close they come.
+    /// The weight of `shade` in that blend.
     pub(super) const DIMMING: f32 = 0.93;
 
-    /// How a node of this colour looks.
+    /// Returns `colour`, dimmed if the node is outside the focus.
     #[inline]
     pub fn apply(&self, tree: Tree<'_>, node: NodeIndex, colour: Colour) -> Colour {
         if self.focus.contains(tree, node) {
@@ -62,7 +60,7 @@ impl Highlight {
 }
 
 /// The solids that are drawn as wire: those around the eye, which would hide everything else, and
-/// those in front of what is uncovered.
+/// those in front of the focus. Boxes are min and max corners in eye units.
 pub(super) struct Occluders<'a>(Option<FocusSweep<'a>>);
 
 impl<'a> Occluders<'a> {
@@ -77,11 +75,11 @@ impl<'a> Occluders<'a> {
     }
 }
 
-/// The space that the uncovered box sweeps on its way to the eye.
+/// The volume that the focus's box sweeps when it is moved to the eye.
 pub(super) struct FocusSweep<'a> {
     tree: Tree<'a>,
     uncovered: Uncovered,
-    /// A little smaller than the box, so that the floor that it stands on is not in the way.
+    /// A little smaller than the box, so that the floor that it stands on is no occluder.
     pub core: [Vec3A; 2],
     /// From its centre to the eye.
     pub to_eye: Vec3A,
@@ -99,7 +97,7 @@ impl<'a> FocusSweep<'a> {
         Some(Self { tree, uncovered, core, to_eye })
     }
 
-    /// What is uncovered does not block itself.
+    /// A slab test of the sweep against a box. Nodes inside the focus never block it.
     #[inline]
     fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
         let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.to_eye);

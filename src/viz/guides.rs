@@ -19,8 +19,8 @@ fn ground_height(view: &View, scene: &Aabb) -> f64 {
     if scene.is_valid() { scene.min[view.camera().up.index()].into() } else { 0.0 }
 }
 
-/// Where a pixel with nothing drawn on it points: as deep as the target, but not through the
-/// ground, under which there is nothing to zoom to.
+/// The point to zoom to under a pixel that shows nothing: at the target's depth, or on the ground
+/// if that is nearer.
 pub fn empty_point(view: &View, scene: &Aabb, pixel: DVec2) -> DVec3 {
     let (point, (_, direction)) = (view.on_target_plane(pixel), view.ray(pixel));
     let up = view.camera().up.index();

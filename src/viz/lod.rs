@@ -1,8 +1,8 @@
 //! Level of detail: which nodes of a tree a frame looks at.
 //!
-//! The traversal opens the nodes that are largest on screen first and stops when its budget is spent, so
-//! a frame's cost does not depend on the size of the tree. A fixed pixel threshold would be simpler,
-//! but in a scene that fills a volume nearly every leaf passes it.
+//! The traversal opens the nodes that are largest on screen first and stops when its budget is
+//! spent, so a frame's cost does not depend on the size of the tree. A fixed pixel threshold would
+//! be simpler, but in a scene that fills a volume nearly every leaf passes it.
 
 use glam::Vec3A;
 
@@ -22,10 +22,10 @@ const RANKS: usize = 64;
 /// This many nodes are opened at a time, so that the cache misses on their children overlap.
 const BATCH: usize = 64;
 
-/// Whether a frame has to keep up with the pointer, or may take its time.
+/// How much detail a frame has time for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quality {
-    /// The view is changing.
+    /// The view is changing, so the frame must be quick.
     Interactive,
     /// The view has come to rest.
     Full,
@@ -40,14 +40,14 @@ pub(super) struct VisibleNode {
     pub depth: u32,
 }
 
-/// What the filter shows of all that is in view.
+/// The nodes that a traversal chose to draw.
 #[derive(Default)]
 pub(super) struct LodNodes {
     pub leaves: Vec<VisibleNode>,
     pub wires: Vec<VisibleNode>,
-    /// The subtrees that were left closed.
+    /// The subtrees that were not opened, to be drawn as one box each.
     pub merged: Vec<VisibleNode>,
-    /// The size of the largest of them.
+    /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
 }
 
@@ -85,7 +85,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
         LodNodes { merged: traversal.closed.concat(), merged_pixels, ..traversal.found }
     }
 
-    /// The same without wires.
+    /// Like [`Self::run`], but spends none of the budget on wires.
     pub fn solids(
         tree: Tree<'_>,
         filter: &Filter,
@@ -117,16 +117,16 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
                         children.push((child, depth + 1, *tree.hull(child)))
                     });
                 }
-                for (child, depth, hull) in children.drain(..) {
-                    self.visit(child, depth, &hull, rank);
+                for (child, depth, bounds) in children.drain(..) {
+                    self.visit(child, depth, &bounds, rank);
                 }
             }
         }
     }
 
     #[inline]
-    fn visit(&mut self, node: NodeIndex, depth: u32, hull: &Aabb, parent_rank: usize) {
-        let Some(corners) = self.in_view(node, hull) else { return };
+    fn visit(&mut self, node: NodeIndex, depth: u32, bounds: &Aabb, parent_rank: usize) {
+        let Some(corners) = self.in_view(node, bounds) else { return };
         let (visible, stored) = (VisibleNode { corners, node, depth }, self.tree.survey.node(node));
         if stored.payload().is_some() {
             if self.filter.shows_leaf(depth) {

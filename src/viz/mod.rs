@@ -1,8 +1,9 @@
 //! Draws trees into a texture.
 //!
-//! A [`View`] is a camera fitted to a picture. A [`DrawList`] is the boxes of a [`Tree`] that are worth
-//! drawing through it. The [`BoxRenderer`] draws draw lists, and picking tests the same ones. A fast
-//! device holds a large tree as a [`RayCastTree`], whose draw lists leave the solids to rays.
+//! A [`View`] is a camera and a picture size. A [`DrawList`] holds the boxes of a [`Tree`]
+//! that are worth drawing in a view. The [`BoxRenderer`] draws them, and picking tests the same
+//! list. On a discrete GPU a large tree is kept as a [`RayCastTree`], and rays find its solids.
+//! [`rays`] has the other kind of picture: what an engine's traversal would see, and what it costs.
 
 mod camera;
 mod cast;

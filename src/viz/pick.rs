@@ -10,7 +10,7 @@ use crate::tlas::NodeIndex;
 
 /// How near to a wire the pointer has to be.
 const GRAB_PIXELS: f32 = 3.0;
-/// The most solids that are tested behind one pixel of a cast picture.
+/// A ray-cast list holds no solids, so picking collects up to this many under the pixel.
 const MAX_CANDIDATES: usize = 4_000;
 
 /// What lies under a pixel.
@@ -23,15 +23,15 @@ pub struct Pick {
 }
 
 impl DrawList {
-    /// The nearest solid or wire under a pixel of the picture that `view` took of `tree`.
+    /// The nearest solid or wire under a pixel. `tree` and `view` are those that made the list.
     pub fn pick(&self, tree: Tree<'_>, view: &View, pixel: DVec2) -> Option<Pick> {
-        let in_line = self.cast.as_ref().map(|cast| {
+        let candidates = self.cast.as_ref().map(|cast| {
             let beam = Frustum::around(view, pixel, MIN_THICKNESS_PIXELS);
             let found =
                 LodTraversal::solids(tree, &cast.filter, view, MAX_CANDIDATES, |_, corners| {
                     beam.intersects(corners)
                 });
-            Self::of(found, tree, &cast.filter, view, |_| Colour::hex(0))
+            Self::from_nodes(found, tree, &cast.filter, view, |_| Colour::hex(0))
         });
         let (origin, direction) = view.eye_ray(pixel);
         let ray = PickRay {
@@ -39,7 +39,7 @@ impl DrawList {
             direction: direction.as_vec3(),
             start: view.near_depth(),
         };
-        let solids = in_line.as_ref().unwrap_or(self).solids.iter();
+        let solids = candidates.as_ref().unwrap_or(self).solids.iter();
         let solids = solids.filter_map(|solid| Some((ray.enters(solid)?, solid.node)));
         let wires =
             self.wires.iter().filter_map(|wire| Some((ray.passes_edge(wire, view)?, wire.node)));

@@ -68,7 +68,7 @@ impl BoxPipelines {
     }
 }
 
-/// What is blended leaves no depth.
+/// Blended draws write no depth.
 pub(super) fn depth_test(
     compare: wgpu::CompareFunction,
     blend: Option<wgpu::BlendState>,
@@ -85,7 +85,7 @@ pub(super) fn depth_test(
 /// One index buffer for the three meshes. The shader makes a vertex from its index alone.
 pub(super) struct Meshes {
     pub indices: wgpu::Buffer,
-    /// The three faces of a box that look at the eye.
+    /// The three faces of a box that face the eye.
     pub solid: Range<u32>,
     /// A quad for each edge of a box.
     pub wire: Range<u32>,

@@ -17,19 +17,16 @@ const MULTISAMPLES: u32 = 4;
 
 /// Everything in one picture.
 pub struct BoxFrame<'a> {
-    /// The view, and the picture's size.
     pub view: &'a View,
-    /// The trees. At most one has its solids cast.
+    /// One for each tree. At most one may be ray cast.
     pub draw_lists: &'a [DrawList],
     /// Lines that solids hide, such as the ground grid.
     pub ground: &'a [Shape],
     /// Lines over everything, such as the Morton curve.
     pub paths: &'a [Shape],
-    /// What empty space looks like.
     pub background: Colour,
     /// The width of a line in pixels.
     pub line_width: f32,
-    /// How much time there is.
     pub quality: Quality,
 }
 
@@ -115,7 +112,7 @@ impl BoxRenderer {
         }
     }
 
-    /// How many boxes this device can draw at a quality.
+    /// How many boxes this device can draw in one frame.
     pub fn budget(&self, quality: Quality) -> usize {
         match (quality, self.software) {
             (Quality::Interactive, true) => 12_000,
@@ -138,7 +135,7 @@ impl BoxRenderer {
         let cast =
             frame.draw_lists.iter().find_map(|draw_list| draw_list.cast.as_ref()).map(|cast| {
                 let caster = self.caster.get_or_init(|| RayCaster::new(device));
-                let pixels = targets.cast(device, frame.view.size());
+                let pixels = targets.cast_target(device, frame.view.size());
                 caster.record(
                     (device, &self.queue),
                     &mut encoder,

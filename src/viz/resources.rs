@@ -21,18 +21,18 @@ pub(super) const STORAGE_USAGE: Usages =
 #[derive(Default)]
 pub struct RenderTargets {
     picture: Option<wgpu::TextureView>,
-    samples: Option<wgpu::TextureView>,
+    multisampled: Option<wgpu::TextureView>,
     cast: Option<wgpu::TextureView>,
     depth: Option<wgpu::TextureView>,
 }
 
 impl RenderTargets {
-    /// Where rays leave what they find.
-    pub(super) fn cast(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
+    /// The ray caster's output.
+    pub(super) fn cast_target(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
         ensure_texture(device, &mut self.cast, size, (CAST_FORMAT, 1), STORAGE_USAGE)
     }
 
-    /// Begins a pass that clears the picture, and returns that too.
+    /// Begins a pass that clears the picture. Returns the pass and the picture.
     pub(super) fn begin<'a>(
         &mut self,
         device: &wgpu::Device,
@@ -53,7 +53,7 @@ impl RenderTargets {
         let multisampled = (samples > 1).then(|| {
             ensure_texture(
                 device,
-                &mut self.samples,
+                &mut self.multisampled,
                 size,
                 (COLOUR_FORMAT, samples),
                 ATTACHMENT_USAGE,

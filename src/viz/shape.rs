@@ -1,4 +1,4 @@
-//! What the GPU is given for each box or line.
+//! The instance data of one box or line.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3A};

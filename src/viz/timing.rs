@@ -17,7 +17,6 @@ pub(super) const WARM_UP_FRAMES: usize = 3;
 /// A close view is this much nearer than the first one, so that the scene fills the picture.
 pub(super) const CLOSE_DISTANCE: f64 = 0.4;
 
-/// One timed frame.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTime {
     /// From the start of its work until the device has finished the picture.
@@ -26,12 +25,12 @@ pub struct FrameTime {
     pub preparing: Duration,
 }
 
-/// What the camera goes round.
+/// The view that is timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Orbit {
     /// The window's first view.
     Whole,
-    /// A close view with a subtree selected, so that what stands in front of it makes way.
+    /// A close view with a subtree selected, so that its occluders have to be found.
     CloseWithSelection,
 }
 

@@ -1,4 +1,4 @@
-//! A tree as the renderer walks it.
+//! A tree, valid or damaged, as the renderer traverses it.
 
 use crate::oracle::Survey;
 use crate::tlas::{Aabb, NodeIndex};
@@ -29,12 +29,10 @@ impl Hulls {
     }
 }
 
-/// Any bytes, as far as their root reaches.
+/// The nodes that the root reaches, with bounds that are safe to cull by.
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
-    /// The nodes and their places.
     pub survey: &'a Survey,
-    /// The hulls of that survey.
     pub hulls: &'a Hulls,
 }
 

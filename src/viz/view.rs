@@ -1,4 +1,4 @@
-//! A camera fitted to a picture: from pixels to rays, and from the world to pixels.
+//! The view transform: from pixels to rays, and from the world to pixels.
 //!
 //! Drawing works in *eye units*: world axes, the eye at the origin and the target at distance 1.
 //! The change to them is made in `f64`, so `f32` is enough afterwards at any scale and offset.
@@ -10,7 +10,7 @@ use crate::tlas::Aabb;
 
 /// The near plane of a perspective view, in eye units.
 pub(super) const NEAR: f32 = 1e-3;
-/// Boxes are cut off this far from the eye, in eye units.
+/// Coordinates in eye units are clamped to this.
 pub(super) const MAX_COORDINATE: f32 = 1e5;
 /// An orthographic view holds this much on either side of the target, in eye units.
 pub(super) const ORTHO_HALF_DEPTH: f32 = 200.0;
@@ -21,14 +21,14 @@ pub struct View {
     camera: Camera,
     size: UVec2,
     basis: [DVec3; 3],
-    /// These three follow from the others, and are needed for every box.
+    /// This and the next two are cached, because every box needs them.
     forward: Vec3A,
     eye_per_world_unit: f64,
     pixel_at_target: f32,
 }
 
 impl View {
-    /// Fits a camera to a picture of at least one pixel.
+    /// A size of zero is raised to one pixel.
     pub fn new(camera: Camera, size: UVec2) -> Self {
         let (size, basis) = (size.max(UVec2::ONE), camera.basis());
         Self {
@@ -41,7 +41,6 @@ impl View {
         }
     }
 
-    /// The camera.
     pub fn camera(&self) -> &Camera {
         &self.camera
     }
@@ -51,7 +50,6 @@ impl View {
         self.size
     }
 
-    /// Width over height.
     pub fn aspect(&self) -> f64 {
         f64::from(self.size.x) / f64::from(self.size.y)
     }
@@ -120,7 +118,7 @@ impl View {
         (point - self.camera.target) * self.eye_per_world_unit + self.basis[2]
     }
 
-    /// A world point in eye units, moved within the reach of `f32` clipping.
+    /// A world point in eye units, clamped so that clipping in `f32` cannot overflow.
     #[inline]
     pub(super) fn point_to_eye(&self, point: DVec3) -> Vec3A {
         self.in_eye_units(point)
@@ -194,7 +192,7 @@ impl View {
     }
 }
 
-/// The four sides of the view, one in each lane.
+/// The four side planes of a view, transposed so that one SIMD test covers them all.
 pub(super) struct Frustum([Vec4; 4]);
 
 impl Frustum {

@@ -1,4 +1,4 @@
-//! One rendered picture. It is drawn again only when its inputs change, and once more in full
+//! One picture of boxes. It is drawn again only when its inputs change, and once more in full
 //! detail when the changes stop.
 
 use egui::{Rect, Ui};
@@ -19,7 +19,7 @@ use crate::viz::{self, BoxFrame, DrawList, Quality, RenderTargets, Show, View};
 const SETTLE_SECONDS: f64 = 0.2;
 const LINE_POINTS: f32 = 1.15;
 
-/// Everything that decides a picture.
+/// Everything that a picture depends on.
 #[derive(PartialEq)]
 pub struct PictureInputs {
     view: View,
@@ -91,7 +91,7 @@ impl BoxPicture {
         let settled = |drawn: &LastDraw| now - drawn.changed_at >= SETTLE_SECONDS;
         let redraw = match &self.drawn {
             Some(drawn) if drawn.inputs == inputs => {
-                // A pause in a drag is no time for a slow frame.
+                // A slow frame during a pause in a drag would make the drag stutter.
                 let is_due = drawn.quality == Quality::Interactive
                     && settled(drawn)
                     && ui.dragged_id().is_none();

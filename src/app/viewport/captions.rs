@@ -1,4 +1,4 @@
-//! Words on a picture: whose tree it shows, what it leaves out, or why it is empty.
+//! A picture's caption: whose tree it shows, what it leaves out, or why it is empty.
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder};
 
@@ -68,7 +68,7 @@ pub fn note(ui: &mut Ui, text: String, help: &str) {
     ui.label(RichText::new(text).small().weak()).on_hover_text(help);
 }
 
-/// The frame of a moving scene that a picture shows.
+/// Notes which frame of a moving scene a picture shows.
 pub fn frame(ui: &mut Ui, number: Option<u32>) {
     if let Some(number) = number {
         let help = "A's traced pictures show every frame. All else follows at the judge's pace.";

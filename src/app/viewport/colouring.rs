@@ -15,7 +15,8 @@ use crate::oracle::Relation;
 use crate::tlas::{Aabb, NodeIndex};
 use crate::viz::{Colour, ColourMap, Highlight, Uncovered};
 
-/// All that one side's colours depend on. The selection is no part of it.
+/// Everything that one side's colours depend on. It leaves out the selection, so that selecting
+/// uploads no colours.
 #[derive(Clone, PartialEq)]
 pub struct Colouring {
     pub side: Side,
@@ -102,7 +103,8 @@ impl Colouring {
     }
 }
 
-/// What is not dimmed: a selection of several leaves, or nothing behind the Morton curve.
+/// Dims all but a selection of several leaves. Otherwise dims everything while the Morton curve
+/// shows.
 pub fn highlight(state: &State, side: Side, palette: &Palette) -> Option<Highlight> {
     let curve = state.preferences.look.morton_curve;
     let has_several =

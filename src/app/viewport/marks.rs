@@ -1,4 +1,4 @@
-//! Outlines and labels over a picture. They show through everything, and cost no new frame.
+//! Outlines and labels over a picture. egui paints them, so they need no new 3D frame.
 
 use egui::{FontId, Pos2, Rect, Stroke, Ui, vec2};
 
@@ -21,7 +21,7 @@ pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     selection(ui, state, screen, side);
 }
 
-/// A few errors or differences would be lost below the depth range, or inside a solid.
+/// Outlines errors or differences, which could be hidden below the depth range or inside a solid.
 fn errors_or_differences(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some(tree), palette) = (state.tree(side), Palette::of(ui)) else { return };
     let mark = |node, colour| outline(ui, screen, &tree.survey.node(node).bounds, (1.5, colour));
@@ -74,7 +74,7 @@ pub fn outline(ui: &Ui, screen: &ScreenView, bounds: &Aabb, stroke: impl Into<St
     }
 }
 
-/// Returns the part of the window that they cover.
+/// Draws a box's edges, and returns the rectangle that they cover.
 fn edges(ui: &Ui, screen: &ScreenView, bounds: &Aabb, stroke: Stroke) -> Rect {
     let painter = ui.painter_at(screen.rect);
     screen.view.project_edges(bounds).fold(Rect::NOTHING, |covered, ends| {
@@ -84,7 +84,7 @@ fn edges(ui: &Ui, screen: &ScreenView, bounds: &Aabb, stroke: Stroke) -> Rect {
     })
 }
 
-/// What keeps text readable over a picture.
+/// A translucent background that keeps text readable over a picture.
 pub fn backing(palette: &Palette) -> egui::Frame {
     let margin = egui::Margin::symmetric(6, 4);
     egui::Frame::NONE

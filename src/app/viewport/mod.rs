@@ -35,7 +35,7 @@ use crate::viz::{self, View};
 pub struct Viewport {
     pub navigation: Navigation,
     renderer: SharedRenderer,
-    /// None while the mode is a traced one.
+    /// Empty in the ray modes.
     box_pictures: Vec<BoxPicture>,
     ray_pictures: RayPictures,
 }
@@ -181,7 +181,7 @@ impl Viewport {
     }
 }
 
-/// A click hands that pixel's ray to the inspector.
+/// Sends the ray of a clicked pixel to the ray inspector.
 fn inspect_ray_on_click(pane: &mut Pane<'_>, screen: &ScreenView, side: Side, response: &Response) {
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked())
         && let Some(ray) = ray_marks::ray_at(pane.state, screen, side, screen.pixel(pointer))

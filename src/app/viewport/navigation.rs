@@ -25,7 +25,7 @@ const FLY_KEYS: [(Key, DVec3); 6] = [
     (Key::E, DVec3::Y),
 ];
 
-/// What [`Navigation::handle_input`] and picking answer to, for the shortcut sheet.
+/// The gestures of [`Navigation::handle_input`] and of picking, for the shortcut sheet.
 pub const GESTURES: [(&str, &str); 8] = [
     ("Orbit", "Drag"),
     ("Pan", "Middle or Shift+drag"),
@@ -37,7 +37,7 @@ pub const GESTURES: [(&str, &str); 8] = [
     ("Fly to a node", "Double click"),
 ];
 
-/// How the camera gets somewhere.
+/// Whether the camera jumps to a new place or is animated there.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Transition {
     Cut,
@@ -54,7 +54,7 @@ struct Flight {
 pub struct Navigation {
     camera: Camera,
     flight: Option<Flight>,
-    /// It waits for the next frame, which knows the picture's shape.
+    /// A box to frame. It is deferred to the next frame, when the aspect ratio is known.
     to_frame: Option<(Aabb, Transition)>,
     /// The box that was framed last, unless the user has moved since. It stays framed when the
     /// picture changes shape.
@@ -101,7 +101,7 @@ impl Navigation {
         self.fly_to(Camera { yaw: from.yaw + FRAC_PI_3, ..from });
     }
 
-    /// Where the camera will be once it has landed.
+    /// The camera at the end of the current flight.
     fn destination(&self) -> Camera {
         self.flight.as_ref().map_or(self.camera, |flight| flight.to)
     }
@@ -141,7 +141,7 @@ impl Navigation {
         }
     }
 
-    /// Answers the mouse and keys over one picture. `surface` finds the point that a pixel shows.
+    /// Handles the mouse and keys over one picture. `surface` finds the point that a pixel shows.
     pub(super) fn handle_input(
         &mut self,
         ui: &Ui,

@@ -25,7 +25,7 @@ pub fn ray_at(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> O
     Some(pixel_ray(&screen.view, &bounds, pixel.as_uvec2()))
 }
 
-/// The point that it hits.
+/// The point that a pixel's ray hits.
 pub fn surface(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> Option<DVec3> {
     let ray = ray_at(state, screen, side, pixel)?;
     let result = trace(state.tree(side)?.survey.tlas(), &ray, Query::Nearest);
@@ -35,11 +35,11 @@ pub fn surface(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> 
 pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let Some(probe) = &state.probe else { return };
     let (Some(walk), palette) = (probe.walk(side), Palette::of(ui)) else { return };
-    // The picture steps back so that thin lines show on it, unless its colours are to be read.
+    // Dim the picture so that thin lines show on it. A heatmap must keep its colours.
     if state.shows_walk() && matches!(state.preferences.look.mode, Mode::Boxes | Mode::Picture) {
         ui.painter().rect_filled(screen.rect, 0.0, palette.canvas.gamma_multiply(0.35));
     }
-    // Beside other panes the walk shows as it ends.
+    // While the ray inspector is hidden, only the final hit is shown.
     let step = probe.current(side).filter(|_| state.shows_walk()).map(|(_, step)| step);
     let hit = step.or(walk.inspection.steps.last()).and_then(|step| step.best_leaf);
     let bounds = |node| &walk.tree.survey.node(node).bounds;
@@ -85,7 +85,7 @@ pub fn key(ui: &mut Ui, state: &State, side: Side) {
     }
 }
 
-/// Solid up to `end`, where it hits, and dashed from there until it has left the scene.
+/// Draws the ray: solid up to its hit at `end`, and dashed from there until it leaves the scene.
 fn line(ui: &Ui, screen: &ScreenView, probe: &Probe, end: Option<f64>, scene: &Aabb) {
     let (ray, palette, painter) = (&probe.ray, Palette::of(ui), ui.painter_at(screen.rect));
     let scene = probe.target.map_or(*scene, |target| target.union(scene));

@@ -25,7 +25,7 @@ struct RayPicture {
     renderer: RayRenderer,
     texture: EguiTexture,
     frame: RayFrame,
-    /// The frame of the moving scene that it shows, where it does not wait for the judge.
+    /// The number of the animation frame that it shows, if that runs ahead of validation.
     unjudged: Option<u32>,
 }
 
@@ -148,7 +148,7 @@ impl RayPictures {
         Some((frame, unjudged.map(|(number, _)| number)))
     }
 
-    /// Notes for a picture's caption: what its rays cost, and how far it has come.
+    /// Notes for a picture's caption: its frame, and what its rays cost.
     pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
         let Some(picture) = self.picture(side) else { return };
         captions::frame(ui, picture.unjudged.or(state.session.player.judged_frame()));

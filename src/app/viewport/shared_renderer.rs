@@ -30,7 +30,7 @@ impl SharedRenderer {
         Self { gpu: gpu.clone(), boxes, resident: Default::default() }
     }
 
-    /// Frees the copies of trees that have been replaced. It comes first in each frame.
+    /// Frees the copies of trees that have been replaced. Call it at the start of each frame.
     pub fn free_stale_trees(&mut self, state: &State) {
         for side in Side::BOTH {
             let current = state.tree(side).map(Arc::as_ptr);
@@ -53,7 +53,7 @@ impl SharedRenderer {
         }
     }
 
-    /// The tree, uploaded and painted, if it is one to cast rays through.
+    /// The tree on the device with its current colours, if ray casting is worthwhile for it.
     fn on_device(&mut self, colouring: &Colouring) -> Option<&RayCastTree> {
         let RenderState { device, queue, .. } = &self.gpu;
         let (inspected, slot) = (colouring.tree(), &mut self.resident[colouring.side]);

@@ -10,14 +10,14 @@ use crate::app::preferences::Arrangement;
 use crate::app::widgets::{self, quiet_button};
 use crate::viz::Show;
 
-/// The buttons that the menus have too. They show while there is room.
+/// Shortcuts to menu commands. They are left out when there is no room.
 const EXTRAS: [(Command, &str); 3] = [
     (Command::FrameAll, "Frame all"),
     (Command::MortonCurve, "Curve"),
     (Command::Orthographic, "Ortho"),
 ];
 const EXTRA_WIDTH: f32 = 70.0;
-/// Below this width the controls go without their names.
+/// Below this width the controls have no labels.
 const LABELLED_WIDTH: f32 = 530.0;
 
 /// The names and help texts of the "Show" list, which `shot --show` shares.

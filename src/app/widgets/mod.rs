@@ -50,7 +50,7 @@ pub fn swatch(ui: &mut Ui, colour: Color32) {
     ui.painter().rect_filled(rect, 2.0, colour);
 }
 
-/// Buttons joined into one control. `add` places each button that it is given a shape for.
+/// Buttons joined into one control. `add` adds each item's button, with the given corners.
 pub fn joined<T, const N: usize>(
     ui: &mut Ui,
     items: [T; N],
@@ -77,7 +77,7 @@ pub fn widest(ui: &Ui, lines: impl Iterator<Item = String>, font: &egui::FontId)
     lines.map(width).fold(0.0, f32::max)
 }
 
-/// A line of text as wide as there is room.
+/// A one-line text field that fills the available width.
 pub fn line_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
     let field = egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
     ui.add(field).accessible_name(name)

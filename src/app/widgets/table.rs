@@ -19,7 +19,7 @@ const PADDING: f32 = 5.0;
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     title: &'a str,
-    /// `None` shares what the others leave.
+    /// Columns with `None` share the remaining width.
     width: Option<f32>,
     align: Align,
 }
@@ -77,10 +77,10 @@ impl Cell {
 /// Fills the space that is left in its `Ui`.
 pub struct Table<'a> {
     pub id: &'a str,
-    /// With no titles there is no header.
+    /// The header is left out if every title is empty.
     pub columns: &'a [Column<'a>],
     pub rows: usize,
-    /// It is marked, and scrolled to whenever it changes.
+    /// This row is highlighted, and scrolled into view whenever it changes.
     pub selected: Option<usize>,
 }
 

@@ -14,9 +14,9 @@ pub(super) use uniforms::RayCast;
 
 /// A ray's stack has room for a tree of this depth.
 const MAX_DEPTH: u32 = 64;
-/// A ray opens at most this many nodes, and then makes do with the nearest solid that it has met,
-/// or else with a subtree that it has not opened.
+/// A ray opens at most this many nodes. It then shows the nearest solid that it has hit, or else
+/// an unopened subtree as one box.
 const MAX_STEPS: u32 = 2048;
 
-/// In place of its alpha, a node's paint holds its depth and this flag.
+/// In place of its alpha, a node's colour holds its depth and this flag.
 const HAS_LEAVES: u8 = 128;

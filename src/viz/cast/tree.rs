@@ -11,10 +11,10 @@ use crate::tlas::{NULL, Node, NodeIndex};
 use crate::viz::resources::buffer;
 use crate::viz::{Colour, Tree};
 
-/// The rasteriser draws every leaf of a tree of this many in time.
+/// Up to this many leaves, the rasteriser draws them all at interactive rates.
 const FEW_LEAVES: usize = 12_000;
 
-/// What rays are cast through.
+/// The buffers that `cast.wgsl` traverses.
 #[derive(Clone, Debug)]
 pub struct RayCastTree {
     nodes: wgpu::Buffer,
@@ -35,7 +35,7 @@ impl RayCastTree {
             && metrics.max_depth() <= MAX_DEPTH
     }
 
-    /// Nothing of it shows until it is painted.
+    /// Nothing shows until [`Self::set_colours`] is called.
     pub fn upload(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> Self {
         let storage = |label, contents: &[u8]| {
             let (label, usage) = (Some(label), wgpu::BufferUsages::STORAGE);
@@ -55,7 +55,7 @@ impl RayCastTree {
         }
     }
 
-    /// Colours every node. No view, filter or selection comes into it.
+    /// Colours every node. The shader does the dimming, so a new selection uploads nothing.
     pub fn set_colours(
         &self,
         queue: &wgpu::Queue,
@@ -83,16 +83,16 @@ fn for_every_node<T: Send>(tree: Tree<'_>, value: impl Fn(NodeIndex) -> T + Sync
     nodes.into_par_iter().map(|node| value(NodeIndex(node))).collect()
 }
 
-/// The nodes with their hulls for boxes, and no link but those to a child that can be drawn.
+/// The nodes with conservative bounds, and with only the links to children that can be drawn.
 fn repaired_nodes(tree: Tree<'_>) -> Cow<'_, [Node]> {
     let stored = &tree.survey.tlas().nodes;
     if tree.is_intact() {
         return stored.into();
     }
-    let mended = for_every_node(tree, |node| {
+    let repaired = for_every_node(tree, |node| {
         let mut children = tree.survey.children(node).filter(|&child| tree.hull(child).is_valid());
         let [child_1, child_2] = [(); 2].map(|()| children.next().map_or(NULL, |child| child.0));
         Node { bounds: *tree.hull(node), child_1, child_2 }
     });
-    mended.into()
+    repaired.into()
 }

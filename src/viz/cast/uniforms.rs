@@ -1,4 +1,4 @@
-//! What the rays of one picture are told. Its size does not depend on the tree's.
+//! The parameters of one ray-cast picture.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3};
@@ -13,7 +13,7 @@ const MIN_DISTANCE: f64 = 1e-25;
 /// Beyond this distance the world is divided by it first, or that change would overflow.
 const PRESCALE_DISTANCE: f64 = (1_u128 << 64) as f64;
 
-/// One view of a device tree.
+/// A tree on the device, and the view and filter to cast it with.
 #[derive(Debug)]
 pub struct RayCast {
     pub filter: Filter,
@@ -102,7 +102,7 @@ impl RayCast {
             .as_ref()
             .map(|sweep| (sweep.core.map(Vec3::from), sweep.to_eye))
             .unwrap_or_default();
-        // In a crowd, a ray would spend all its steps on the boxes that make way for the selection.
+        // Under heavy overlap a ray would spend all its steps on occluders, so the focus goes first.
         let first = match filter.uncovered.filter(|_| resident.has_heavy_overlap && sweep.is_some())
         {
             Some(Uncovered::Subtree(top)) if Uncovered::Subtree(root).contains(tree, top) => top.0,
@@ -141,9 +141,9 @@ impl RayCast {
         })
     }
 
-    /// With as many rays and steps as a picture of this size has time for.
+    /// The uniforms, with as many samples and steps as a picture of this size has time for.
     pub(super) fn uniforms(&self, quality: Quality, size: UVec2) -> CastUniforms {
-        // The rays for each pixel are a power of two. A dense screen needs fewer, and can afford fewer.
+        // Sample counts are powers of two. A high-resolution picture gets half as many.
         let (samples, dense_pixels, steps_in_overlap) = match quality {
             Quality::Interactive => (2, 1600 * 900, 256),
             Quality::Full => (8, 2560 * 1440, 1024),

@@ -26,7 +26,7 @@ pub enum RayMode {
 pub struct RayTree {
     pub(super) buffer: wgpu::Buffer,
     pub(super) bounds: Aabb,
-    /// Rays may then use up all their steps.
+    /// With broken links a ray may run to its step limit, which the ray budget must allow for.
     pub(super) has_broken_links: bool,
 }
 
@@ -49,18 +49,14 @@ impl RayTree {
 /// Everything in one picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RayFrame {
-    /// The view, and the picture's size.
     pub view: View,
-    /// What the colours stand for.
     pub mode: RayMode,
-    /// The tree.
     pub tree: RayTree,
-    /// The tree that [`RayMode::Difference`] subtracts. With none, `tree` is set against itself.
+    /// The tree that [`RayMode::Difference`] subtracts. With none, the difference is zero.
     pub subtracted: Option<RayTree>,
-    /// The value at the top of the colour map, or `None` to follow the rays. Two pictures side by
+    /// The value at the top of the colour map, or `None` to fit it to the rays. Two pictures side by
     /// side should share one.
     pub full_scale: Option<u32>,
-    /// What empty space looks like.
     pub background: Colour,
 }
 
@@ -71,7 +67,7 @@ pub enum PixelValue {
     Instance(Option<u32>),
     /// In a heatmap: the count, or the difference.
     Count(i64),
-    /// The walk came to neither a hit nor a miss.
+    /// The traversal ended with neither a hit nor a miss.
     Unfinished(RayStatus),
 }
 
@@ -103,7 +99,7 @@ impl RayFrame {
         std::iter::once(&self.tree).chain(other)
     }
 
-    /// Whether the records of `other` serve this frame too.
+    /// Whether both frames trace the same rays through the same trees, so that only colours differ.
     pub(super) fn has_same_rays(&self, other: &Self) -> bool {
         (self.view, self.mode) == (other.view, other.mode)
             && self

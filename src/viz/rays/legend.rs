@@ -7,16 +7,13 @@ use crate::viz::{Colour, ColourMap};
 /// The values that the ends of a colour map stand for. Those beyond get the nearer end's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Legend {
-    /// The value at the start of the map.
     pub low: i64,
-    /// The value at its end.
     pub high: i64,
-    /// The colours.
     pub map: ColourMap,
 }
 
 impl Legend {
-    /// In every mode, the colour of a ray that came to neither a hit nor a miss. No map holds it.
+    /// In every mode, the colour of a ray with neither a hit nor a miss. It is in no colour map.
     pub const UNFINISHED: Colour = Colour::hex(0x00ff66);
 
     /// A few grazing rays cost many times the rest, so the scale follows the mean, not the worst.

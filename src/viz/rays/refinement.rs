@@ -17,7 +17,7 @@ pub struct Band {
     pub refining: bool,
 }
 
-/// How far a picture has come.
+/// The progress of one picture through the grids.
 #[derive(Clone, Debug, Default)]
 pub struct Refinement {
     finest_whole_level: Option<usize>,

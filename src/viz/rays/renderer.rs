@@ -1,4 +1,4 @@
-//! One ray view, from draw to draw.
+//! Traces a picture progressively, over as many draws as the device needs.
 
 use super::kernels::{RayKernels, RayUniforms, tiles};
 use super::refinement::{Band, LEVELS, Refinement, grid};
@@ -11,10 +11,10 @@ use crate::viz::Colour;
 use crate::viz::resources::{COLOUR_FORMAT, STORAGE_USAGE, buffer, ensure_texture};
 
 const COLOUR_MAP_STEPS: usize = 256;
-/// What a ray is taken to cost until some have been traced.
+/// The nodes that a ray is assumed to visit until some have been traced.
 const DEFAULT_VISITS: f64 = 60.0;
 
-/// What the picture shows now.
+/// The picture is coloured again only when these change.
 #[derive(Clone, Copy, PartialEq)]
 struct PaintInputs {
     level: usize,
@@ -22,7 +22,7 @@ struct PaintInputs {
     background: Colour,
 }
 
-/// Traces and colours one picture. Two pictures side by side take two views.
+/// Traces and colours one picture. Two pictures side by side need two renderers.
 pub struct RayRenderer {
     gpu: Gpu,
     kernels: RayKernels,

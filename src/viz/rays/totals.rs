@@ -38,10 +38,10 @@ impl Totals {
     }
 }
 
-/// The totals of each traced tree: on the device, on their way, and as they last arrived.
+/// Reads the totals of each traced tree back from the device without blocking.
 pub struct TotalsReadback {
     buffer: wgpu::Buffer,
-    /// How many trees have totals on the device that no download has yet.
+    /// How many trees have had their totals written since the last readback began.
     unread_sides: Option<u64>,
     download: Option<Download>,
     latest: Vec<Totals>,
@@ -68,7 +68,7 @@ impl TotalsReadback {
         wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset, size })
     }
 
-    /// Takes what has arrived and asks for what is new, without waiting.
+    /// Collects a finished readback and starts the next, without waiting.
     pub fn refresh(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
         if let Some(download) = &self.download {
             let Some(bytes) = download.take()? else { return Ok(()) };
