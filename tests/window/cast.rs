@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2, Vec3};
 use tlascope::gpu::{Gpu, GpuOptions};
 use tlascope::oracle::{Metrics, lbvh};
-use tlascope::scene::Generator;
+use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, NodeIndex};
 use tlascope::viz::{
     BoxFrame, BoxRenderer, Camera, Colour, ColourMap, DrawList, Filter, Highlight, Projection,
@@ -14,7 +14,12 @@ use crate::viewport::Drawable;
 
 const SIZE: UVec2 = UVec2::new(192, 128);
 const EVERY_BOX: usize = 100_000;
+/// A difference out of 255, and the share of covered pixels that may exceed it. The two sample a
+/// pixel at different places, so edges differ a little: up to 12% and 0.8% on lavapipe. Rays that
+/// are half a pixel off give 60% and 4%.
+const TOLERANCES: [(u8, f64); 2] = [(24, 0.16), (96, 0.015)];
 
+/// A device and its renderer.
 struct Rig(Gpu, BoxRenderer);
 
 impl Rig {
@@ -50,11 +55,16 @@ impl Rig {
     #[track_caller]
     fn assert_agreement(&mut self, drawable: &Drawable, filter: &Filter, camera: Camera) {
         let (tree, view) = (drawable.tree(), View::new(camera, SIZE));
-        let colour = |node: NodeIndex| ColourMap::PLASMA.at((node.0 % 7) as f32 / 6.0);
+        // Only wires have alpha. The two lists keep different ghosts, and a wire on a solid's face fights
+        // with it for depth, so only the few wires of the top levels are left visible.
+        let opacity = if filter.show == Show::Tree { 1.0 } else { 0.0 };
+        let colour =
+            |node: NodeIndex| ColourMap::PLASMA.at((node.0 % 7) as f32 / 6.0).faded(opacity);
         let resident = RayCastTree::upload(&self.0.device, tree, &Metrics::of(tree.survey));
         resident.set_colours(&self.0.queue, tree, colour);
-        let highlight =
-            filter.uncovered.map(|focus| Highlight { focus, shade: Colour::hex(0x00ff00) });
+        let highlight = filter
+            .uncovered
+            .map(|focus| Highlight { focus, shade: Colour::hex(0x00ff00).faded(opacity) });
         let colour = |node| highlight.map_or(colour(node), |it| it.apply(tree, node, colour(node)));
         let cast = DrawList::ray_cast(&resident, tree, filter, highlight, &view, EVERY_BOX, colour);
         let chosen = DrawList::select(tree, filter, &view, EVERY_BOX, colour);
@@ -63,15 +73,18 @@ impl Rig {
         let [found, expected] = [&cast, &chosen].map(|draw_list| self.picture(draw_list, &view));
         let pixels = || found.as_chunks::<4>().0.iter().zip(expected.as_chunks::<4>().0);
         let covered = pixels().filter(|(_, pixel)| pixel[..3] != [0; 3]).count();
-        // The two sample a pixel at different places, so its colour differs a little at every edge.
-        let unlike =
-            pixels().filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 96)).count();
-        assert!(
-            covered > 300 && unlike * 20 < covered,
-            "{unlike} of {covered} pixels differ: {filter:?}"
-        );
+        assert!(covered > 300, "only {covered} pixels are covered: {filter:?}");
+        for (levels, share) in TOLERANCES {
+            let differs =
+                |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|c| a[c].abs_diff(b[c]) > levels);
+            let count = pixels().filter(differs).count();
+            assert!(
+                (count as f64) < share * covered as f64,
+                "{count} of {covered} pixels differ by over {levels}: {filter:?}"
+            );
+        }
 
-        // Each keeps its own few of the ghosts of what is in the way, and those are picked too.
+        // Ghosts are picked too, and the two lists keep different ones.
         for step in (1..40).filter(|_| filter.uncovered.is_none()) {
             let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
             let [found, expected] =
@@ -106,6 +119,17 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
             rig.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
         }
     }
+}
+
+#[test]
+fn rays_thicken_boxes_that_have_no_width() {
+    let cubes = Generator::Uniform.generate(1_000, 1);
+    let rod = |cube: &Aabb| Aabb::new(cube.min, cube.min.with_y(cube.max.y));
+    let drawable =
+        Drawable::of(lbvh::build(&InstanceSet::new(cubes.boxes().iter().map(rod).collect())));
+    let mut camera = first_view(&drawable, Projection::Perspective);
+    camera.distance *= 0.5;
+    Rig::open().assert_agreement(&drawable, &drawable.leaves(), camera);
 }
 
 #[test]
