@@ -26,6 +26,8 @@ const HOST_SLACK: isize = 512 * 1024;
 /// egui's vertex and index buffers may each grow once more, since what it draws depends on
 /// measured times. A leak of any size raises the device's bytes round after round.
 const MOST_REGROWTHS: usize = 2;
+/// Those two buffers hold about 400 KiB together, and each regrowth doubles one of them.
+const DEVICE_SLACK: isize = 1024 * 1024;
 const FRAMES_A_ROUND: usize = History::LENGTH / SETTLING_ROUNDS;
 
 /// The bytes that the host holds, and the device's bytes and objects.
@@ -61,6 +63,12 @@ fn assert_flat(name: &str, device: &wgpu::Device, mut round: impl FnMut()) {
     assert!(
         late[0] <= early[0] + HOST_SLACK && device_rises <= MOST_REGROWTHS && late[2] <= early[2],
         "{name} grows: {readings:?}"
+    );
+    // The last reading counts here, since the least of the late half would miss a rise within it.
+    let device_growth = readings[rounds - 1][1] - early[1];
+    assert!(
+        device_growth <= DEVICE_SLACK,
+        "{name} gains {device_growth} device bytes: {readings:?}"
     );
 }
 
