@@ -30,7 +30,7 @@ struct CastUniforms {
     // The most nodes that a ray opens.
     steps: u32,
     // The nodes that must not be occluded, and those that are not dimmed.
-    uncovered: NodeSet,
+    focus: NodeSet,
     highlighted: NodeSet,
     // The least and the greatest depth in the tree at which a solid shows.
     solid_depths: vec2<u32>,
@@ -124,7 +124,7 @@ fn contains(members: NodeSet, node: u32) -> bool {
 }
 
 fn occludes_focus(node: u32, low: vec3<f32>, high: vec3<f32>) -> bool {
-    return uniforms.has_focus == 1u && core_passes(low, high) && !contains(uniforms.uncovered, node);
+    return uniforms.has_focus == 1u && core_passes(low, high) && !contains(uniforms.focus, node);
 }
 
 fn level_of(node: u32) -> u32 {

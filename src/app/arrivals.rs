@@ -58,7 +58,7 @@ impl Window {
                     .map(|node| SideNode { side, node });
             }
         }
-        if self.viewport.navigation.awaits_a_box() {
+        if self.viewport.navigation.has_framed_empty_scene() {
             self.viewport.navigation.frame(new.drawable().extent(), Transition::Cut);
         }
     }

@@ -5,7 +5,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::files::Purpose;
 use super::model::SideRequest;
-use super::preferences::{ColourBy, Mode, Tab};
+use super::preferences::{ColourBy, Tab, ViewportMode};
 use super::side::{Side, SideNode};
 use super::state::Dialog;
 use crate::case::source::{Source, SourceOptions};
@@ -35,7 +35,7 @@ pub enum Action {
     TracePrimitive(Option<(Primitive, u32)>),
     RaceBuilds(u32),
     ColourBy(ColourBy),
-    Mode(Mode),
+    Mode(ViewportMode),
     /// Opens the ray inspector on a ray through a side's tree.
     Inspect(Side, Ray),
     GoToStep(usize),

@@ -39,7 +39,7 @@ impl Window {
         let state = &self.state;
         let isolated = state.isolated.and_then(|SideNode { side, node }| {
             let tree = state.tree(side).filter(|tree| tree.survey.is_reached(node))?;
-            Some(*tree.drawable().hull(node))
+            Some(*tree.drawable().bounds(node))
         });
         let in_focus = state.tree(state.focus).map(|tree| tree.drawable().extent());
         let scene = state.session.scene().map(|scene| scene.bounds);
@@ -50,7 +50,8 @@ impl Window {
 
     pub(super) fn frame_selection(&mut self) {
         if let Some((tree, SideNode { node, .. })) = self.state.selected() {
-            let (near, all) = (surroundings(tree.drawable().hull(node)), tree.drawable().extent());
+            let (near, all) =
+                (surroundings(tree.drawable().bounds(node)), tree.drawable().extent());
             let view = if near.area() < all.area() { near } else { all };
             self.viewport.navigation.frame(view, Transition::Fly);
         }

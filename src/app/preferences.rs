@@ -22,7 +22,7 @@ pub enum Arrangement {
 
 /// What the viewport draws of a tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-pub enum Mode {
+pub enum ViewportMode {
     /// The tree's boxes.
     #[default]
     Boxes,
@@ -37,12 +37,12 @@ pub enum Mode {
     Difference,
 }
 
-impl Mode {
-    pub fn traced(self) -> Option<RayMode> {
+impl ViewportMode {
+    pub fn ray_mode(self) -> Option<RayMode> {
         match self {
             Self::Boxes => None,
             Self::Picture => Some(RayMode::Picture),
-            Self::NodesVisited => Some(RayMode::Visited),
+            Self::NodesVisited => Some(RayMode::NodesVisited),
             Self::StackDepth => Some(RayMode::StackDepth),
             Self::Difference => Some(RayMode::Difference),
         }
@@ -94,7 +94,7 @@ pub enum Tab {
 #[serde(default)]
 pub struct Look {
     pub arrangement: Arrangement,
-    pub mode: Mode,
+    pub mode: ViewportMode,
     pub colour_by: ColourBy,
     pub projection: Projection,
     pub up: UpAxis,

@@ -9,7 +9,7 @@ use egui::Pos2;
 
 use super::command::{Action, Command};
 use super::offscreen::Offscreen;
-use super::preferences::{ColourBy, Mode, Tab};
+use super::preferences::{ColourBy, Tab, ViewportMode};
 use super::side::{Side, SideNode};
 use super::{Launch, Window, files, panes};
 use crate::hunt::playback::Judging;
@@ -34,11 +34,11 @@ pub struct Shot {
     #[arg(long)]
     light: bool,
     /// Which trees the viewport shows.
-    #[arg(long, value_enum, default_value_t = View::Split)]
-    view: View,
+    #[arg(long, value_enum, default_value_t = ShownSides::Split)]
+    view: ShownSides,
     /// What the viewport draws.
     #[arg(long, value_enum)]
-    mode: Option<Mode>,
+    mode: Option<ViewportMode>,
     /// What a box's colour says.
     #[arg(long, value_enum, value_name = "WHAT", visible_alias = "color")]
     colour: Option<ColourBy>,
@@ -74,7 +74,7 @@ pub struct Shot {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum View {
+enum ShownSides {
     A,
     B,
     Split,
@@ -120,10 +120,10 @@ impl Shot {
 
     fn actions(&self, window: &Window) -> anyhow::Result<Vec<Action>> {
         let (view, side) = match self.view {
-            View::A => (Command::ShowA, Side::A),
-            View::B => (Command::ShowB, Side::B),
-            View::Split => (Command::Split, Side::A),
-            View::Overlay => (Command::Overlay, Side::A),
+            ShownSides::A => (Command::ShowA, Side::A),
+            ShownSides::B => (Command::ShowB, Side::B),
+            ShownSides::Split => (Command::Split, Side::A),
+            ShownSides::Overlay => (Command::Overlay, Side::A),
         };
         let mut actions = vec![view.into()];
         actions.extend(self.mode.map(Action::Mode));

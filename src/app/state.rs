@@ -11,7 +11,7 @@ use crate::case::{Builder, Settings};
 use crate::hunt::playback::Judging;
 use crate::oracle::{Kind, Severity};
 use crate::tlas::{NodeIndex, Query};
-use crate::viz::{Filter, Projection, Show, Uncovered, UpAxis};
+use crate::viz::{Filter, Focus, Projection, Show, UpAxis};
 
 /// A line that stays at the top of the window until it is dismissed or overtaken.
 pub enum Notice {
@@ -123,17 +123,17 @@ impl State {
         }
         Filter {
             isolated: self.isolated.and_then(|node| self.on_side(node, side)),
-            uncovered: self.uncovered(side),
+            focus: self.selection_focus(side),
             depths: self.depths.unwrap_or(depths),
             show: self.show,
         }
     }
 
     /// The selection as a side shows it: its own node, or else the place of the other tree's.
-    pub fn uncovered(&self, side: Side) -> Option<Uncovered> {
+    pub fn selection_focus(&self, side: Side) -> Option<Focus> {
         let (tree, SideNode { node, .. }) = self.selected()?;
-        let place = Uncovered::Region(*tree.drawable().hull(node));
-        Some(self.selected_on(side).map_or(place, Uncovered::Subtree))
+        let place = Focus::Region(*tree.drawable().bounds(node));
+        Some(self.selected_on(side).map_or(place, Focus::Subtree))
     }
 
     /// Whether the ray inspector is on show, and so a click in the viewport casts a ray.

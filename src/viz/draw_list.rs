@@ -7,7 +7,7 @@ use super::cast::RayCast;
 use super::focus::Occluders;
 use super::lod::{LodNodes, LodTraversal, PIXELS_PER_BOX, VisibleNode};
 use super::view::Frustum;
-use super::{Colour, Filter, Highlight, RayCastTree, Shape, Show, Tree, View};
+use super::{Colour, DrawableTree, Filter, Highlight, RayCastTree, Shape, Show, View};
 use crate::tlas::NodeIndex;
 
 /// A solid is drawn at least this many pixels thick, so that points and slivers show.
@@ -38,7 +38,7 @@ impl DrawList {
     /// Chooses about `budget` boxes at most, and colours each. A merged subtree is one solid, in
     /// the colour of its middle leaf.
     pub fn select(
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         filter: &Filter,
         view: &View,
         budget: usize,
@@ -57,7 +57,7 @@ impl DrawList {
     /// Those have its colours, dimmed outside the highlight. `colour` is for the wires.
     pub fn ray_cast(
         resident: &RayCastTree,
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         filter: &Filter,
         highlight: Option<Highlight>,
         view: &View,
@@ -72,7 +72,7 @@ impl DrawList {
             Show::Leaves => Self::default(),
             _ => Self::select(tree, &Filter { show: Show::Wires, ..filter }, view, budget, &colour),
         };
-        let occluders = Occluders::new(tree, filter.uncovered, view);
+        let occluders = Occluders::new(tree, filter.focus, view);
         let occludes =
             |node, corners| frustum.intersects(corners) && occluders.contains(node, corners);
         let found = LodTraversal::solids(tree, &filter, view, MAX_GHOSTS, occludes);
@@ -86,7 +86,7 @@ impl DrawList {
 
     pub(super) fn from_nodes(
         found: LodNodes,
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         filter: &Filter,
         view: &View,
         colour: impl Fn(NodeIndex) -> Colour,
@@ -109,7 +109,7 @@ impl DrawList {
         let typical: Vec<_> = solids.iter().map(|visible| tree.middle_leaf(visible.node)).collect();
         let colours: Vec<_> = typical.into_iter().map(colour).collect();
 
-        let occluders = Occluders::new(tree, filter.uncovered, view);
+        let occluders = Occluders::new(tree, filter.focus, view);
         draw_list.solids.reserve(solids.len());
         for (visible, colour) in solids.iter().zip(colours) {
             if !occluders.contains(visible.node, visible.corners) {

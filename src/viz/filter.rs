@@ -1,6 +1,6 @@
 //! Which part of a tree is drawn.
 
-use super::{Tree, Uncovered};
+use super::{DrawableTree, Focus};
 use crate::oracle::Metrics;
 use crate::tlas::NodeIndex;
 
@@ -26,7 +26,7 @@ pub struct Filter {
     /// The subtree to draw, or `None` for the whole tree.
     pub isolated: Option<NodeIndex>,
     /// The solids that occlude this are drawn as wire.
-    pub uncovered: Option<Uncovered>,
+    pub focus: Option<Focus>,
     /// The least and the greatest depth in the range.
     pub depths: [u32; 2],
     /// What the range applies to.
@@ -42,11 +42,11 @@ impl Filter {
             wires <= READABLE_WIRES
         });
         let deepest = fitting.count().saturating_sub(1) as u32;
-        Self { isolated: None, uncovered: None, depths: [0, deepest], show: Show::Tree }
+        Self { isolated: None, focus: None, depths: [0, deepest], show: Show::Tree }
     }
 
     /// The root of the drawn subtree, unless the tree does not reach it.
-    pub fn root(&self, tree: Tree<'_>) -> Option<NodeIndex> {
+    pub fn root(&self, tree: DrawableTree<'_>) -> Option<NodeIndex> {
         self.isolated.or(tree.survey.root()).filter(|&root| tree.survey.is_reached(root))
     }
 

@@ -3,35 +3,35 @@
 use glam::Vec3A;
 
 use super::camera::Projection;
-use super::{Colour, Tree, View};
+use super::{Colour, DrawableTree, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// The part of a tree that the user is looking at, usually the selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Uncovered {
+pub enum Focus {
     /// A node and all under it.
     Subtree(NodeIndex),
     /// All that lies in a box, such as that of a node which only another tree has.
     Region(Aabb),
 }
 
-impl Uncovered {
-    fn bounds(self, tree: Tree<'_>) -> Option<Aabb> {
+impl Focus {
+    fn bounds(self, tree: DrawableTree<'_>) -> Option<Aabb> {
         let bounds = match self {
-            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.hull(top)),
+            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.bounds(top)),
             Self::Region(region) => Some(region),
         };
         bounds.filter(Aabb::is_valid)
     }
 
     #[inline]
-    pub(super) fn contains(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
+    pub(super) fn contains(&self, tree: DrawableTree<'_>, node: NodeIndex) -> bool {
         match *self {
             Self::Subtree(top) => {
                 let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
                 outer.start <= inner.start && inner.end <= outer.end
             }
-            Self::Region(region) => region.contains(tree.hull(node)),
+            Self::Region(region) => region.contains(tree.bounds(node)),
         }
     }
 }
@@ -39,7 +39,7 @@ impl Uncovered {
 /// Dims every node outside a focus.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
-    pub focus: Uncovered,
+    pub focus: Focus,
     /// The colour that dimmed nodes are blended towards.
     pub shade: Colour,
 }
@@ -50,7 +50,7 @@ impl Highlight {
 
     /// Returns `colour`, dimmed if the node is outside the focus.
     #[inline]
-    pub fn apply(&self, tree: Tree<'_>, node: NodeIndex, colour: Colour) -> Colour {
+    pub fn apply(&self, tree: DrawableTree<'_>, node: NodeIndex, colour: Colour) -> Colour {
         if self.focus.contains(tree, node) {
             return colour;
         }
@@ -64,8 +64,8 @@ impl Highlight {
 pub(super) struct Occluders<'a>(Option<FocusSweep<'a>>);
 
 impl<'a> Occluders<'a> {
-    pub fn new(tree: Tree<'a>, uncovered: Option<Uncovered>, view: &View) -> Self {
-        Self(FocusSweep::of(tree, uncovered, view))
+    pub fn new(tree: DrawableTree<'a>, focus: Option<Focus>, view: &View) -> Self {
+        Self(FocusSweep::of(tree, focus, view))
     }
 
     #[inline]
@@ -77,8 +77,8 @@ impl<'a> Occluders<'a> {
 
 /// The volume that the focus's box sweeps when it is moved to the eye.
 pub(super) struct FocusSweep<'a> {
-    tree: Tree<'a>,
-    uncovered: Uncovered,
+    tree: DrawableTree<'a>,
+    focus: Focus,
     /// A little smaller than the box, so that the floor that it stands on is no occluder.
     pub core: [Vec3A; 2],
     /// From its centre to the eye.
@@ -86,15 +86,15 @@ pub(super) struct FocusSweep<'a> {
 }
 
 impl<'a> FocusSweep<'a> {
-    pub fn of(tree: Tree<'a>, uncovered: Option<Uncovered>, view: &View) -> Option<Self> {
-        let uncovered = uncovered?;
-        let [min, max] = view.box_to_eye(&uncovered.bounds(tree)?);
+    pub fn of(tree: DrawableTree<'a>, focus: Option<Focus>, view: &View) -> Option<Self> {
+        let focus = focus?;
+        let [min, max] = view.box_to_eye(&focus.bounds(tree)?);
         let to_eye = match view.camera().projection {
             Projection::Perspective => -min.midpoint(max),
             Projection::Orthographic => -view.forward() * super::view::ORTHO_HALF_DEPTH,
         };
         let core = [min.lerp(max, 0.1), min.lerp(max, 0.9)];
-        Some(Self { tree, uncovered, core, to_eye })
+        Some(Self { tree, focus, core, to_eye })
     }
 
     /// A slab test of the sweep against a box. Nodes inside the focus never block it.
@@ -102,6 +102,6 @@ impl<'a> FocusSweep<'a> {
     fn is_blocked_by(&self, node: NodeIndex, [min, max]: [Vec3A; 2]) -> bool {
         let [a, b] = [min - self.core[1], max - self.core[0]].map(|corner| corner / self.to_eye);
         a.min(b).max_element().max(0.0) < a.max(b).min_element().min(1.0)
-            && !self.uncovered.contains(self.tree, node)
+            && !self.focus.contains(self.tree, node)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Colour, ColourMap, Shape, Tree, View};
+use super::{Colour, ColourMap, DrawableTree, Shape, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// Cells from the middle of the grid to its rim.
@@ -57,7 +57,12 @@ pub fn ground_grid(view: &View, scene: &Aabb, colour: Colour) -> Vec<Shape> {
 
 /// The path through the centres of the leaves under `root`, in the tree's order. Past about
 /// `budget` leaves it goes through small subtrees instead.
-pub fn morton_curve(tree: Tree<'_>, root: NodeIndex, view: &View, budget: usize) -> Vec<Shape> {
+pub fn morton_curve(
+    tree: DrawableTree<'_>,
+    root: NodeIndex,
+    view: &View,
+    budget: usize,
+) -> Vec<Shape> {
     let run = tree.survey.leaf_range(root).len().div_ceil(budget.max(1));
     let mut stack = vec![root];
     let mut centres = Vec::new();
@@ -65,8 +70,8 @@ pub fn morton_curve(tree: Tree<'_>, root: NodeIndex, view: &View, budget: usize)
     while let Some(node) = stack.pop().filter(|_| centres.len() + stack.len() < 4 * budget) {
         if tree.survey.leaf_range(node).len() > run {
             stack.extend(tree.survey.children(node).rev());
-        } else if tree.hull(node).is_valid() {
-            centres.push(view.point_to_eye(tree.hull(node).centre()));
+        } else if tree.bounds(node).is_valid() {
+            centres.push(view.point_to_eye(tree.bounds(node).centre()));
         }
     }
     let colour = |step: usize| ColourMap::VIRIDIS.at(step as f32 / centres.len() as f32);

@@ -6,7 +6,7 @@
 
 use glam::Vec3A;
 
-use super::{Filter, Show, Tree, View};
+use super::{DrawableTree, Filter, Show, View};
 use crate::tlas::{Aabb, NodeIndex};
 
 /// A subtree no more than this many pixels across is never opened.
@@ -52,7 +52,7 @@ pub(super) struct LodNodes {
 }
 
 pub(super) struct LodTraversal<'a, Region> {
-    tree: Tree<'a>,
+    tree: DrawableTree<'a>,
     filter: &'a Filter,
     view: &'a View,
     region: Region,
@@ -65,7 +65,7 @@ pub(super) struct LodTraversal<'a, Region> {
 impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
     /// Finds what the filter shows among the nodes whose boxes `region` accepts.
     pub fn run(
-        tree: Tree<'a>,
+        tree: DrawableTree<'a>,
         filter: &'a Filter,
         view: &'a View,
         budget: usize,
@@ -77,7 +77,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
         if let Some(root) = filter.root(tree)
             && let Some(depth) = tree.survey.depth(root)
         {
-            traversal.visit(root, depth, tree.hull(root), RANKS - 1);
+            traversal.visit(root, depth, tree.bounds(root), RANKS - 1);
         }
         traversal.open_largest(budget);
         let largest = traversal.closed.iter().rposition(|nodes| !nodes.is_empty());
@@ -87,7 +87,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
 
     /// Like [`Self::run`], but spends none of the budget on wires.
     pub fn solids(
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         filter: &Filter,
         view: &View,
         budget: usize,
@@ -114,7 +114,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
                 (self.spent, steps) = (self.spent - batch, steps - batch);
                 for VisibleNode { node, depth, .. } in self.closed[rank].drain(waiting - batch..) {
                     tree.for_each_child(node, |child| {
-                        children.push((child, depth + 1, *tree.hull(child)))
+                        children.push((child, depth + 1, *tree.bounds(child)))
                     });
                 }
                 for (child, depth, bounds) in children.drain(..) {

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use super::draw_list::MIN_THICKNESS_PIXELS;
 use super::lod::LodTraversal;
 use super::view::Frustum;
-use super::{Colour, DrawList, Shape, Tree, View};
+use super::{Colour, DrawList, DrawableTree, Shape, View};
 use crate::tlas::NodeIndex;
 
 /// How near to a wire the pointer has to be.
@@ -24,7 +24,7 @@ pub struct Pick {
 
 impl DrawList {
     /// The nearest solid or wire under a pixel. `tree` and `view` are those that made the list.
-    pub fn pick(&self, tree: Tree<'_>, view: &View, pixel: DVec2) -> Option<Pick> {
+    pub fn pick(&self, tree: DrawableTree<'_>, view: &View, pixel: DVec2) -> Option<Pick> {
         let candidates = self.cast.as_ref().map(|cast| {
             let beam = Frustum::around(view, pixel, MIN_THICKNESS_PIXELS);
             let found =

@@ -6,9 +6,9 @@ use crate::tlas::{Aabb, NodeIndex};
 /// For a damaged tree, a box around all that can be drawn under each node. Culling by the stored
 /// boxes would hide just the leaves that stick out of them.
 #[derive(Clone, Debug, Default)]
-pub struct Hulls(Option<Vec<Aabb>>);
+pub struct ConservativeBounds(Option<Vec<Aabb>>);
 
-impl Hulls {
+impl ConservativeBounds {
     /// Holds nothing for a tree whose links and boxes can be trusted.
     pub fn of(survey: &Survey) -> Self {
         let bounds = |node| &survey.node(node).bounds;
@@ -19,41 +19,41 @@ impl Hulls {
         if survey.broken_links().is_empty() && survey.order().iter().all(nested) {
             return Self(None);
         }
-        let mut hulls = vec![Aabb::EMPTY; survey.tlas().nodes.len()];
+        let mut conservative_bounds = vec![Aabb::EMPTY; survey.tlas().nodes.len()];
         for &node in survey.order().iter().rev() {
             let own = Some(bounds(node)).filter(|own| own.is_valid());
-            let below = survey.children(node).map(|child| &hulls[child.get()]);
-            hulls[node.get()] = Aabb::around(below.chain(own));
+            let below = survey.children(node).map(|child| &conservative_bounds[child.get()]);
+            conservative_bounds[node.get()] = Aabb::around(below.chain(own));
         }
-        Self(Some(hulls))
+        Self(Some(conservative_bounds))
     }
 }
 
 /// The nodes that the root reaches, with bounds that are safe to cull by.
 #[derive(Clone, Copy)]
-pub struct Tree<'a> {
+pub struct DrawableTree<'a> {
     pub survey: &'a Survey,
-    pub hulls: &'a Hulls,
+    pub conservative_bounds: &'a ConservativeBounds,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> DrawableTree<'a> {
     /// A box around a reached node and all under it. It is invalid only if they all are.
     #[inline]
-    pub fn hull(&self, node: NodeIndex) -> &'a Aabb {
-        match &self.hulls.0 {
-            Some(hulls) => &hulls[node.get()],
+    pub fn bounds(&self, node: NodeIndex) -> &'a Aabb {
+        match &self.conservative_bounds.0 {
+            Some(conservative_bounds) => &conservative_bounds[node.get()],
             None => &self.survey.node(node).bounds,
         }
     }
 
     /// A box around everything, or [`Aabb::EMPTY`].
     pub fn extent(&self) -> Aabb {
-        self.survey.root().map_or(Aabb::EMPTY, |root| *self.hull(root))
+        self.survey.root().map_or(Aabb::EMPTY, |root| *self.bounds(root))
     }
 
     /// Whether its stored links and boxes can be trusted.
     pub(super) fn is_intact(&self) -> bool {
-        self.hulls.0.is_none()
+        self.conservative_bounds.0.is_none()
     }
 
     /// The leaf that stands for a merged subtree.
@@ -66,7 +66,7 @@ impl<'a> Tree<'a> {
     /// [`Survey::children`], with no look-up where every link is known to be sound.
     #[inline]
     pub(super) fn for_each_child(&self, node: NodeIndex, visit: impl FnMut(NodeIndex)) {
-        match (&self.hulls.0, self.survey.node(node).children()) {
+        match (&self.conservative_bounds.0, self.survey.node(node).children()) {
             (None, Some(children)) => children.into_iter().for_each(visit),
             _ => self.survey.children(node).for_each(visit),
         }

@@ -4,7 +4,7 @@ use tlascope::oracle::traversal::{RayCost, trace_all};
 use tlascope::oracle::{Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Query, RayStatus, Tlas};
-use tlascope::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayRenderer, RayTree, pixel_ray};
+use tlascope::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer, pixel_ray};
 use tlascope::viz::{Camera, Colour, Projection, View};
 
 use crate::{GPU, broken_trees, cube};
@@ -13,8 +13,8 @@ use crate::{GPU, broken_trees, cube};
 const SIZE: UVec2 = UVec2::new(320, 203);
 const BACKGROUND: Colour = Colour::hex(0x101418);
 
-fn upload(tlas: &Tlas) -> RayTree {
-    RayTree::upload(&GPU, &Survey::of(tlas.clone())).unwrap()
+fn upload(tlas: &Tlas) -> GpuTlas {
+    GpuTlas::upload(&GPU, &Survey::of(tlas.clone())).unwrap()
 }
 
 fn frame(mode: RayMode, tlas: &Tlas, bounds: &Aabb) -> RayFrame {
@@ -64,7 +64,7 @@ fn near(a: Colour, b: Colour) -> bool {
 fn each_heatmap_shows_the_value_under_the_cursor_by_its_legend() {
     let instances = Generator::City.generate(2_000, 1);
     let (a, b) = (lbvh::build(&instances), legacy::build(&instances).tlas);
-    for mode in [RayMode::Visited, RayMode::StackDepth, RayMode::Difference] {
+    for mode in [RayMode::NodesVisited, RayMode::StackDepth, RayMode::Difference] {
         let frame =
             RayFrame { subtracted: Some(upload(&b)), ..frame(mode, &a, &instances.bounds()) };
         let (renderer, colours) = draw(&frame);
@@ -85,7 +85,7 @@ fn each_heatmap_shows_the_value_under_the_cursor_by_its_legend() {
 fn refinement_traces_each_pixel_once() {
     let instances = Generator::Uniform.generate(5_000, 1);
     let tlas = lbvh::build(&instances);
-    let frame = frame(RayMode::Visited, &tlas, &instances.bounds());
+    let frame = frame(RayMode::NodesVisited, &tlas, &instances.bounds());
     let mut expected = RayCost::default();
     let rays: Vec<_> =
         pixels().map(|pixel| pixel_ray(&frame.view, &instances.bounds(), pixel)).collect();
@@ -127,7 +127,7 @@ fn a_box_casts_a_shadow_on_the_ground_and_the_ground_none_on_itself() {
 #[test]
 fn unfinished_rays_are_shown_as_such() {
     let [_, bad_child, ..] = broken_trees();
-    for mode in [RayMode::Picture, RayMode::Visited] {
+    for mode in [RayMode::Picture, RayMode::NodesVisited] {
         let frame = frame(mode, &bad_child, &cube(0.0));
         let (renderer, colours) = draw(&frame);
         let marked = colours.iter().filter(|&&colour| colour == Legend::UNFINISHED).count();

@@ -6,8 +6,8 @@ use tlascope::oracle::{Metrics, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, NodeIndex};
 use tlascope::viz::{
-    BoxFrame, BoxRenderer, Camera, Colour, ColourMap, DrawList, Filter, Highlight, Projection,
-    Quality, RayCastTree, RenderTargets, Show, Uncovered, View,
+    BoxFrame, BoxRenderer, Camera, Colour, ColourMap, DrawList, Filter, Focus, Highlight,
+    Projection, Quality, RayCastTree, RenderTargets, Show, View,
 };
 
 use crate::viewport::Drawable;
@@ -63,7 +63,7 @@ impl Rig {
         let resident = RayCastTree::upload(&self.0.device, tree, &Metrics::of(tree.survey));
         resident.set_colours(&self.0.queue, tree, colour);
         let highlight = filter
-            .uncovered
+            .focus
             .map(|focus| Highlight { focus, shade: Colour::hex(0x00ff00).faded(opacity) });
         let colour = |node| highlight.map_or(colour(node), |it| it.apply(tree, node, colour(node)));
         let cast = DrawList::ray_cast(&resident, tree, filter, highlight, &view, EVERY_BOX, colour);
@@ -85,7 +85,7 @@ impl Rig {
         }
 
         // Ghosts are picked too, and the two lists keep different ones.
-        for step in (1..40).filter(|_| filter.uncovered.is_none()) {
+        for step in (1..40).filter(|_| filter.focus.is_none()) {
             let pixel = SIZE.as_dvec2() * DVec2::new(f64::from(step) / 40.0, 0.55);
             let [found, expected] =
                 [&cast, &chosen].map(|draw_list| Some(draw_list.pick(tree, &view, pixel)?.point));
@@ -110,11 +110,8 @@ fn rays_show_what_the_rasteriser_shows_under_every_filter() {
             Filter { show: Show::Tree, ..leaves },
             Filter { show: Show::Range, depths: [11, 12], ..leaves },
             Filter { isolated: half, ..leaves },
-            Filter { uncovered: inner.map(Uncovered::Subtree), ..leaves },
-            Filter {
-                uncovered: half.map(|it| Uncovered::Region(*drawable.tree().hull(it))),
-                ..leaves
-            },
+            Filter { focus: inner.map(Focus::Subtree), ..leaves },
+            Filter { focus: half.map(|it| Focus::Region(*drawable.tree().bounds(it))), ..leaves },
         ] {
             rig.assert_agreement(&drawable, &filter, first_view(&drawable, projection));
         }
@@ -154,7 +151,7 @@ fn rays_that_stop_early_leave_no_holes_and_find_the_selection() {
         let alone =
             DrawList::select(tree, &Filter { isolated: selected, ..all }, &view, EVERY_BOX, white);
         let alone = rig.picture(&alone, &view);
-        for filter in [all, Filter { uncovered: selected.map(Uncovered::Subtree), ..all }] {
+        for filter in [all, Filter { focus: selected.map(Focus::Subtree), ..all }] {
             let cast = DrawList::ray_cast(&resident, tree, &filter, None, &view, 0, white);
             assert!(cast.rays_stop_early(), "{generator:?}");
             let found = rig.picture(&cast, &view);

@@ -7,20 +7,21 @@ use tlascope::oracle::{Metrics, Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Node, NodeIndex, Tlas};
 use tlascope::viz::{
-    Camera, Colour, DrawList, Filter, Hulls, Projection, Show, Tree, Uncovered, View,
+    Camera, Colour, ConservativeBounds, DrawList, DrawableTree, Filter, Focus, Projection, Show,
+    View,
 };
 
-pub struct Drawable(pub Survey, Hulls);
+pub struct Drawable(pub Survey, ConservativeBounds);
 
 impl Drawable {
     pub fn of(tlas: Tlas) -> Self {
         let survey = Survey::of(tlas);
-        let hulls = Hulls::of(&survey);
-        Self(survey, hulls)
+        let conservative_bounds = ConservativeBounds::of(&survey);
+        Self(survey, conservative_bounds)
     }
 
-    pub fn tree(&self) -> Tree<'_> {
-        Tree { survey: &self.0, hulls: &self.1 }
+    pub fn tree(&self) -> DrawableTree<'_> {
+        DrawableTree { survey: &self.0, conservative_bounds: &self.1 }
     }
 
     pub fn leaves(&self) -> Filter {
@@ -51,7 +52,7 @@ fn row_of_cubes(start: f32, side: f32) -> Tlas {
 }
 
 #[test]
-fn a_cut_keeps_to_its_budget_and_says_what_it_merged() {
+fn a_draw_list_keeps_to_its_budget_and_says_what_it_merged() {
     for generator in [Generator::Uniform, Generator::City] {
         let drawable = Drawable::of(lbvh::build(&generator.generate(50_000, 1)));
         let view = framing(&drawable.tree().extent(), Camera::default());
@@ -116,7 +117,7 @@ fn a_leaf_outside_its_ancestors_is_still_drawn() {
 }
 
 #[test]
-fn what_hides_the_uncovered_node_makes_way() {
+fn what_hides_the_focus_becomes_wire() {
     let drawable = Drawable::of(row_of_cubes(0.0, 1.0));
     let along_the_row =
         Camera { yaw: std::f64::consts::FRAC_PI_2, pitch: 0.0, ..Camera::default() };
@@ -124,8 +125,8 @@ fn what_hides_the_uncovered_node_makes_way() {
     let (farthest, nearest) = (drawable.0.leaves()[0], drawable.0.leaves()[3]);
     assert_eq!(drawable.picked_at(farthest, &drawable.leaves(), &view), Some(nearest));
     let region = drawable.0.node(farthest).bounds;
-    for uncovered in [Uncovered::Subtree(farthest), Uncovered::Region(region)] {
-        let filter = Filter { uncovered: Some(uncovered), ..drawable.leaves() };
+    for focus in [Focus::Subtree(farthest), Focus::Region(region)] {
+        let filter = Filter { focus: Some(focus), ..drawable.leaves() };
         assert_eq!(drawable.picked_at(farthest, &filter, &view), Some(farthest));
     }
 }

@@ -11,7 +11,7 @@ use crate::oracle::lbvh::{self, Pairs};
 use crate::oracle::{Kind, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row, Tlas};
-use crate::viz::{Hulls, Tree};
+use crate::viz::{ConservativeBounds, DrawableTree};
 
 /// How many of the costliest nodes are kept, of each kind.
 const COSTLIEST: usize = 50;
@@ -36,7 +36,7 @@ pub struct Inspected {
     pub costliest_internals: Vec<NodeIndex>,
     /// The leaves of the largest area, largest first.
     pub costliest_leaves: Vec<NodeIndex>,
-    hulls: Hulls,
+    conservative_bounds: ConservativeBounds,
 }
 
 impl std::ops::Deref for Inspected {
@@ -64,9 +64,13 @@ impl Inspected {
         let by_area = || {
             let is_internal = |node: &NodeIndex| survey.node(*node).payload().is_none();
             let internals = costliest(&survey, survey.order().iter().copied().filter(is_internal));
-            (internals, costliest(&survey, survey.leaves().iter().copied()), Hulls::of(&survey))
+            (
+                internals,
+                costliest(&survey, survey.leaves().iter().copied()),
+                ConservativeBounds::of(&survey),
+            )
         };
-        let ((keys, morton_ranks), (costliest_internals, costliest_leaves, hulls)) =
+        let ((keys, morton_ranks), (costliest_internals, costliest_leaves, conservative_bounds)) =
             rayon::join(by_morton_code, by_area);
         // Sorted here if the judge has not done so, and never on the UI thread.
         survey.leaves_by_payload();
@@ -90,7 +94,7 @@ impl Inspected {
             flagged,
             costliest_internals,
             costliest_leaves,
-            hulls,
+            conservative_bounds,
         }
     }
 
@@ -98,8 +102,8 @@ impl Inspected {
         &self.case.instances
     }
 
-    pub fn drawable(&self) -> Tree<'_> {
-        Tree { survey: &self.survey, hulls: &self.hulls }
+    pub fn drawable(&self) -> DrawableTree<'_> {
+        DrawableTree { survey: &self.survey, conservative_bounds: &self.conservative_bounds }
     }
 
     /// Whether its nodes were split by Morton code, or should have been.

@@ -14,7 +14,7 @@ use crate::case::{Builder, Recipe, RunError};
 use crate::gpu::Gpu;
 use crate::hunt::playback::{History, Judging, Playback, Review};
 use crate::run::Status;
-use crate::viz::rays::RayTree;
+use crate::viz::rays::GpuTlas;
 
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
 /// A beat that only waits for the judge ends after this long, so that a new goal is heard.
@@ -24,7 +24,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 pub struct Beat {
     pub history: History,
     frame: u32,
-    tree: RayTree,
+    tree: GpuTlas,
     review: Option<Arc<Review>>,
     has_failed: bool,
     is_settled: bool,
@@ -117,7 +117,7 @@ impl Player {
 
     /// The newest frame's number and its tree on the device, if that may be traced before it is
     /// judged. A wrong tree can make every ray take all its steps.
-    pub fn unjudged(&self) -> Option<(u32, &RayTree)> {
+    pub fn unjudged(&self) -> Option<(u32, &GpuTlas)> {
         let (run, beat) = self.run.as_ref().zip(self.beat())?;
         let is_suspect = run.basis.0.0.case.recipe().is_some_and(Recipe::has_overrides);
         let may_run_ahead = self.judging == Judging::AsTimeAllows && !is_suspect;

@@ -8,7 +8,7 @@ use crate::app::model::Inspected;
 use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
-use crate::app::widgets::{self, Cell, Column, Table};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView};
 use crate::oracle::{Kind, Level};
 use crate::tlas::NodeIndex;
 
@@ -62,19 +62,19 @@ fn costliest(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, title: &str, no
         return widgets::hint(ui, "None has an area.");
     }
     let side = pane.state.focus;
-    let table = Table {
+    let table = TableView {
         id: title,
-        columns: &[Column::number("", 76.0), Column::rest("")],
+        columns: &[TableColumn::number("", 76.0), TableColumn::rest("")],
         rows: nodes.len(),
         selected: nodes.iter().position(|&node| Some(node) == pane.state.selected_on(side)),
     };
     let active = table.show(ui, |row| {
         let node = nodes[row];
         let what = match tree.row(node) {
-            Some(_) => Cell::new(tree.contents(node)),
-            None => Cell::new(format!("node {node}")).then(tree.contents(node)),
+            Some(_) => TableCell::new(tree.contents(node)),
+            None => TableCell::new(format!("node {node}")).then(tree.contents(node)),
         };
-        [Cell::or_none(tree.sah_share(node).map(format::percent)), what]
+        [TableCell::or_none(tree.sah_share(node).map(format::percent)), what]
     });
     if let Some((row, response)) = active {
         pane.select_on_click(&response, side, nodes[row]);

@@ -8,7 +8,7 @@ use crate::app::pane::Pane;
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::Palette;
-use crate::app::widgets::{self, Cell, Column, Table};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView};
 use crate::oracle::{Finding, Findings, Kind, Severity};
 
 /// Errors first. What is said of the scene that both sides share is listed once, for the side in focus.
@@ -73,14 +73,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         })
     };
     let columns = &[
-        Column::text("Side", 42.0),
-        Column::text("Kind", 150.0),
-        Column::text("Pass", 70.0),
-        Column::text("Node", 66.0),
-        Column::text("Byte", 76.0),
-        Column::rest("Message"),
+        TableColumn::text("Side", 42.0),
+        TableColumn::text("Kind", 150.0),
+        TableColumn::text("Pass", 70.0),
+        TableColumn::text("Node", 66.0),
+        TableColumn::text("Byte", 76.0),
+        TableColumn::rest("Message"),
     ];
-    let table = Table {
+    let table = TableView {
         id: "findings",
         columns,
         rows: rows.len(),
@@ -92,16 +92,16 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let text = if finding.consequence { palette.weak } else { palette.text };
         [
             if is_shared(state, finding) {
-                Cell::new("both").coloured(palette.weak)
+                TableCell::new("both").coloured(palette.weak)
             } else {
-                Cell::new(side).coloured(palette.side(side))
+                TableCell::new(side).coloured(palette.side(side))
             },
-            Cell::new(format!("{sign} {}", finding.kind))
+            TableCell::new(format!("{sign} {}", finding.kind))
                 .coloured(palette.severity(finding.severity)),
-            Cell::or_none(finding.pass),
-            Cell::or_none(finding.node),
-            Cell::or_none(finding.byte_offset),
-            Cell::new(&finding.message).coloured(text),
+            TableCell::or_none(finding.pass),
+            TableCell::or_none(finding.node),
+            TableCell::or_none(finding.byte_offset),
+            TableCell::new(&finding.message).coloured(text),
         ]
     });
     if let Some((row, _)) = active.filter(|(_, response)| response.clicked()) {

@@ -117,7 +117,7 @@ fn plot(ui: &mut Ui, history: &History, Quantity { name, help, of, words }: &Qua
         return widgets::hint(ui, "No frame has one so far.");
     }
     let first = history.frames().next().map_or(0.0, |stats| stats.frame.into());
-    let plot = widgets::fixed(Plot::new(name))
+    let plot = widgets::fixed_plot(Plot::new(name))
         .include_x(first)
         .include_x(first + 10.0)
         .include_y(0.0)

@@ -10,7 +10,7 @@ use crate::app::model::Inspected;
 use crate::app::pane::Pane;
 use crate::app::side::SideNode;
 use crate::app::theme::Palette;
-use crate::app::widgets::{self, Cell, Column, Table};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView};
 use crate::tlas::NodeIndex;
 
 pub const GO_TO_FIELD: &str = "Go to node or row";
@@ -75,9 +75,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let deepest = rows.iter().map(|&(_, depth)| depth).fold(1, usize::max);
     let step = ((ui.available_width() - TEXT_WIDTH) / deepest as f32).clamp(0.0, 12.0);
 
-    let table = Table {
+    let table = TableView {
         id: "outline",
-        columns: &[Column::rest("")],
+        columns: &[TableColumn::rest("")],
         rows: rows.len(),
         selected: rows.iter().position(|&(node, _)| Some(node) == folds.selected),
     };
@@ -85,14 +85,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let (node, depth) = rows[row];
         let fold = tree.survey.node(node).children().map(|_| folds.open.contains(&node));
         let colour = if tree.is_flagged(node) { palette.error } else { palette.text };
-        [Cell::new(node)
+        [TableCell::new(node)
             .coloured(colour)
             .then(tree.contents(node))
             .in_outline(depth as f32 * step, fold)]
     });
     if let Some((row, response)) = active {
         let (node, depth) = rows[row];
-        let arrow_end = response.rect.left() + depth as f32 * step + Cell::FOLD_WIDTH + 4.0;
+        let arrow_end = response.rect.left() + depth as f32 * step + TableCell::FOLD_WIDTH + 4.0;
         let on_arrow = response.interact_pointer_pos().is_some_and(|pointer| pointer.x < arrow_end);
         if !(on_arrow && tree.survey.node(node).children().is_some()) {
             pane.select_on_click(&response, side, node);

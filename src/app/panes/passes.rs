@@ -8,7 +8,7 @@ use crate::app::command::{Action, Command};
 use crate::app::format;
 use crate::app::pane::Pane;
 use crate::app::theme::{self, Palette};
-use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
 use crate::run::passes::{self, Scalar, Trace, TracedStep, Verdict};
 
 /// The room beside a step's label, for its sign and the scrollbar.
@@ -109,15 +109,15 @@ fn verdict(step: &TracedStep, palette: &Palette) -> (&'static str, egui::Color32
 /// Returns the step that was clicked.
 fn steps(ui: &mut Ui, title: &str, trace: &Trace, current: usize) -> Option<usize> {
     let palette = Palette::of(ui);
-    let table = Table {
+    let table = TableView {
         id: "steps",
-        columns: &[Column::rest(title)],
+        columns: &[TableColumn::rest(title)],
         rows: trace.steps.len(),
         selected: Some(current),
     };
     let active = table.show(ui, |row| {
         let (sign, colour, _) = verdict(&trace.steps[row], palette);
-        [Cell::new(format!("{sign}  {}", trace.steps[row])).coloured(colour)]
+        [TableCell::new(format!("{sign}  {}", trace.steps[row])).coloured(colour)]
     });
     active.filter(|(_, response)| response.clicked()).map(|(row, _)| row)
 }
@@ -161,30 +161,30 @@ fn word(scalar: Scalar, bits: u32) -> String {
 fn elements(ui: &mut Ui, buffer: &passes::Table, verdict: Verdict, selected: &mut Option<u32>) {
     let is_checked = matches!(verdict, Verdict::Right | Verdict::Wrong);
     let (palette, shows_both) = (Palette::of(ui), is_checked && buffer.columns.len() == 1);
-    let mut columns = vec![Column::text("Element", 74.0)];
+    let mut columns = vec![TableColumn::text("Element", 74.0)];
     if shows_both {
-        columns.extend([Column::text("Actual", 130.0), Column::rest("Expected")]);
+        columns.extend([TableColumn::text("Actual", 130.0), TableColumn::rest("Expected")]);
     } else {
-        columns.extend(buffer.columns.iter().map(|column| Column::rest(column.name)));
+        columns.extend(buffer.columns.iter().map(|column| TableColumn::rest(column.name)));
     }
-    let table = Table {
+    let table = TableView {
         id: "elements",
         columns: &columns,
         rows: buffer.rows(),
         selected: selected.map(|row| row as usize),
     };
     let active = table.show(ui, |row| {
-        let mut cells = vec![Cell::new(row).coloured(palette.weak)];
+        let mut cells = vec![TableCell::new(row).coloured(palette.weak)];
         for (column, (&actual, &expected)) in
             buffer.columns.iter().zip(buffer.actual(row).iter().zip(buffer.expected(row)))
         {
             let colour = if actual == expected { palette.text } else { palette.error };
             let (cell, wanted) = (
-                Cell::new(word(column.scalar, actual)).coloured(colour),
+                TableCell::new(word(column.scalar, actual)).coloured(colour),
                 word(column.scalar, expected),
             );
             if shows_both {
-                cells.extend([cell, Cell::new(wanted)]);
+                cells.extend([cell, TableCell::new(wanted)]);
             } else {
                 cells.push(if actual == expected {
                     cell

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, state: &State) {
         let powers = input.bounds.0.ceil() as i32..=input.bounds.1.floor() as i32;
         powers.map(|power| GridMark { value: power.into(), step_size: 4.0 }).collect()
     };
-    let plot = widgets::fixed(Plot::new("scaling"))
+    let plot = widgets::fixed_plot(Plot::new("scaling"))
         .legend(Legend::default().position(egui_plot::Corner::LeftTop))
         .x_grid_spacer(decades)
         .y_grid_spacer(decades)

@@ -9,7 +9,7 @@ use crate::app::model::Comparison;
 use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
-use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
 use crate::oracle::Relation;
 
 /// What goes at the right of the tab bar, from the right.
@@ -86,11 +86,11 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison) {
         return widgets::hint(ui, "The trees are the same, node for node.");
     }
     let index_width = if rows.len() < 1000 { 48.0 } else { 72.0 };
-    let [a, b] = ["A", "B"].map(|side| Column::text(side, index_width));
-    let [depth, holds] = [Column::text("Depth", 50.0), Column::rest("Holds")];
-    let table = Table {
+    let [a, b] = ["A", "B"].map(|side| TableColumn::text(side, index_width));
+    let [depth, holds] = [TableColumn::text("Depth", 50.0), TableColumn::rest("Holds")];
+    let table = TableView {
         id: "topology",
-        columns: &[Column::text("Relation", 84.0), a, depth, holds, b, depth, holds],
+        columns: &[TableColumn::text("Relation", 84.0), a, depth, holds, b, depth, holds],
         rows: rows.len(),
         selected: state
             .selection
@@ -100,24 +100,25 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison) {
     let active = table.show(ui, |row| {
         let [[a, a_depth, a_holds], [b, b_depth, b_holds]] = Side::BOTH.map(|side| {
             let Some(node) = comparison.on_side(rows[row], side) else {
-                return [format::NONE, "", ""].map(|text| Cell::new(text).coloured(palette.weak));
+                return [format::NONE, "", ""]
+                    .map(|text| TableCell::new(text).coloured(palette.weak));
             };
             let tree = &comparison.trees[side];
-            let mut holds = Cell::new(tree.contents(node));
+            let mut holds = TableCell::new(tree.contents(node));
             if let Some([first, second]) =
                 tree.survey.node(node).children().filter(|_| children_fit)
             {
                 holds = holds.then(format!("children {first} and {second}"));
             }
-            let depth = Cell::new(tree.survey.depth(node).unwrap_or_default());
-            [Cell::new(node).coloured(palette.side(side)), depth, holds]
+            let depth = TableCell::new(tree.survey.depth(node).unwrap_or_default());
+            [TableCell::new(node).coloured(palette.side(side)), depth, holds]
         });
         let relation =
             comparison.result(rows[row]).map_or(Relation::Spare, |result| result.relation);
         let colour =
             if relation == Relation::Same { palette.weak } else { palette.relation(relation) };
         [
-            Cell::new(format::relation(relation)).coloured(colour),
+            TableCell::new(format::relation(relation)).coloured(colour),
             a,
             a_depth,
             a_holds,

@@ -8,7 +8,7 @@ use crate::app::pane::Pane;
 use crate::app::probe::{Probe, Walk};
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
-use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
 use crate::tlas::{NodeIndex, RayStatus};
 
 /// What goes at the right of the tab bar, from the right.
@@ -64,13 +64,13 @@ fn outcome(Walk { tree, inspection }: &Walk, palette: &Palette) -> RichText {
 
 fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Side) {
     let (palette, steps) = (Palette::of(ui), &walk.inspection.steps);
-    let table = Table {
+    let table = TableView {
         id: "walk",
         columns: &[
-            Column::number("Step", 46.0),
-            Column::text("Node", 190.0),
-            Column::text("Verdict", 230.0),
-            Column::rest("Stack, top first"),
+            TableColumn::number("Step", 46.0),
+            TableColumn::text("Node", 190.0),
+            TableColumn::text("Verdict", 230.0),
+            TableColumn::rest("Stack, top first"),
         ],
         rows: steps.len(),
         selected: probe.current(side).map(|(number, _)| number),
@@ -79,10 +79,10 @@ fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Sid
         let step = &steps[row];
         let stack: Vec<_> = step.stack.iter().rev().map(NodeIndex::to_string).collect();
         [
-            Cell::new(row + 1).coloured(palette.weak),
-            Cell::new(step.node).then(walk.tree.contents(step.node)),
-            Cell::new(step.verdict).coloured(palette.verdict(step.verdict)),
-            Cell::or_none((!stack.is_empty()).then(|| stack.join("  "))),
+            TableCell::new(row + 1).coloured(palette.weak),
+            TableCell::new(step.node).then(walk.tree.contents(step.node)),
+            TableCell::new(step.verdict).coloured(palette.verdict(step.verdict)),
+            TableCell::or_none((!stack.is_empty()).then(|| stack.join("  "))),
         ]
     });
     let Some((row, response)) = active else { return };

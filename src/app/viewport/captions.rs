@@ -34,7 +34,7 @@ pub fn show(
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
-            && state.preferences.look.mode.traced().is_none()
+            && state.preferences.look.mode.ray_mode().is_none()
             && ui
                 .link(format!("Subtree of {node} only"))
                 .on_hover_text("Show the whole tree")

@@ -13,7 +13,7 @@ use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::oracle::Relation;
 use crate::tlas::{Aabb, NodeIndex};
-use crate::viz::{Colour, ColourMap, Highlight, Uncovered};
+use crate::viz::{Colour, ColourMap, Focus, Highlight};
 
 /// Everything that one side's colours depend on. It leaves out the selection, so that selecting
 /// uploads no colours.
@@ -109,8 +109,9 @@ pub fn highlight(state: &State, side: Side, palette: &Palette) -> Option<Highlig
     let curve = state.preferences.look.morton_curve;
     let has_several =
         |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
-    let selected = state.uncovered(side).filter(|_| state.selected().is_some_and(has_several));
-    let focus = selected.or(curve.then_some(Uncovered::Region(Aabb::EMPTY)))?;
+    let selected =
+        state.selection_focus(side).filter(|_| state.selected().is_some_and(has_several));
+    let focus = selected.or(curve.then_some(Focus::Region(Aabb::EMPTY)))?;
     Some(Highlight { focus, shade: to_viz(palette.neutral.lerp_to_gamma(palette.canvas, 0.5)) })
 }
 

@@ -36,7 +36,7 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>, screen: &ScreenView) {
         }
     }
     let look = &pane.state.preferences.look;
-    if !look.hide_grid && look.mode.traced().is_none() {
+    if !look.hide_grid && look.mode.ray_mode().is_none() {
         let step = format!("grid {:?}", viz::grid_step(&screen.view) as f32);
         let place = centre + vec2(radius + 8.0, radius - 19.0);
         marks::label(ui, screen.rect, place, step.trim_end_matches(".0"), theme::SMALL);

@@ -15,7 +15,7 @@ const MAX_OUTLINES: usize = 64;
 const TINY: f32 = 7.0;
 
 pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
-    if state.preferences.look.mode.traced().is_none() {
+    if state.preferences.look.mode.ray_mode().is_none() {
         errors_or_differences(ui, state, screen, side);
     }
     selection(ui, state, screen, side);

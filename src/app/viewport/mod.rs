@@ -26,7 +26,7 @@ use self::screen::{MARGIN, ScreenView};
 use self::shared_renderer::SharedRenderer;
 use super::command::{Action, Command};
 use super::pane::Pane;
-use super::preferences::{Arrangement, Mode};
+use super::preferences::{Arrangement, ViewportMode};
 use super::side::{Side, SideNode};
 use super::theme::Palette;
 use crate::tlas::Aabb;
@@ -70,13 +70,13 @@ impl Viewport {
         let (state, focus) = (pane.state, pane.state.focus);
         let mode = state.preferences.look.mode;
         let parts: Vec<(Rect, Vec<Side>)> = match state.preferences.look.arrangement {
-            _ if mode == Mode::Difference => vec![(area, Side::BOTH.into())],
-            Arrangement::Overlay if mode != Mode::Boxes => vec![(area, vec![focus])],
+            _ if mode == ViewportMode::Difference => vec![(area, Side::BOTH.into())],
+            Arrangement::Overlay if mode != ViewportMode::Boxes => vec![(area, vec![focus])],
             Arrangement::Single => vec![(area, vec![focus])],
             Arrangement::Split => vec![(left, vec![Side::A]), (right, vec![Side::B])],
             Arrangement::Overlay => vec![(area, vec![focus, focus.other()])],
         };
-        let drawn = if mode == Mode::Boxes { parts.len() } else { 0 };
+        let drawn = if mode == ViewportMode::Boxes { parts.len() } else { 0 };
         for unused in self.box_pictures.drain(drawn.min(self.box_pictures.len())..) {
             unused.free(&self.renderer.gpu);
         }
@@ -113,14 +113,14 @@ impl Viewport {
         }
         if let Err(message) = traced {
             pane.act(Action::Fail(format!("tracing: {message}")));
-            pane.act(Action::Mode(Mode::Boxes));
+            pane.act(Action::Mode(ViewportMode::Boxes));
         }
         if parts.len() > 1 {
             ui.painter().vline(left.right(), area.y_range(), (1.0, Palette::of(ui).rule));
         }
         gizmo::show(ui, pane, &self.screen(ui, parts[0].0));
         match mode {
-            Mode::Boxes => colouring::legend(ui, state, area.shrink(MARGIN)),
+            ViewportMode::Boxes => colouring::legend(ui, state, area.shrink(MARGIN)),
             _ => self.ray_pictures.legend(ui, area.shrink(MARGIN)),
         }
         if self.ray_pictures.is_refining() {

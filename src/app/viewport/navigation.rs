@@ -76,7 +76,7 @@ impl Navigation {
     }
 
     /// Whether the scene was empty when it was framed.
-    pub fn awaits_a_box(&self) -> bool {
+    pub fn has_framed_empty_scene(&self) -> bool {
         self.framed.is_some_and(|bounds| !bounds.is_valid())
     }
 

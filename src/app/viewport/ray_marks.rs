@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::marks;
 use super::screen::ScreenView;
-use crate::app::preferences::Mode;
+use crate::app::preferences::ViewportMode;
 use crate::app::probe::Probe;
 use crate::app::side::Side;
 use crate::app::state::State;
@@ -36,7 +36,9 @@ pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let Some(probe) = &state.probe else { return };
     let (Some(walk), palette) = (probe.walk(side), Palette::of(ui)) else { return };
     // Dim the picture so that thin lines show on it. A heatmap must keep its colours.
-    if state.shows_walk() && matches!(state.preferences.look.mode, Mode::Boxes | Mode::Picture) {
+    if state.shows_walk()
+        && matches!(state.preferences.look.mode, ViewportMode::Boxes | ViewportMode::Picture)
+    {
         ui.painter().rect_filled(screen.rect, 0.0, palette.canvas.gamma_multiply(0.35));
     }
     // While the ray inspector is hidden, only the final hit is shown.

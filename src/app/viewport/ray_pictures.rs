@@ -15,10 +15,10 @@ use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::gpu::{Gpu, GpuError};
-use crate::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayRenderer, RayTree};
+use crate::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer};
 
 /// Each side's tree, and its copy on the device that draws.
-type Uploads = [Option<(Arc<Inspected>, RayTree)>; 2];
+type Uploads = [Option<(Arc<Inspected>, GpuTlas)>; 2];
 
 /// One traced picture.
 struct RayPicture {
@@ -69,7 +69,7 @@ impl RayPictures {
     /// Begins a frame of the window, and keeps the device's trees in step with the session's.
     /// Drawing boxes frees them.
     pub fn advance(&mut self, state: &State) -> Result<(), String> {
-        let is_tracing = state.preferences.look.mode.traced().is_some();
+        let is_tracing = state.preferences.look.mode.ray_mode().is_some();
         let trees = Side::BOTH.map(|side| state.tree(side).filter(|_| is_tracing).cloned());
         self.full_scale = self.shared_scale();
         self.shown.clear();
@@ -132,7 +132,7 @@ impl RayPictures {
         screen: &ScreenView,
         side: Side,
     ) -> Option<(RayFrame, Option<u32>)> {
-        let mode = state.preferences.look.mode.traced()?;
+        let mode = state.preferences.look.mode.ray_mode()?;
         let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|(_, tree)| tree);
         let is_difference = mode == RayMode::Difference;
         let unjudged =
@@ -235,7 +235,7 @@ impl RayPictures {
         })
     }
 
-    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, RayTree)> {
+    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, GpuTlas)> {
         self.uploads.value()?[side].as_ref()
     }
 
@@ -257,7 +257,7 @@ fn upload(
     for (slot, tree) in last.iter_mut().zip(trees) {
         if slot.as_ref().map(|(held, _)| Same(held.clone())) != tree {
             let copy = |Same(tree): Same<Inspected>| {
-                RayTree::upload(gpu, &tree.survey).map(|copy| (tree, copy))
+                GpuTlas::upload(gpu, &tree.survey).map(|copy| (tree, copy))
             };
             *slot = tree.map(copy).transpose()?;
         }

@@ -44,14 +44,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             pane.act(Action::Mode(mode));
         }
         ui.add_space(6.0);
-        if mode.traced().is_some() {
+        if mode.ray_mode().is_some() {
             ui.weak("Click a pixel to inspect its ray");
         } else {
             box_controls(ui, pane);
         }
         ui.add_space(6.0);
         for (command, label) in EXTRAS {
-            let is_of_use = command != Command::MortonCurve || mode.traced().is_none();
+            let is_of_use = command != Command::MortonCurve || mode.ray_mode().is_none();
             if is_of_use && ui.available_width() >= EXTRA_WIDTH {
                 pane.button(ui, command, quiet_button(label));
             }

@@ -6,7 +6,7 @@ mod table;
 use egui::{Align, Button, Color32, CornerRadius, Layout, Response, RichText, Sense, Ui, vec2};
 
 pub use bars::depth_bars;
-pub use table::{Cell, Column, Table};
+pub use table::{TableCell, TableColumn, TableView};
 
 use super::format;
 use super::side::Side;
@@ -99,7 +99,7 @@ pub fn count_field(count: &mut u32) -> egui::DragValue<'_> {
 }
 
 /// A plot that always shows all of its data.
-pub fn fixed(plot: egui_plot::Plot<'_>) -> egui_plot::Plot<'_> {
+pub fn fixed_plot(plot: egui_plot::Plot<'_>) -> egui_plot::Plot<'_> {
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
 }
 

@@ -17,14 +17,14 @@ const SCROLLBAR_WIDTH: f32 = 8.0;
 const PADDING: f32 = 5.0;
 
 #[derive(Clone, Copy)]
-pub struct Column<'a> {
+pub struct TableColumn<'a> {
     title: &'a str,
     /// Columns with `None` share the remaining width.
     width: Option<f32>,
     align: Align,
 }
 
-impl<'a> Column<'a> {
+impl<'a> TableColumn<'a> {
     pub const fn text(title: &'a str, width: f32) -> Self {
         Self { title, width: Some(width), align: Align::Min }
     }
@@ -39,7 +39,7 @@ impl<'a> Column<'a> {
 }
 
 #[derive(Default)]
-pub struct Cell {
+pub struct TableCell {
     text: String,
     colour: Option<Color32>,
     /// Follows the text, dimmed.
@@ -49,7 +49,7 @@ pub struct Cell {
     fold: Option<bool>,
 }
 
-impl Cell {
+impl TableCell {
     /// The room for an outline's arrow.
     pub const FOLD_WIDTH: f32 = 14.0;
 
@@ -75,10 +75,10 @@ impl Cell {
 }
 
 /// Fills the space that is left in its `Ui`.
-pub struct Table<'a> {
+pub struct TableView<'a> {
     pub id: &'a str,
     /// The header is left out if every title is empty.
-    pub columns: &'a [Column<'a>],
+    pub columns: &'a [TableColumn<'a>],
     pub rows: usize,
     /// This row is highlighted, and scrolled into view whenever it changes.
     pub selected: Option<usize>,
@@ -91,9 +91,9 @@ struct Scroll {
     rows: usize,
 }
 
-impl Table<'_> {
+impl TableView<'_> {
     /// Returns the row under the pointer, for its clicks.
-    pub fn show<Cells: AsRef<[Cell]>>(
+    pub fn show<Cells: AsRef<[TableCell]>>(
         &self,
         ui: &mut Ui,
         mut cells: impl FnMut(usize) -> Cells,
@@ -105,7 +105,7 @@ impl Table<'_> {
             let titles: Vec<_> = self
                 .columns
                 .iter()
-                .map(|column| Cell::new(column.title).coloured(palette.weak))
+                .map(|column| TableCell::new(column.title).coloured(palette.weak))
                 .collect();
             self.paint_row(ui, body, Rect::from_min_size(body.min, row_size), &titles);
             body.min.y += ROW_HEIGHT;
@@ -145,7 +145,7 @@ impl Table<'_> {
     }
 
     /// Returns whether any text had to be cut short.
-    fn paint_row(&self, ui: &Ui, clip: Rect, row: Rect, cells: &[Cell]) -> bool {
+    fn paint_row(&self, ui: &Ui, clip: Rect, row: Rect, cells: &[TableCell]) -> bool {
         let fixed: f32 = self.columns.iter().filter_map(|column| column.width).sum();
         let sharing = self.columns.iter().filter(|column| column.width.is_none()).count();
         let share = ((row.width() - fixed) / sharing as f32).max(0.0);

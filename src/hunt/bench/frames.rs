@@ -8,8 +8,9 @@ use crate::case::RunError;
 use crate::gpu::{Gpu, GpuError};
 use crate::hunt::playback::Playback;
 use crate::run::Sampler;
-use crate::viz::rays::{RayMode, RayTree, time_views};
-use crate::viz::{FrameTime, Orbit, time_frames};
+use crate::viz::rays::{GpuTlas, RayMode};
+use crate::viz::time_ray_frames;
+use crate::viz::{FrameTime, Orbit, time_box_frames};
 
 /// One orbit of the camera. The quota's time cannot end an orbit, so software gets a short one.
 const FRAMES: u32 = 60;
@@ -22,7 +23,7 @@ impl Bench<'_> {
         let (gpu, frames) = self.device_and_frames()?;
         let time = |orbit| {
             Sampler::new(&gpu)
-                .when_warm(|| time_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
+                .when_warm(|| time_box_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
         };
         let (whole, close) = (time(Orbit::Whole)?, time(Orbit::CloseWithSelection)?);
         Ok(Measurement::of(totals(&whole))
@@ -33,9 +34,10 @@ impl Bench<'_> {
     pub(super) fn heatmap(&mut self) -> anyhow::Result<Measurement> {
         let tree = self.runner.build(self.case)?;
         let (gpu, frames) = self.device_and_frames()?;
-        let tree = RayTree::upload(&gpu, &tree)?;
-        let orbit =
-            || time_views(&gpu, RayMode::Visited, frames, || Ok::<_, GpuError>(tree.clone()));
+        let tree = GpuTlas::upload(&gpu, &tree)?;
+        let orbit = || {
+            time_ray_frames(&gpu, RayMode::NodesVisited, frames, || Ok::<_, GpuError>(tree.clone()))
+        };
         Ok(Measurement::of(totals(&Sampler::new(&gpu).when_warm(orbit)?)))
     }
 

@@ -19,7 +19,8 @@ use crate::gpu::Gpu;
 use crate::run::{Download, PendingTime, Timer};
 use crate::scene::animation::Animation;
 use crate::viz::FrameTime;
-use crate::viz::rays::{RayMode, RayTree, time_views};
+use crate::viz::rays::{GpuTlas, RayMode};
+use crate::viz::time_ray_frames;
 use follower::Follower;
 use stage::Stage;
 
@@ -133,7 +134,7 @@ impl Playback {
     }
 
     /// Side A on the device, for a ray view. Its contents change with every step.
-    pub fn tree(&self) -> RayTree {
+    pub fn tree(&self) -> GpuTlas {
         self.stage.tree()
     }
 
@@ -155,7 +156,7 @@ impl Playback {
     /// The wall time of frames that are stepped, rebuilt and traced at 1080p with shadows, while
     /// the judge follows.
     pub fn time_frames(&mut self, frames: usize) -> Result<Vec<FrameTime>, RunError> {
-        time_views(&self.gpu.clone(), RayMode::Picture, frames, || {
+        time_ray_frames(&self.gpu.clone(), RayMode::Picture, frames, || {
             self.poll()?;
             if let Some(error) = self.failure().and_then(|report| report.findings.first_error()) {
                 return Err(RunError::build_failed(error.message.clone()));

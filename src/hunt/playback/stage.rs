@@ -13,7 +13,7 @@ use crate::run::{Download, PendingTime, Timer};
 use crate::scene::InstanceSet;
 use crate::scene::animation::Animation;
 use crate::tlas::Aabb;
-use crate::viz::rays::RayTree;
+use crate::viz::rays::GpuTlas;
 
 pub struct Stage {
     animation: Arc<Animation>,
@@ -71,8 +71,8 @@ impl Stage {
         self.frame
     }
 
-    pub fn tree(&self) -> RayTree {
-        RayTree::on_device(self.accel.tree().clone(), self.bounds)
+    pub fn tree(&self) -> GpuTlas {
+        GpuTlas::on_device(self.accel.tree().clone(), self.bounds)
     }
 
     pub fn download(&self, gpu: &Gpu) -> Download {

@@ -9,7 +9,7 @@ use super::{HAS_LEAVES, MAX_DEPTH, MAX_STEPS};
 use crate::oracle::Metrics;
 use crate::tlas::{NULL, Node, NodeIndex};
 use crate::viz::resources::buffer;
-use crate::viz::{Colour, Tree};
+use crate::viz::{Colour, DrawableTree};
 
 /// Up to this many leaves, the rasteriser draws them all at interactive rates.
 const FEW_LEAVES: usize = 12_000;
@@ -26,7 +26,7 @@ pub struct RayCastTree {
 
 impl RayCastTree {
     /// Whether casting is the better way to draw this tree on this device.
-    pub fn is_worthwhile(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> bool {
+    pub fn is_worthwhile(device: &wgpu::Device, tree: DrawableTree<'_>, metrics: &Metrics) -> bool {
         let (limits, bytes) = (device.limits(), size_of_val(&tree.survey.tlas().nodes[..]) as u64);
         device.adapter_info().device_type == wgpu::DeviceType::DiscreteGpu
             && limits.max_compute_workgroups_per_dimension > 0
@@ -36,7 +36,7 @@ impl RayCastTree {
     }
 
     /// Nothing shows until [`Self::set_colours`] is called.
-    pub fn upload(device: &wgpu::Device, tree: Tree<'_>, metrics: &Metrics) -> Self {
+    pub fn upload(device: &wgpu::Device, tree: DrawableTree<'_>, metrics: &Metrics) -> Self {
         let storage = |label, contents: &[u8]| {
             let (label, usage) = (Some(label), wgpu::BufferUsages::STORAGE);
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
@@ -59,7 +59,7 @@ impl RayCastTree {
     pub fn set_colours(
         &self,
         queue: &wgpu::Queue,
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         colour: impl Fn(NodeIndex) -> Colour + Sync,
     ) {
         let colours = for_every_node(tree, |node| {
@@ -78,21 +78,25 @@ impl RayCastTree {
     }
 }
 
-fn for_every_node<T: Send>(tree: Tree<'_>, value: impl Fn(NodeIndex) -> T + Sync) -> Vec<T> {
+fn for_every_node<T: Send>(
+    tree: DrawableTree<'_>,
+    value: impl Fn(NodeIndex) -> T + Sync,
+) -> Vec<T> {
     let nodes = 0..tree.survey.tlas().nodes.len() as u32;
     nodes.into_par_iter().map(|node| value(NodeIndex(node))).collect()
 }
 
 /// The nodes with conservative bounds, and with only the links to children that can be drawn.
-fn repaired_nodes(tree: Tree<'_>) -> Cow<'_, [Node]> {
+fn repaired_nodes(tree: DrawableTree<'_>) -> Cow<'_, [Node]> {
     let stored = &tree.survey.tlas().nodes;
     if tree.is_intact() {
         return stored.into();
     }
     let repaired = for_every_node(tree, |node| {
-        let mut children = tree.survey.children(node).filter(|&child| tree.hull(child).is_valid());
+        let mut children =
+            tree.survey.children(node).filter(|&child| tree.bounds(child).is_valid());
         let [child_1, child_2] = [(); 2].map(|()| children.next().map_or(NULL, |child| child.0));
-        Node { bounds: *tree.hull(node), child_1, child_2 }
+        Node { bounds: *tree.bounds(node), child_1, child_2 }
     });
     repaired.into()
 }

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use super::{MAX_STEPS, RayCastTree};
 use crate::tlas::{Aabb, NULL};
 use crate::viz::focus::FocusSweep;
-use crate::viz::{Colour, Filter, Highlight, Quality, Show, Tree, Uncovered, View};
+use crate::viz::{Colour, DrawableTree, Filter, Focus, Highlight, Quality, Show, View};
 
 /// The least distance to the target at which the change to eye units can be made in `f32`.
 const MIN_DISTANCE: f64 = 1e-25;
@@ -39,7 +39,7 @@ pub(super) struct CastUniforms {
     start: f32,
     to_eye: Vec3,
     steps: u32,
-    uncovered: NodeSet,
+    focus: NodeSet,
     highlighted: NodeSet,
     solid_depths: [u32; 2],
     first: u32,
@@ -62,9 +62,9 @@ impl NodeSet {
     const NOTHING: Self = Self { min: Vec3::MAX, first_leaf: NULL, max: Vec3::MIN, end_leaf: 0 };
     const ALL: Self = Self { first_leaf: 0, end_leaf: NULL, ..Self::NOTHING };
 
-    fn of(tree: Tree<'_>, part: Uncovered) -> Self {
+    fn of(tree: DrawableTree<'_>, part: Focus) -> Self {
         match part {
-            Uncovered::Subtree(top) => {
+            Focus::Subtree(top) => {
                 let leaves = tree.survey.leaf_range(top);
                 Self {
                     first_leaf: leaves.start as u32,
@@ -72,10 +72,10 @@ impl NodeSet {
                     ..Self::NOTHING
                 }
             }
-            Uncovered::Region(region @ Aabb { min, max }) if region.is_valid() => {
+            Focus::Region(region @ Aabb { min, max }) if region.is_valid() => {
                 Self { min, max, ..Self::NOTHING }
             }
-            Uncovered::Region(_) => Self::NOTHING,
+            Focus::Region(_) => Self::NOTHING,
         }
     }
 }
@@ -84,28 +84,27 @@ impl RayCast {
     /// `None` if there is no solid to find, or the view is beyond `f32`.
     pub fn new(
         resident: &RayCastTree,
-        tree: Tree<'_>,
+        tree: DrawableTree<'_>,
         filter: &Filter,
         highlight: Option<Highlight>,
         view: &View,
     ) -> Option<Self> {
         let (camera, pixel) = (view.camera(), view.pixel_size_at(1.0));
-        let root = filter.root(tree).filter(|&root| tree.hull(root).is_valid())?;
+        let root = filter.root(tree).filter(|&root| tree.bounds(root).is_valid())?;
         let anchor = camera.target.as_vec3();
         let offset = Vec3::from(view.point_to_eye(anchor.as_dvec3()));
         let fits = camera.distance >= MIN_DISTANCE && offset.length() < 100.0;
         let shrink =
             if camera.distance > PRESCALE_DISTANCE { PRESCALE_DISTANCE.recip() } else { 1.0 };
-        let sweep = FocusSweep::of(tree, filter.uncovered, view);
+        let sweep = FocusSweep::of(tree, filter.focus, view);
         let [right, up, _] = camera.basis().map(|axis| axis.as_vec3());
         let ([core_min, core_max], to_eye) = sweep
             .as_ref()
             .map(|sweep| (sweep.core.map(Vec3::from), sweep.to_eye))
             .unwrap_or_default();
         // Under heavy overlap a ray would spend all its steps on occluders, so the focus goes first.
-        let first = match filter.uncovered.filter(|_| resident.has_heavy_overlap && sweep.is_some())
-        {
-            Some(Uncovered::Subtree(top)) if Uncovered::Subtree(root).contains(tree, top) => top.0,
+        let first = match filter.focus.filter(|_| resident.has_heavy_overlap && sweep.is_some()) {
+            Some(Focus::Subtree(top)) if Focus::Subtree(root).contains(tree, top) => top.0,
             _ => NULL,
         };
         let solid_depths = if filter.show == Show::Range { filter.depths } else { [0, u32::MAX] };
@@ -125,7 +124,7 @@ impl RayCast {
             // WGSL does not say what a division by zero gives.
             to_eye: Vec3::from(to_eye).map(|part| if part.abs() < 1e-20 { 1e-20 } else { part }),
             steps: 0,
-            uncovered: filter.uncovered.map_or(NodeSet::NOTHING, |part| NodeSet::of(tree, part)),
+            focus: filter.focus.map_or(NodeSet::NOTHING, |part| NodeSet::of(tree, part)),
             highlighted: highlight
                 .map_or(NodeSet::ALL, |highlight| NodeSet::of(tree, highlight.focus)),
             solid_depths,

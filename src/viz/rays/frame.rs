@@ -14,7 +14,7 @@ pub enum RayMode {
     #[default]
     Picture,
     /// How many nodes the ray visits.
-    Visited,
+    NodesVisited,
     /// The most nodes that wait on its stack.
     StackDepth,
     /// How many more nodes it visits in one tree than in the other.
@@ -23,14 +23,14 @@ pub enum RayMode {
 
 /// A tree on the device that draws it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RayTree {
+pub struct GpuTlas {
     pub(super) buffer: wgpu::Buffer,
-    pub(super) bounds: Aabb,
+    pub(in crate::viz) bounds: Aabb,
     /// With broken links a ray may run to its step limit, which the ray budget must allow for.
     pub(super) has_broken_links: bool,
 }
 
-impl RayTree {
+impl GpuTlas {
     /// Copies any tree, right or wrong, to the device.
     pub fn upload(gpu: &Gpu, tree: &Survey) -> Result<Self, GpuError> {
         Ok(Self {
@@ -51,9 +51,9 @@ impl RayTree {
 pub struct RayFrame {
     pub view: View,
     pub mode: RayMode,
-    pub tree: RayTree,
+    pub tree: GpuTlas,
     /// The tree that [`RayMode::Difference`] subtracts. With none, the difference is zero.
-    pub subtracted: Option<RayTree>,
+    pub subtracted: Option<GpuTlas>,
     /// The value at the top of the colour map, or `None` to fit it to the rays. Two pictures side by
     /// side should share one.
     pub full_scale: Option<u32>,
@@ -85,7 +85,7 @@ impl RayFrame {
             RayMode::Picture => {
                 PixelValue::Instance((result.status == RayStatus::Hit).then_some(result.payload))
             }
-            RayMode::Visited => PixelValue::Count(result.visited.into()),
+            RayMode::NodesVisited => PixelValue::Count(result.visited.into()),
             RayMode::StackDepth => PixelValue::Count(result.stack_depth.into()),
             RayMode::Difference => {
                 PixelValue::Count(i64::from(result.visited) - i64::from(other.visited))
@@ -94,7 +94,7 @@ impl RayFrame {
     }
 
     /// The trees that each pixel's ray goes through.
-    pub(super) fn traced_trees(&self) -> impl Iterator<Item = &RayTree> {
+    pub(super) fn traced_trees(&self) -> impl Iterator<Item = &GpuTlas> {
         let other = self.subtracted.as_ref().filter(|_| self.mode == RayMode::Difference);
         std::iter::once(&self.tree).chain(other)
     }

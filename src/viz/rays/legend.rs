@@ -23,7 +23,7 @@ impl Legend {
             (most(Totals::mean_of_entered), most(|t| t.cost().worst_visited.into()));
         let (map, fitted) = match frame.mode {
             RayMode::Picture => return None,
-            RayMode::Visited => (ColourMap::PLASMA, round_up(worst.min(3.0 * mean))),
+            RayMode::NodesVisited => (ColourMap::PLASMA, round_up(worst.min(3.0 * mean))),
             RayMode::StackDepth => {
                 (ColourMap::VIRIDIS, most(|t| t.cost().worst_stack.into()) as i64)
             }

@@ -9,10 +9,8 @@ mod kernels;
 mod legend;
 mod refinement;
 mod renderer;
-mod timing;
 mod totals;
 
-pub use frame::{PixelValue, RayFrame, RayMode, RayTree, pixel_ray};
+pub use frame::{GpuTlas, PixelValue, RayFrame, RayMode, pixel_ray};
 pub use legend::Legend;
 pub use renderer::RayRenderer;
-pub use timing::time_views;
