@@ -1,7 +1,7 @@
 // How a box looks, whether it is rasterised or ray cast. Positions are in eye units (see
-// src/viz/lens.rs).
+// src/viz/view.rs).
 
-struct View {
+struct ViewUniforms {
     clip_from_eye: mat4x4<f32>,
     background: vec4<f32>,
     forward: vec3<f32>,
@@ -13,7 +13,7 @@ struct View {
     size: vec2<f32>,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: ViewUniforms;
 
 // How far a point has faded into the background: the depth cue.
 fn haze(position: vec3<f32>) -> f32 {
@@ -23,7 +23,7 @@ fn haze(position: vec3<f32>) -> f32 {
 // `normal` is 1 on the axis that the face lies across.
 fn face_colour(colour: vec3<f32>, normal: vec3<f32>, extent: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     let lit = colour * mix(0.86 - 0.2 * normal.x, 1.0, dot(normal, view.up));
-    // Floors and slabs recede, or they would drown what stands on them.
+    // Flat boxes such as floors fade towards the background, so that what stands on them shows.
     let recedes = 0.7 * (1.0 - saturate(14.0 * dot(extent, view.up) / length(extent)));
     return mix(view.background.rgb, lit, (1.0 - haze(position)) * (1.0 - recedes));
 }

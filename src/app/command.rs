@@ -4,7 +4,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::model::SideRequest;
-use super::preferences::{ColourBy, Mode, Tab};
+use super::preferences::{ColourBy, Tab, ViewportMode};
 use super::side::{Side, SideNode};
 use crate::case::{Source, SourceOptions};
 use crate::oracle::Finding;
@@ -33,7 +33,7 @@ pub enum Action {
     CheckPrimitive(Option<(Primitive, u32)>),
     RaceBuilds(u32),
     ColourBy(ColourBy),
-    Mode(Mode),
+    Mode(ViewportMode),
     /// Opens the ray inspector on a ray through a side's tree.
     Inspect(Side, Ray),
     GoToStep(usize),

@@ -1,15 +1,14 @@
 //! Which part of a tree is drawn.
 
-use serde::{Deserialize, Serialize};
-
-use super::Tree;
+use super::{DrawableTree, Focus};
 use crate::oracle::Metrics;
-use crate::tlas::{Aabb, NodeIndex};
+use crate::tlas::NodeIndex;
 
+/// More wire boxes than this are hard to tell apart.
 const READABLE_WIRES: u32 = 32;
 
 /// Which nodes a frame shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Show {
     /// Every leaf, and the internal nodes in the depth range.
     #[default]
@@ -22,44 +21,12 @@ pub enum Show {
     Wires,
 }
 
-/// What no solid may hide.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Uncovered {
-    /// A node and all under it.
-    Subtree(NodeIndex),
-    /// All that lies in a box, such as that of a node which only another tree has.
-    Region(Aabb),
-}
-
-impl Uncovered {
-    pub(super) fn bounds(self, tree: Tree<'_>) -> Option<Aabb> {
-        let bounds = match self {
-            Self::Subtree(top) => tree.survey.is_reached(top).then(|| *tree.hull(top)),
-            Self::Region(region) => Some(region),
-        };
-        bounds.filter(Aabb::is_valid)
-    }
-
-    /// Whether a node is part of it.
-    #[inline]
-    pub fn holds(&self, tree: Tree<'_>, node: NodeIndex) -> bool {
-        match *self {
-            Self::Subtree(top) => {
-                let [outer, inner] = [top, node].map(|node| tree.survey.leaf_range(node));
-                outer.start <= inner.start && inner.end <= outer.end
-            }
-            Self::Region(region) => region.contains(tree.hull(node)),
-        }
-    }
-}
-
-/// The part of a tree to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Filter {
     /// The subtree to draw, or `None` for the whole tree.
     pub isolated: Option<NodeIndex>,
-    /// The solids in front of this make way.
-    pub uncovered: Option<Uncovered>,
+    /// The solids that occlude this are drawn as wire.
+    pub focus: Option<Focus>,
     /// The least and the greatest depth in the range.
     pub depths: [u32; 2],
     /// What the range applies to.
@@ -67,7 +34,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Every leaf, and as many of the top levels as read as a structure and not as a ball of wire.
+    /// Every leaf, and the top levels for as long as their wires stay few enough to read.
     pub fn readable(metrics: &Metrics) -> Self {
         let mut wires = 0;
         let fitting = metrics.levels.iter().take_while(|level| {
@@ -75,11 +42,11 @@ impl Filter {
             wires <= READABLE_WIRES
         });
         let deepest = fitting.count().saturating_sub(1) as u32;
-        Self { isolated: None, uncovered: None, depths: [0, deepest], show: Show::Tree }
+        Self { isolated: None, focus: None, depths: [0, deepest], show: Show::Tree }
     }
 
-    /// The top of what is drawn.
-    pub fn root(&self, tree: Tree<'_>) -> Option<NodeIndex> {
+    /// The root of the drawn subtree, unless the tree does not reach it.
+    pub fn root(&self, tree: DrawableTree<'_>) -> Option<NodeIndex> {
         self.isolated.or(tree.survey.root()).filter(|&root| tree.survey.is_reached(root))
     }
 

@@ -1,40 +1,40 @@
 //! Draws trees into a texture.
 //!
-//! A [`Lens`] is a camera fitted to a picture. A [`Cut`] is the boxes of a [`Tree`] that are worth
-//! drawing through it. The [`Renderer`] draws cuts, and picking tests the same ones. A fast
-//! device holds a large tree as a [`DeviceTree`], whose cuts leave the solids to rays.
+//! A [`View`] is a camera and a picture size. A [`DrawList`] holds the boxes of a [`DrawableTree`]
+//! that are worth drawing in a view. The [`BoxRenderer`] draws them, and picking tests the same
+//! list. On a discrete GPU a large tree is kept as a [`RayCastTree`], and rays find its solids.
+//! [`rays`] has the other kind of picture: what an engine's traversal would see, and what it costs.
 
 mod camera;
-mod canvas;
 mod cast;
 mod colour;
-mod cut;
-mod fill;
+mod draw_list;
 mod filter;
+mod focus;
 mod guides;
-mod lens;
+mod lod;
 mod pick;
 mod pipelines;
 pub mod rays;
 mod renderer;
+mod resources;
 mod shape;
-mod sight;
-mod spotlight;
 mod timing;
 mod tree;
-mod walk;
+mod view;
 
 pub use camera::{Camera, Projection, UpAxis};
-pub use canvas::Canvas;
-pub use cast::DeviceTree;
+pub use cast::RayCastTree;
 pub use colour::{Colour, ColourMap};
-pub use cut::Cut;
-pub use filter::{Filter, Show, Uncovered};
+pub use draw_list::DrawList;
+pub use filter::{Filter, Show};
+pub use focus::{Focus, Highlight};
 pub use guides::{empty_point, grid_step, ground_grid, morton_curve};
-pub use lens::Lens;
+pub use lod::Quality;
 pub use pick::Pick;
-pub use renderer::{Frame, Pace, Renderer};
+pub use renderer::{BoxFrame, BoxRenderer};
+pub use resources::RenderTargets;
 pub use shape::Shape;
-pub use spotlight::Spotlight;
-pub use timing::{FrameTime, Orbit, time_frames};
-pub use tree::{Hulls, Tree};
+pub use timing::{FrameTime, Orbit, time_box_frames, time_ray_frames};
+pub use tree::{ConservativeBounds, DrawableTree};
+pub use view::View;

@@ -5,22 +5,19 @@ use std::ops::Range;
 use wgpu::util::DeviceExt;
 
 use super::Shape;
-
-/// Colours are stored as they are shown, sRGB-encoded, and blended that way.
-pub(super) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+use super::resources::{COLOUR_FORMAT, DEPTH_FORMAT};
 
 pub(super) const SHADING: &str = include_str!("../../shaders/viz/shading.wgsl");
 
 /// The pipelines for one sample count.
-pub(super) struct Pipelines {
+pub(super) struct BoxPipelines {
     pub solid: wgpu::RenderPipeline,
     pub line: wgpu::RenderPipeline,
     pub hidden_line: wgpu::RenderPipeline,
     pub line_on_top: wgpu::RenderPipeline,
 }
 
-impl Pipelines {
+impl BoxPipelines {
     pub fn new(device: &wgpu::Device, view: &wgpu::BindGroupLayout, samples: u32) -> Self {
         let source = [SHADING, include_str!("../../shaders/viz/boxes.wgsl")].concat();
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -71,7 +68,7 @@ impl Pipelines {
     }
 }
 
-/// What is blended leaves no depth.
+/// Blended draws write no depth.
 pub(super) fn depth_test(
     compare: wgpu::CompareFunction,
     blend: Option<wgpu::BlendState>,
@@ -88,7 +85,7 @@ pub(super) fn depth_test(
 /// One index buffer for the three meshes. The shader makes a vertex from its index alone.
 pub(super) struct Meshes {
     pub indices: wgpu::Buffer,
-    /// The three faces of a box that look at the eye.
+    /// The three faces of a box that face the eye.
     pub solid: Range<u32>,
     /// A quad for each edge of a box.
     pub wire: Range<u32>,

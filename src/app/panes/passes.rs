@@ -109,7 +109,7 @@ fn verdict(step: &CheckedStep, palette: &Palette) -> (&'static str, egui::Color3
 /// Returns the step that was clicked.
 fn steps(ui: &mut Ui, title: &str, checks: &PassChecks, current: usize) -> Option<usize> {
     let palette = Palette::of(ui);
-    let table = Table {
+    let table = TableView {
         id: "steps",
         columns: &[Column::rest(title)],
         rows: checks.steps.len(),
@@ -161,13 +161,13 @@ fn word(scalar: Scalar, bits: u32) -> String {
 fn elements(ui: &mut Ui, buffer: &BufferTable, verdict: StepVerdict, selected: &mut Option<u32>) {
     let is_checked = matches!(verdict, StepVerdict::Right | StepVerdict::Wrong);
     let (palette, shows_both) = (Palette::of(ui), is_checked && buffer.columns.len() == 1);
-    let mut columns = vec![Column::text("Element", 74.0)];
+    let mut columns = vec![TableColumn::text("Element", 74.0)];
     if shows_both {
-        columns.extend([Column::text("Actual", 130.0), Column::rest("Expected")]);
+        columns.extend([TableColumn::text("Actual", 130.0), TableColumn::rest("Expected")]);
     } else {
-        columns.extend(buffer.columns.iter().map(|column| Column::rest(column.name)));
+        columns.extend(buffer.columns.iter().map(|column| TableColumn::rest(column.name)));
     }
-    let table = Table {
+    let table = TableView {
         id: "elements",
         columns: &columns,
         rows: buffer.rows(),
@@ -188,7 +188,7 @@ fn elements(ui: &mut Ui, buffer: &BufferTable, verdict: StepVerdict, selected: &
                 word(column.scalar, expected),
             );
             if shows_both {
-                cells.extend([cell, Cell::new(wanted)]);
+                cells.extend([cell, TableCell::new(wanted)]);
             } else {
                 cells.push(if actual == expected {
                     cell

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Mat3, UVec2, Vec3};
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::{Survey, traversal as twin};
 use crate::tlas::{Aabb, Query, Ray, RayStatus, Tlas};
-use crate::viz::{Colour, Lens, Projection};
+use crate::viz::{Colour, Projection, View};
 
 /// What a pixel's colour stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum RayMode {
     #[default]
     Picture,
     /// How many nodes the ray visits.
-    Visited,
+    NodesVisited,
     /// The most nodes that wait on its stack.
     StackDepth,
     /// How many more nodes it visits in one tree than in the other.
@@ -23,14 +23,14 @@ pub enum RayMode {
 
 /// A tree on the device that draws it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RayTree {
+pub struct GpuTlas {
     pub(super) buffer: wgpu::Buffer,
-    pub(super) bounds: Aabb,
-    /// Rays may then use up all their steps.
+    pub(in crate::viz) bounds: Aabb,
+    /// With broken links a ray may run to its step limit, which the ray budget must allow for.
     pub(super) has_broken_links: bool,
 }
 
-impl RayTree {
+impl GpuTlas {
     /// Copies any tree, right or wrong, to the device.
     pub fn upload(gpu: &Gpu, tree: &Survey) -> Result<Self, GpuError> {
         Ok(Self {
@@ -49,18 +49,14 @@ impl RayTree {
 /// Everything in one picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RayFrame {
-    /// The view, and the picture's size.
-    pub lens: Lens,
-    /// What the colours stand for.
+    pub view: View,
     pub mode: RayMode,
-    /// The tree.
-    pub tree: RayTree,
-    /// The tree that [`RayMode::Difference`] subtracts. With none, `tree` is set against itself.
-    pub subtracted: Option<RayTree>,
-    /// The value at the top of the colour map, or `None` to follow the rays. Two pictures side by
+    pub tree: GpuTlas,
+    /// The tree that [`RayMode::Difference`] subtracts. With none, the difference is zero.
+    pub subtracted: Option<GpuTlas>,
+    /// The value at the top of the colour map, or `None` to fit it to the rays. Two pictures side by
     /// side should share one.
     pub full_scale: Option<u32>,
-    /// What empty space looks like.
     pub background: Colour,
 }
 
@@ -71,14 +67,14 @@ pub enum PixelValue {
     Instance(Option<u32>),
     /// In a heatmap: the count, or the difference.
     Count(i64),
-    /// The walk came to neither a hit nor a miss.
+    /// The traversal ended with neither a hit nor a miss.
     Unfinished(RayStatus),
 }
 
 impl RayFrame {
     /// The value under the cursor, from the host's copies of the frame's trees.
     pub fn value_at(&self, pixel: UVec2, tree: &Tlas, subtracted: Option<&Tlas>) -> PixelValue {
-        let ray = pixel_ray(&self.lens, &self.tree.bounds, pixel);
+        let ray = pixel_ray(&self.view, &self.tree.bounds, pixel);
         let trace = |tlas| twin::trace(tlas, &ray, Query::Nearest);
         let result = trace(tree);
         let other = subtracted.filter(|_| self.mode == RayMode::Difference).map_or(result, trace);
@@ -89,7 +85,7 @@ impl RayFrame {
             RayMode::Picture => {
                 PixelValue::Instance((result.status == RayStatus::Hit).then_some(result.payload))
             }
-            RayMode::Visited => PixelValue::Count(result.visited.into()),
+            RayMode::NodesVisited => PixelValue::Count(result.visited.into()),
             RayMode::StackDepth => PixelValue::Count(result.stack_depth.into()),
             RayMode::Difference => {
                 PixelValue::Count(i64::from(result.visited) - i64::from(other.visited))
@@ -98,14 +94,14 @@ impl RayFrame {
     }
 
     /// The trees that each pixel's ray goes through.
-    pub(super) fn traced_trees(&self) -> impl Iterator<Item = &RayTree> {
+    pub(super) fn traced_trees(&self) -> impl Iterator<Item = &GpuTlas> {
         let other = self.subtracted.as_ref().filter(|_| self.mode == RayMode::Difference);
         std::iter::once(&self.tree).chain(other)
     }
 
-    /// Whether the records of `other` serve this frame too.
-    pub(super) fn traces_as(&self, other: &Self) -> bool {
-        (self.lens, self.mode) == (other.lens, other.mode)
+    /// Whether both frames trace the same rays through the same trees, so that only colours differ.
+    pub(super) fn has_same_rays(&self, other: &Self) -> bool {
+        (self.view, self.mode) == (other.view, other.mode)
             && self
                 .traced_trees()
                 .map(|tree| &tree.buffer)
@@ -118,21 +114,21 @@ impl RayFrame {
 }
 
 /// The ray that a view traces for a pixel, through a tree with these bounds.
-pub fn pixel_ray(lens: &Lens, bounds: &Aabb, pixel: UVec2) -> Ray {
-    let [origin, direction] = rays_from_pixels(lens, bounds);
+pub fn pixel_ray(view: &View, bounds: &Aabb, pixel: UVec2) -> Ray {
+    let [origin, direction] = rays_from_pixels(view, bounds);
     let place = (pixel.as_vec2() + 0.5).extend(1.0);
     Ray::new(origin * place, direction * place)
 }
 
 /// The matrices that take (x, y, 1) to a ray's origin and to its direction.
-pub(super) fn rays_from_pixels(lens: &Lens, bounds: &Aabb) -> [Mat3; 2] {
+pub(super) fn rays_from_pixels(view: &View, bounds: &Aabb) -> [Mat3; 2] {
     let [(origin, direction), right, below] =
-        [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| lens.ray(pixel));
+        [DVec2::ZERO, DVec2::X, DVec2::Y].map(|pixel| view.ray(pixel));
     let matrix = |columns: [DVec3; 3]| {
         let [x, y, z] = columns.map(|column| column.as_vec3().clamp(Vec3::MIN, Vec3::MAX));
         Mat3::from_cols(x, y, z)
     };
-    let start = origin - direction * pull_back(lens, bounds);
+    let start = origin - direction * pull_back(view, bounds);
     [
         matrix([right.0 - origin, below.0 - origin, start]),
         matrix([right.1 - direction, below.1 - direction, direction]),
@@ -140,8 +136,8 @@ pub(super) fn rays_from_pixels(lens: &Lens, bounds: &Aabb) -> [Mat3; 2] {
 }
 
 /// An orthographic view also shows what lies behind its eye, so its rays start outside the tree.
-fn pull_back(lens: &Lens, bounds: &Aabb) -> f64 {
-    let camera = lens.camera();
+fn pull_back(view: &View, bounds: &Aabb) -> f64 {
+    let camera = view.camera();
     if camera.projection == Projection::Perspective || !bounds.is_valid() {
         return 0.0;
     }

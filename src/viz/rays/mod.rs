@@ -8,11 +8,9 @@ mod frame;
 mod kernels;
 mod legend;
 mod refinement;
-mod timing;
+mod renderer;
 mod totals;
-mod view;
 
-pub use frame::{PixelValue, RayFrame, RayMode, RayTree, pixel_ray};
+pub use frame::{GpuTlas, PixelValue, RayFrame, RayMode, pixel_ray};
 pub use legend::Legend;
-pub use timing::time_views;
-pub use view::RayView;
+pub use renderer::RayRenderer;

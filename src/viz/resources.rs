@@ -1,46 +1,65 @@
-//! The textures that a picture is drawn in.
+//! The textures and buffers that the renderers allocate.
 
 use glam::UVec2;
 use wgpu::TextureUsages as Usages;
 
-use super::Frame;
-use super::cast::Caster;
-use super::pipelines::{COLOUR_FORMAT, DEPTH_FORMAT};
+use super::Colour;
 
-const DRAWN: Usages = Usages::RENDER_ATTACHMENT;
-const SHOWN: Usages = DRAWN.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
-pub(super) const COMPUTED: Usages =
+/// Colours are stored as they are shown, sRGB-encoded, and blended that way.
+pub(super) const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// The ray caster writes a packed colour and the bits of a depth for each pixel.
+const CAST_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
+
+const ATTACHMENT_USAGE: Usages = Usages::RENDER_ATTACHMENT;
+const PICTURE_USAGE: Usages =
+    ATTACHMENT_USAGE.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
+pub(super) const STORAGE_USAGE: Usages =
     Usages::STORAGE_BINDING.union(Usages::TEXTURE_BINDING).union(Usages::COPY_SRC);
 
 /// The textures of one picture, kept from frame to frame.
 #[derive(Default)]
-pub struct Canvas {
+pub struct RenderTargets {
     picture: Option<wgpu::TextureView>,
-    samples: Option<wgpu::TextureView>,
+    multisampled: Option<wgpu::TextureView>,
     cast: Option<wgpu::TextureView>,
     depth: Option<wgpu::TextureView>,
 }
 
-impl Canvas {
-    /// Where rays leave what they find.
-    pub(super) fn cast(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
-        fitted(device, &mut self.cast, size, (Caster::FORMAT, 1), COMPUTED)
+impl RenderTargets {
+    /// The ray caster's output.
+    pub(super) fn cast_target(&mut self, device: &wgpu::Device, size: UVec2) -> wgpu::TextureView {
+        ensure_texture(device, &mut self.cast, size, (CAST_FORMAT, 1), STORAGE_USAGE)
     }
 
-    /// Begins a pass that clears the picture, and returns that too.
+    /// Begins a pass that clears the picture. Returns the pass and the picture.
     pub(super) fn begin<'a>(
         &mut self,
         device: &wgpu::Device,
         encoder: &'a mut wgpu::CommandEncoder,
-        frame: &Frame<'_>,
+        size: UVec2,
+        background: Colour,
         samples: u32,
     ) -> (wgpu::RenderPass<'a>, wgpu::TextureView) {
-        let size = frame.lens.size();
-        let picture = fitted(device, &mut self.picture, size, (COLOUR_FORMAT, 1), SHOWN);
-        let depth = fitted(device, &mut self.depth, size, (DEPTH_FORMAT, samples), DRAWN);
-        let multisampled = (samples > 1)
-            .then(|| fitted(device, &mut self.samples, size, (COLOUR_FORMAT, samples), DRAWN));
-        let [r, g, b, a] = frame.background.0.map(|channel| f64::from(channel) / 255.0);
+        let picture =
+            ensure_texture(device, &mut self.picture, size, (COLOUR_FORMAT, 1), PICTURE_USAGE);
+        let depth = ensure_texture(
+            device,
+            &mut self.depth,
+            size,
+            (DEPTH_FORMAT, samples),
+            ATTACHMENT_USAGE,
+        );
+        let multisampled = (samples > 1).then(|| {
+            ensure_texture(
+                device,
+                &mut self.multisampled,
+                size,
+                (COLOUR_FORMAT, samples),
+                ATTACHMENT_USAGE,
+            )
+        });
+        let [r, g, b, a] = background.0.map(|channel| f64::from(channel) / 255.0);
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("boxes"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -67,7 +86,7 @@ impl Canvas {
 }
 
 /// The texture in `slot`, replaced first unless it has this size and sample count.
-pub(super) fn fitted(
+pub(super) fn ensure_texture(
     device: &wgpu::Device,
     slot: &mut Option<wgpu::TextureView>,
     size: UVec2,
@@ -75,7 +94,7 @@ pub(super) fn fitted(
     usage: Usages,
 ) -> wgpu::TextureView {
     let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    slot.take_if(|view| view.texture().size() != size || view.texture().sample_count() != samples);
+    slot.take_if(|old| old.texture().size() != size || old.texture().sample_count() != samples);
     let descriptor = wgpu::TextureDescriptor {
         label: Some("picture"),
         size,
@@ -88,4 +107,17 @@ pub(super) fn fitted(
     };
     slot.get_or_insert_with(|| device.create_texture(&descriptor).create_view(&Default::default()))
         .clone()
+}
+
+pub(super) fn buffer(
+    device: &wgpu::Device,
+    bytes: usize,
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("boxes"),
+        size: bytes as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }

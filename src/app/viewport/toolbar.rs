@@ -1,5 +1,7 @@
 //! The controls under the viewport.
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use egui::{DragValue, RangeSlider, Ui};
 
 use crate::app::command::{Action, Command};
@@ -8,15 +10,32 @@ use crate::app::preferences::Arrangement;
 use crate::app::widgets::{self, quiet_button};
 use crate::viz::Show;
 
-/// The buttons that the menus have too. They show while there is room.
+/// Shortcuts to menu commands. They are left out when there is no room.
 const EXTRAS: [(Command, &str); 3] = [
     (Command::FrameAll, "Frame all"),
     (Command::MortonCurve, "Curve"),
     (Command::Orthographic, "Ortho"),
 ];
 const EXTRA_WIDTH: f32 = 70.0;
-/// Below this width the controls go without their names.
-const NAMED: f32 = 530.0;
+/// Below this width the controls have no labels.
+const LABELLED_WIDTH: f32 = 530.0;
+
+/// The names and help texts of the "Show" list, which `shot --show` shares.
+impl ValueEnum for Show {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Tree, Self::Range, Self::Leaves, Self::Wires]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Tree => ("tree", "Every leaf, and the internal nodes in the depth range"),
+            Self::Range => ("range", "The nodes in the depth range and nothing else"),
+            Self::Leaves => ("leaves", "Leaves only"),
+            Self::Wires => ("wires", "The internal nodes in the depth range, without leaves"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let mode = pane.state.preferences.look.mode;
@@ -25,14 +44,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             pane.act(Action::Mode(mode));
         }
         ui.add_space(6.0);
-        if mode.traced().is_some() {
+        if mode.ray_mode().is_some() {
             ui.weak("Click a pixel to inspect its ray");
         } else {
             box_controls(ui, pane);
         }
         ui.add_space(6.0);
         for (command, label) in EXTRAS {
-            let is_of_use = command != Command::MortonCurve || mode.traced().is_none();
+            let is_of_use = command != Command::MortonCurve || mode.ray_mode().is_none();
             if is_of_use && ui.available_width() >= EXTRA_WIDTH {
                 pane.button(ui, command, quiet_button(label));
             }
@@ -44,7 +63,7 @@ fn box_controls(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, width) = (pane.state, ui.available_width());
     let (filter, look) = (state.filter(state.focus), state.preferences.look);
     let term = |ui: &mut Ui, name, help| {
-        if width >= NAMED {
+        if width >= LABELLED_WIDTH {
             widgets::term(ui, name, help);
         }
     };

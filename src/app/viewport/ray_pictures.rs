@@ -6,45 +6,46 @@ use egui::{Rect, Response, Ui};
 use egui_wgpu::RenderState;
 use glam::UVec2;
 
-use super::texture::Texture;
-use super::{Screen, captions, colouring, marks};
+use super::screen::ScreenView;
+use super::texture::EguiTexture;
+use super::{captions, legend, marks};
 use crate::app::format;
 use crate::app::model::{Inspected, Lane, Same, Task};
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::gpu::{Gpu, GpuError};
-use crate::viz::rays::{Legend, PixelValue, RayFrame, RayMode, RayTree, RayView};
+use crate::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer};
 
 /// Each side's tree, and its copy on the device that draws.
-type Uploads = [Option<(Arc<Inspected>, RayTree)>; 2];
+type Uploads = [Option<(Arc<Inspected>, GpuTlas)>; 2];
 
 /// One traced picture.
-struct Traced {
-    view: RayView,
-    texture: Texture,
+struct RayPicture {
+    renderer: RayRenderer,
+    texture: EguiTexture,
     frame: RayFrame,
-    /// The frame of the moving scene that it shows, where it does not wait for the judge.
+    /// The number of the animation frame that it shows, if that runs ahead of validation.
     unjudged: Option<u32>,
 }
 
-pub struct Tracing {
-    renderer: RenderState,
+pub struct RayPictures {
+    render_state: RenderState,
     gpu: Gpu,
     uploader: Lane<()>,
     uploads: Task<[Option<Same<Inspected>>; 2], Uploads>,
-    pictures: [Option<Traced>; 2],
+    pictures: [Option<RayPicture>; 2],
     /// The sides whose pictures are on show.
     shown: Vec<Side>,
     /// The top of the colour scale that they share, as the last frame left it.
     full_scale: Option<u32>,
 }
 
-impl Tracing {
-    pub fn new(context: &egui::Context, renderer: &RenderState) -> Self {
+impl RayPictures {
+    pub fn new(context: &egui::Context, render_state: &RenderState) -> Self {
         Self {
-            renderer: renderer.clone(),
-            gpu: Gpu::new(&renderer.device, &renderer.queue),
+            render_state: render_state.clone(),
+            gpu: Gpu::new(&render_state.device, &render_state.queue),
             uploader: Lane::new(context, || ()),
             uploads: Task::default(),
             pictures: [None, None],
@@ -59,8 +60,8 @@ impl Tracing {
 
     /// Whether another frame of the window would improve a picture.
     pub fn is_refining(&self) -> bool {
-        let is_final = |picture: &Traced| {
-            picture.view.is_final() && picture.frame.full_scale == self.shared_scale()
+        let is_final = |picture: &RayPicture| {
+            picture.renderer.is_final() && picture.frame.full_scale == self.shared_scale()
         };
         !self.shown_pictures().all(is_final)
     }
@@ -68,7 +69,7 @@ impl Tracing {
     /// Begins a frame of the window, and keeps the device's trees in step with the session's.
     /// Drawing boxes frees them.
     pub fn advance(&mut self, state: &State) -> Result<(), String> {
-        let is_tracing = state.preferences.look.mode.traced().is_some();
+        let is_tracing = state.preferences.look.mode.ray_mode().is_some();
         let trees = Side::BOTH.map(|side| state.tree(side).filter(|_| is_tracing).cloned());
         self.full_scale = self.shared_scale();
         self.shown.clear();
@@ -86,14 +87,14 @@ impl Tracing {
                 .ask(&self.uploader, key, move |(), trees, _| Ok(upload(&gpu, trees, last)?));
         }
         for unused in self.pictures.iter_mut().filter_map(|slot| slot.take_if(|_| !is_tracing)) {
-            unused.texture.free(&self.renderer);
+            unused.texture.free(&self.render_state);
         }
         Ok(())
     }
 
     /// Two heatmaps side by side take the larger of their scales.
     fn shared_scale(&self) -> Option<u32> {
-        let scales = self.shown_pictures().map(|it| it.view.fitting_scale(&it.frame));
+        let scales = self.shown_pictures().map(|it| it.renderer.fitting_scale(&it.frame));
         scales.max().flatten().filter(|_| self.shown.len() > 1)
     }
 
@@ -102,21 +103,21 @@ impl Tracing {
         &mut self,
         ui: &Ui,
         state: &State,
-        screen: &Screen,
+        screen: &ScreenView,
         side: Side,
     ) -> Result<(), GpuError> {
         let Some((frame, unjudged)) = self.frame(ui, state, screen, side) else { return Ok(()) };
         let picture = match &mut self.pictures[side] {
             Some(picture) => picture,
             slot => {
-                let (view, texture) = (RayView::new(&self.gpu)?, Texture::default());
-                slot.insert(Traced { view, texture, frame: frame.clone(), unjudged })
+                let (renderer, texture) = (RayRenderer::new(&self.gpu)?, EguiTexture::default());
+                slot.insert(RayPicture { renderer, texture, frame: frame.clone(), unjudged })
             }
         };
         if picture.unjudged != unjudged {
-            picture.view.restart();
+            picture.renderer.restart();
         }
-        picture.texture.set(&self.renderer, &picture.view.draw(&frame)?);
+        picture.texture.set(&self.render_state, &picture.renderer.draw(&frame)?);
         picture.texture.paint(ui, screen.rect);
         (picture.frame, picture.unjudged) = (frame, unjudged);
         self.shown.push(side);
@@ -128,16 +129,16 @@ impl Tracing {
         &self,
         ui: &Ui,
         state: &State,
-        screen: &Screen,
+        screen: &ScreenView,
         side: Side,
     ) -> Option<(RayFrame, Option<u32>)> {
-        let mode = state.preferences.look.mode.traced()?;
+        let mode = state.preferences.look.mode.ray_mode()?;
         let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|(_, tree)| tree);
         let is_difference = mode == RayMode::Difference;
         let unjudged =
             state.session.player.unjudged().filter(|_| side == Side::A && !is_difference);
         let frame = RayFrame {
-            lens: screen.lens,
+            view: screen.view,
             mode,
             tree: unjudged.map(|(_, tree)| tree).or_else(|| uploaded(side))?.clone(),
             subtracted: if is_difference { Some(uploaded(side.other())?.clone()) } else { None },
@@ -147,11 +148,11 @@ impl Tracing {
         Some((frame, unjudged.map(|(number, _)| number)))
     }
 
-    /// Notes for a picture's caption: what its rays cost, and how far it has come.
+    /// Notes for a picture's caption: its frame, and what its rays cost.
     pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
         let Some(picture) = self.picture(side) else { return };
         captions::frame(ui, picture.unjudged.or(state.session.player.judged_frame()));
-        for (cost, side) in picture.view.costs().zip([side, side.other()]) {
+        for (cost, side) in picture.renderer.costs().zip([side, side.other()]) {
             let whose = picture.frame.subtracted.as_ref().map(|_| format!("{side}: "));
             let figures = match (picture.frame.mode, cost.mean_visited()) {
                 (RayMode::StackDepth, _) => format!("deepest stack {}", cost.worst_stack),
@@ -173,14 +174,14 @@ impl Tracing {
 
     /// Draws the legend in the bottom right corner of `area`.
     pub fn legend(&self, ui: &mut Ui, area: Rect) {
-        let Some(Traced { view, frame, .. }) = self.shown_pictures().next() else { return };
-        let mut costs = self.shown_pictures().flat_map(|picture| picture.view.costs());
+        let Some(RayPicture { renderer, frame, .. }) = self.shown_pictures().next() else { return };
+        let mut costs = self.shown_pictures().flat_map(|picture| picture.renderer.costs());
         let any_unfinished = costs.any(|cost| cost.unfinished > 0);
-        if view.legend().is_none() && !any_unfinished {
+        if renderer.legend().is_none() && !any_unfinished {
             return;
         }
-        colouring::corner(ui, area, |ui| {
-            if let Some(Legend { low, high, map }) = view.legend() {
+        legend::corner(ui, area, |ui| {
+            if let Some(Legend { low, high, map }) = renderer.legend() {
                 let (low, high) = match frame.mode {
                     RayMode::Difference => {
                         (format!("A visits {} fewer", -low), format!("{high} more"))
@@ -188,17 +189,24 @@ impl Tracing {
                     RayMode::StackDepth => (format!("stack depth {low}"), high.to_string()),
                     _ => (format!("nodes visited {low}"), format!("{high}+")),
                 };
-                colouring::ramp(ui, map, &low, &high);
+                legend::ramp(ui, map, &low, &high);
             }
             if any_unfinished {
-                colouring::keys(ui, [(to_egui(Legend::UNFINISHED), "unfinished".into())]);
+                legend::keys(ui, [(to_egui(Legend::UNFINISHED), "unfinished".into())]);
             }
         });
     }
 
     /// Writes the value of the pixel under the pointer beside it.
-    pub fn point_at(&self, ui: &Ui, state: &State, screen: &Screen, side: Side, hover: &Response) {
-        if let Some(pointer) = hover.hover_pos().filter(|_| !hover.dragged())
+    pub fn hover(
+        &self,
+        ui: &Ui,
+        state: &State,
+        screen: &ScreenView,
+        side: Side,
+        response: &Response,
+    ) {
+        if let Some(pointer) = response.hover_pos().filter(|_| !response.dragged())
             && let Some(value) = self.value_at(state, side, screen.pixel(pointer).as_uvec2())
         {
             marks::beside_pointer(ui, screen, pointer, &value);
@@ -206,7 +214,7 @@ impl Tracing {
     }
 
     fn value_at(&self, state: &State, side: Side, pixel: UVec2) -> Option<String> {
-        let (Traced { frame, unjudged, .. }, (tree, _)) =
+        let (RayPicture { frame, unjudged, .. }, (tree, _)) =
             (self.picture(side)?, self.uploaded(side)?);
         // The host has no copy of a frame until it is judged.
         if unjudged.is_some_and(|number| Some(number) != state.session.player.judged_frame()) {
@@ -227,15 +235,15 @@ impl Tracing {
         })
     }
 
-    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, RayTree)> {
+    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, GpuTlas)> {
         self.uploads.value()?[side].as_ref()
     }
 
-    fn picture(&self, side: Side) -> Option<&Traced> {
+    fn picture(&self, side: Side) -> Option<&RayPicture> {
         self.pictures[side].as_ref().filter(|_| self.shown.contains(&side))
     }
 
-    fn shown_pictures(&self) -> impl Iterator<Item = &Traced> {
+    fn shown_pictures(&self) -> impl Iterator<Item = &RayPicture> {
         Side::BOTH.into_iter().filter_map(|side| self.picture(side))
     }
 }
@@ -249,7 +257,7 @@ fn upload(
     for (slot, tree) in last.iter_mut().zip(trees) {
         if slot.as_ref().map(|(held, _)| Same(held.clone())) != tree {
             let copy = |Same(tree): Same<Inspected>| {
-                RayTree::upload(gpu, &tree.survey).map(|copy| (tree, copy))
+                GpuTlas::upload(gpu, &tree.survey).map(|copy| (tree, copy))
             };
             *slot = tree.map(copy).transpose()?;
         }
