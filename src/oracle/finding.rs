@@ -1,4 +1,4 @@
-//! One thing that the judge has to say.
+//! One error or note, and the kinds that there are.
 
 use std::fmt;
 
@@ -11,13 +11,13 @@ use crate::tlas::{NodeIndex, Ray, Row, Tlas};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// It does.
+    /// The check fails.
     Error,
-    /// It does not, but may explain a slow or deep tree.
+    /// The check passes, but this may explain a slow or deep tree.
     Note,
 }
 
-/// The passes of the staged build, in the order in which they first run.
+/// A pass of a GPU build: those of the staged builder, then those that only the fused one has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Pass {
@@ -35,6 +35,14 @@ pub enum Pass {
     Emit,
     /// Fills the internal boxes.
     Refit,
+    /// Reduces the scene bounds.
+    Bounds,
+    /// Finds the bounds, makes the codes and sorts them in one dispatch, for a small scene.
+    Small,
+    /// Writes the leaves, and the nodes whose leaves all lie in one tile.
+    Tile,
+    /// Writes the nodes whose leaves lie in several tiles.
+    Crossing,
 }
 
 impl Pass {
@@ -50,6 +58,8 @@ impl Pass {
 pub enum Kind {
     /// A row of the source is non-finite or inverted, and was left out.
     InvalidInstance,
+    /// The instances come from a damaged dump, so some may be missing.
+    DamagedSource,
     /// The build passed its deadline, lost its device or ended without a tree.
     BuildFailed,
     /// A pass wrote something else than the oracle does for the same input.
@@ -58,6 +68,8 @@ pub enum Kind {
     Race,
     /// The root word names no node.
     BadRoot,
+    /// The root misses much of a tree that the nodes hold.
+    LostRoot,
     /// The nodes end before the tree does.
     CutOff,
     /// A child word names no node.
@@ -78,7 +90,7 @@ pub enum Kind {
     WrongLeafBox,
     /// An internal box does not contain its children.
     BoxTooSmall,
-    /// An internal box is larger than the union of its children.
+    /// An internal box is larger than the instances below it need.
     LooseBox,
     /// An LBVH builder's bytes are not the oracle's.
     OracleMismatch,
@@ -102,15 +114,74 @@ pub enum Kind {
     SpareNodes,
 }
 
+/// What a kind of finding is a statement about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    /// The instances that the tree was built from.
+    Source,
+    /// The build, or the tree compared with a reference.
+    Build,
+    /// The tree's links, leaves or boxes.
+    Tree,
+    /// A limit on the tree's cost.
+    Budget,
+    /// Why a right tree looks as it does.
+    Shape,
+}
+
 impl Kind {
-    /// Whether findings of this kind fail a check.
-    pub fn severity(self) -> Severity {
-        if self < Self::Outlier { Severity::Error } else { Severity::Note }
+    fn severity_and_class(self) -> (Severity, Class) {
+        use Severity::{Error, Note};
+        match self {
+            Self::InvalidInstance | Self::DamagedSource => (Error, Class::Source),
+            Self::BuildFailed
+            | Self::PassMismatch
+            | Self::Race
+            | Self::OracleMismatch
+            | Self::RayDisagreement => (Error, Class::Build),
+            Self::BadRoot
+            | Self::LostRoot
+            | Self::CutOff
+            | Self::ChildOutOfRange
+            | Self::Cycle
+            | Self::SharedNode
+            | Self::InvalidBox
+            | Self::UnknownInstance
+            | Self::DuplicateInstance
+            | Self::MissingInstance
+            | Self::WrongLeafBox
+            | Self::BoxTooSmall
+            | Self::LooseBox => (Error, Class::Tree),
+            Self::SahBudget | Self::DepthBudget | Self::StackBudget => (Error, Class::Budget),
+            Self::StackNeed => (Note, Class::Budget),
+            Self::Outlier | Self::EqualCodes | Self::DifferentTopology | Self::SpareNodes => {
+                (Note, Class::Shape)
+            }
+        }
     }
 
-    /// Whether it says that the tree is wrong, as opposed to its source, its cost or its shape.
+    fn class(self) -> Class {
+        self.severity_and_class().1
+    }
+
+    /// Whether findings of this kind fail a check.
+    pub fn severity(self) -> Severity {
+        self.severity_and_class().0
+    }
+
+    /// Whether it says that the build is wrong, as opposed to its source, its cost or its shape.
     pub fn is_defect(self) -> bool {
-        (Self::BuildFailed..=Self::RayDisagreement).contains(&self)
+        matches!(self.class(), Class::Build | Class::Tree)
+    }
+
+    /// Whether it says that the tree's structure or one of its boxes is wrong.
+    pub fn breaks_tree(self) -> bool {
+        self.class() == Class::Tree
+    }
+
+    /// Whether it says that the tree goes past a limit on its cost, depth or stack need.
+    pub fn is_budget(self) -> bool {
+        self.class() == Class::Budget
     }
 }
 
@@ -129,7 +200,7 @@ display_as_serialised!(Severity, Pass, Kind);
 /// One error or note.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    /// Follows from the kind.
+    /// Always [`Kind::severity`] of the kind.
     pub severity: Severity,
     /// What it is about.
     pub kind: Kind,
@@ -152,7 +223,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A finding about nothing in particular; the other methods say where it is.
+    /// A finding with no node, row or pass. The other methods add those.
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
         Self {
             severity: kind.severity(),

@@ -1,4 +1,4 @@
-//! All that the judge has to say about one tree: ordered, and capped with a count.
+//! The findings about one tree: ordered, and capped with a count.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,8 @@ pub struct Findings {
     listed: Vec<Finding>,
     counts: BTreeMap<Kind, usize>,
     flagged: Vec<NodeIndex>,
+    /// The kind of the defect at each flagged node.
+    flagged_kinds: Vec<Kind>,
 }
 
 impl Findings {
@@ -29,7 +31,10 @@ impl Findings {
         node: Option<NodeIndex>,
         word: impl FnOnce() -> Finding,
     ) {
-        self.flagged.extend(node.filter(|_| kind.is_defect()));
+        if let Some(node) = node.filter(|_| kind.is_defect()) {
+            self.flagged.push(node);
+            self.flagged_kinds.push(kind);
+        }
         let count = self.counts.entry(kind).or_default();
         *count += 1;
         if *count <= Self::LISTED_PER_KIND {
@@ -39,7 +44,15 @@ impl Findings {
         }
     }
 
-    /// Lays every defect that names no pass yet at the door of this one.
+    /// Removes every finding of the chosen kinds, listed or not.
+    pub fn remove(&mut self, is_gone: impl Fn(Kind) -> bool) {
+        self.listed.retain(|finding| !is_gone(finding.kind));
+        self.counts.retain(|&kind, _| !is_gone(kind));
+        let flagged = self.flagged.iter().zip(&self.flagged_kinds);
+        (self.flagged, self.flagged_kinds) = flagged.filter(|&(_, &kind)| !is_gone(kind)).unzip();
+    }
+
+    /// Names this pass in every defect that names none yet.
     pub fn blame(&mut self, pass: Pass) {
         for finding in self.listed.iter_mut().filter(|finding| finding.kind.is_defect()) {
             finding.pass.get_or_insert(pass);
@@ -91,6 +104,7 @@ impl Extend<Finding> for Findings {
 
 /// Findings of equal rank stay in the order in which they came, as the passes of a build do.
 fn rank(finding: &Finding) -> impl Ord + use<> {
-    let beyond_the_tree = finding.kind > Kind::RayDisagreement;
-    (beyond_the_tree, finding.consequence, finding.kind)
+    let kind = finding.kind;
+    let is_over_budget = kind.is_budget() && kind.severity() == Severity::Error;
+    (kind.severity(), is_over_budget, finding.consequence, kind)
 }

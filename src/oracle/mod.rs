@@ -17,7 +17,7 @@ pub mod traversal;
 pub use diff::{Diff, DiffCounts, Match, Relation};
 pub use finding::{Finding, Kind, Pass, Severity};
 pub use findings::Findings;
-pub use judge::{invalid_instances, judge};
+pub use judge::{hides_instances, invalid_instances, judge, lost_root};
 pub use metrics::{Budgets, Level, Metrics};
 pub use notes::{CodeStats, Outlier, notes};
 pub use strictness::Strictness;

@@ -65,6 +65,11 @@ impl Survey {
     /// Walks the tree.
     pub fn of(tlas: impl Into<Arc<Tlas>>) -> Self {
         let tlas = tlas.into();
+        Self::from_root(tlas.root, tlas)
+    }
+
+    /// Walks the nodes from any root, whatever the root word says.
+    pub(super) fn from_root(root: Option<NodeIndex>, tlas: Arc<Tlas>) -> Self {
         let stored = tlas.nodes.len();
         let mut survey = Self {
             places: vec![UNREACHED; stored],
@@ -75,7 +80,7 @@ impl Survey {
             tlas,
         };
         let mut steps = Vec::new();
-        if let Some(root) = survey.tlas.root.filter(|root| root.get() < stored) {
+        if let Some(root) = root.filter(|root| root.get() < stored) {
             survey.enter(root, NULL, 0, &mut steps);
         }
         while let Some(step) = steps.pop() {

@@ -3,15 +3,20 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+
+use crate::formats::file;
 
 const MAGIC: &[u8; 4] = b"glTF";
 const HEADER_BYTES: u64 = 12;
 const CHUNK_HEADER_BYTES: u64 = 8;
 
 /// The JSON of a `.gltf` or `.glb` file, and where its binary chunk lies if it has one.
-pub fn split(mut file: File, length: u64) -> Result<(Vec<u8>, Option<Range<u64>>)> {
+pub fn split(path: &Path) -> Result<(Vec<u8>, Option<Range<u64>>)> {
+    let (mut file, length) = file::open(path)?;
+    ensure!(length > 0, "the file is empty");
     let mut json = Vec::new();
     file.by_ref().take(HEADER_BYTES).read_to_end(&mut json)?;
     let Some(header) = json.strip_prefix(MAGIC) else {

@@ -11,11 +11,12 @@ mod accessor;
 mod glb;
 mod hierarchy;
 mod schema;
+mod uri;
 mod views;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec3};
@@ -24,14 +25,12 @@ use super::{check_instance_count, file, quoted};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 use hierarchy::{Placed, compose, place_meshes};
-use schema::{AnyVersion, Document, Instancing, Node, Whole, element};
+use schema::{AnyVersion, Document, Instancing, Node, Resources, Whole, element};
 use views::{Origin, Views};
 
 /// Reads the scene with this index or name, or the default one.
 pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
-    let (file, length) = file::open(path)?;
-    ensure!(length > 0, "the file is empty");
-    let (json, binary_chunk) = glb::split(file, length)?;
+    let (json, binary_chunk) = glb::split(path)?;
     let document = parse(&file::decode(&json))?;
     drop(json);
     read_scene(&document, &Origin { path: path.into(), binary_chunk }, scene)
@@ -40,6 +39,16 @@ pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
 /// Reads the default scene of a document that refers to no other file.
 pub fn read_embedded(json: &str) -> Result<InstanceSet> {
     read_scene(&parse(json)?, &Origin::default(), None)
+}
+
+/// Every local file that the document names as a buffer or an image, whether it exists or not.
+pub fn referenced_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let (json, _) = glb::split(path)?;
+    let Resources { buffers, images } =
+        serde_json::from_str(&file::decode(&json)).context("this is not valid glTF")?;
+    let resources = [&buffers, &images].into_iter().filter_map(|list| list.as_array()).flatten();
+    let uris = resources.filter_map(|resource| resource["uri"].as_str());
+    Ok(uris.filter_map(|uri| uri::local_file(path, uri)).collect())
 }
 
 fn parse(json: &str) -> Result<Document> {

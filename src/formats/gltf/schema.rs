@@ -53,6 +53,14 @@ pub struct Asset {
     pub version: String,
 }
 
+/// The lists that name other files. They are untyped, so that a faulty entry hides no other.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Resources {
+    pub buffers: serde_json::Value,
+    pub images: serde_json::Value,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {

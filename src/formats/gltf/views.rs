@@ -7,12 +7,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD_NO_PAD;
 use meshoptimizer_rs::{Workspace, codec};
-use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, Meshopt, Whole, element};
+use super::uri;
 use crate::formats::{file, quoted};
 
 /// The most that meshopt can shrink anything: one control byte for 256 elements of 4 bytes.
@@ -61,34 +59,16 @@ impl<'a> Views<'a> {
             return read_range(&self.origin.path, Some(chunk), wanted);
         };
         let Some(data) = uri.strip_prefix("data:") else {
-            let path = self.origin.path.with_file_name(relative_path(uri)?);
+            let path = uri::readable_file(&self.origin.path, uri)?;
             return read_range(&path, None, wanted).with_context(|| format!("{path:?}"));
         };
         let bytes = match self.embedded_buffers.entry(buffer) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(decode_data_uri(data)?),
+            Entry::Vacant(unknown) => unknown.insert(uri::decode_data(data)?),
         };
         check_range(&wanted, bytes.len() as u64)?;
         Ok(bytes[wanted.start as usize..wanted.end as usize].to_vec())
     }
-}
-
-fn relative_path(uri: &str) -> Result<PathBuf> {
-    let path = percent_decode_str(uri).decode_utf8_lossy();
-    let has_scheme = uri.split('/').next().is_some_and(|first| first.contains(':'));
-    let is_relative = Path::new(&*path).is_relative() && !path.starts_with(['/', '\\']);
-    ensure!(
-        is_relative && !has_scheme,
-        "the buffer is at {}; only local files, by a path relative to the scene, are read",
-        quoted(uri)
-    );
-    Ok(PathBuf::from(&*path))
-}
-
-fn decode_data_uri(data: &str) -> Result<Vec<u8>> {
-    let (_, text) = data.split_once(";base64,").context("the data URI is not base64")?;
-    let text: Vec<u8> = percent_decode_str(text).filter(|letter| *letter != b'=').collect();
-    BASE64_STANDARD_NO_PAD.decode(text).context("the data URI is damaged")
 }
 
 /// Reads part of a buffer, which is a whole file or a chunk of one.

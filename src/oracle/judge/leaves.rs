@@ -88,10 +88,19 @@ fn report_duplicates(
         leaves.iter().map(|holder| holder.leaf()).max_by_key(claim).unwrap_or(leaves[0].leaf());
     for leaf in leaves.iter().map(|holder| holder.leaf()).filter(|&leaf| leaf != owner) {
         findings.push_with(Kind::DuplicateInstance, Some(leaf), || {
-            let payload = instances.payload(row);
-            let message = format!("leaf {leaf} repeats payload {payload} of leaf {owner}");
-            Finding::new(Kind::DuplicateInstance, message).at_node(leaf).at_row(row)
+            duplicate(leaf, instances.payload(row), owner).at_row(row)
         });
     }
     owner
+}
+
+pub(super) fn first_repeated_payload(tree: &Survey) -> Option<Finding> {
+    let mut neighbours = tree.leaves_by_payload().array_windows();
+    let [owner, copy] = neighbours.find(|[a, b]| a.payload() == b.payload())?;
+    Some(duplicate(copy.leaf(), copy.payload(), owner.leaf()))
+}
+
+fn duplicate(leaf: NodeIndex, payload: u32, owner: NodeIndex) -> Finding {
+    let message = format!("leaf {leaf} repeats payload {payload} of leaf {owner}");
+    Finding::new(Kind::DuplicateInstance, message).at_node(leaf)
 }

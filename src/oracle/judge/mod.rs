@@ -3,6 +3,9 @@
 mod boxes;
 mod leaves;
 mod links;
+mod lost_root;
+
+pub use lost_root::lost_root;
 
 use super::{Finding, Findings, Kind, Strictness, Survey};
 use crate::scene::InstanceSet;
@@ -18,6 +21,14 @@ pub fn judge(tree: &Survey, instances: &InstanceSet, strictness: Strictness) -> 
     let wrong_leaves = leaves::check(tree, instances, strictness, &mut findings);
     boxes::check(tree, instances, &wrong_leaves, strictness, &mut findings);
     findings
+}
+
+/// The first reason why the leaves that the root reaches may not be all of a dump's instances.
+pub fn hides_instances(tree: &Survey) -> Option<Finding> {
+    let mut findings = Findings::default();
+    links::check(tree, &mut findings);
+    let broken_link = findings.first_error().cloned();
+    broken_link.or_else(|| leaves::first_repeated_payload(tree)).or_else(|| lost_root(tree))
 }
 
 /// Reports each row of a source that no builder gets.
