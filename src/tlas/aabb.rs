@@ -32,6 +32,11 @@ impl Aabb {
         Self::new(min.to_array().map(down).into(), max.to_array().map(up).into())
     }
 
+    /// The box between the nearest `f32` corners. Rounding keeps their order, and so the box valid.
+    pub(crate) fn rounded(min: DVec3, max: DVec3) -> Self {
+        Self::new(min.as_vec3(), max.as_vec3())
+    }
+
     /// Whether a builder accepts it: finite, and not inverted on any axis.
     #[inline]
     pub fn is_valid(&self) -> bool {

@@ -7,8 +7,8 @@ use csv::StringRecord;
 use rayon::prelude::*;
 
 use super::decimal_mark::{DecimalMarks, Place};
+use super::formula;
 use super::head::{Head, cells, reader};
-use super::unguarded;
 use crate::formats::file::{line_at, lines};
 use crate::formats::table::{Columns, Instance, Rows, is_number};
 use crate::formats::{check_instance_count, quoted};
@@ -72,7 +72,7 @@ impl Body<'_> {
             let instance = self.columns.read(|column| row[column]).map_err(|bad| {
                 anyhow!("{}: {}", self.describe(Place { offset, column: bad.column }), bad.problem)
             })?;
-            rows.push(&Instance { name: unguarded(instance.name), ..instance });
+            rows.push(&Instance { name: formula::unescaped(instance.name), ..instance });
             // An id is whole in any table, so only a mark in it says anything.
             let is_evidence =
                 |&at: &usize| self.columns.is_coordinate_at(at) || row[at].contains([',', '.']);

@@ -2,6 +2,7 @@
 
 mod body;
 mod decimal_mark;
+mod formula;
 mod head;
 
 use std::fmt::Write as _;
@@ -17,10 +18,6 @@ use crate::scene::InstanceSet;
 use crate::tlas::Row;
 use body::Body;
 use head::Head;
-
-/// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe
-/// comes first. The apostrophe is among them so that a name of its own survives.
-const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
 pub fn read(text: &str) -> Result<InstanceSet> {
     let head = Head::find(text)?;
@@ -103,16 +100,10 @@ pub fn write(set: &InstanceSet, separator: u8, out: &mut dyn Write) -> Result<()
             }
             if has_names {
                 let name = set.name(Row(row as u32)).unwrap_or("").trim();
-                let guard = if name.starts_with(FORMULA_STARTS) { "'" } else { "" };
-                write_cell(&format_args!("{guard}{name}"))?;
+                write_cell(&format_args!("{}{name}", formula::escape_for(name)))?;
             }
             writer.write_record(None::<&[u8]>)?;
         }
         Ok(writer.flush()?)
     })
-}
-
-/// A name without the apostrophe that [`write`] put before it.
-fn unguarded(name: &str) -> &str {
-    name.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(name)
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bytemuck::pod_read_unaligned;
 use glam::DVec3;
 
+use super::corners::union;
 use super::schema::{Accessor, Whole, element};
 use super::views::Views;
 use crate::formats::quoted;
@@ -97,7 +98,7 @@ pub fn corners(views: &mut Views, index: Whole) -> Result<[DVec3; 2]> {
     let has_data = accessor.buffer_view.is_some() || accessor.sparse.is_some();
     ensure!(has_data, "accessor {index} has no min and max, and no plain data to find them from");
     let points = read::<3>(views, index)?.into_iter().map(DVec3::from);
-    Ok(points.map(|point| [point; 2]).reduce(super::union).unwrap_or([DVec3::NAN; 2]))
+    Ok(points.map(|point| [point; 2]).reduce(union).unwrap_or([DVec3::NAN; 2]))
 }
 
 fn read_elements<const N: usize>(views: &mut Views, accessor: &Accessor) -> Result<Vec<[f64; N]>> {

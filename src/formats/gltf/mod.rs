@@ -8,6 +8,7 @@
 //! the whole binary chunk, which is most of a file and seldom needed.
 
 mod accessor;
+mod corners;
 mod glb;
 mod hierarchy;
 mod schema;
@@ -19,11 +20,12 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
 use super::{check_instance_count, file, quoted};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
+use corners::{union, world_box};
 use hierarchy::{Placed, compose, place_meshes};
 use schema::{AnyVersion, Document, Instancing, Node, Resources, Whole, element};
 use views::{Origin, Views};
@@ -146,23 +148,4 @@ impl Reader<'_> {
         let each = each.with_context(|| format!("mesh {mesh}"))?;
         Ok(*unknown.insert(each.into_iter().reduce(union)))
     }
-}
-
-/// The corners round both boxes. A NaN is kept, so that the instance is reported.
-fn union(a: [DVec3; 2], b: [DVec3; 2]) -> [DVec3; 2] {
-    if a.iter().chain(&b).any(|corner| corner.is_nan()) {
-        return [DVec3::NAN; 2];
-    }
-    [a[0].min(b[0]), a[1].max(b[1])]
-}
-
-/// The box round the eight transformed corners: each axis adds its lower and its higher end (Arvo).
-fn world_box([min, max]: [DVec3; 2], transform: DAffine3) -> Aabb {
-    let (mut low, mut high) = (transform.translation, transform.translation);
-    for axis in 0..3 {
-        let column = transform.matrix3.col(axis);
-        let [lower, higher] = union([column * min[axis]; 2], [column * max[axis]; 2]);
-        (low, high) = (low + lower, high + higher);
-    }
-    Aabb::rounded_outwards(low, high)
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{why_invalid, worst_side};
+use super::sides::{why_invalid, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
 use crate::scene::InstanceSet;

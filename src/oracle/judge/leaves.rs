@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::worst_side;
+use super::sides::worst_side;
 use crate::oracle::pairing::{Holder, for_each_payload};
 use crate::oracle::{Finding, Findings, Kind, Strictness, Survey};
 use crate::scene::InstanceSet;

@@ -5,7 +5,8 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Pairs, WORTH_A_THREAD};
+use super::Pairs;
+use super::parallel::MIN_ITEMS_PER_THREAD;
 use crate::tlas::{Aabb, NULL, Node, NodeIndex, SortedPosition, Tlas};
 
 /// What emit leaves in an internal node's bounds: all bits set, which no valid box has.
@@ -41,8 +42,11 @@ pub fn emit(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Hierarchy {
         Some(position) => leaf(sorted.values[position as usize], boxes, payloads),
         None => internal(i),
     };
-    let nodes: Vec<Node> =
-        (0..2 * first_leaf + 1).into_par_iter().with_min_len(WORTH_A_THREAD).map(node).collect();
+    let nodes: Vec<Node> = (0..2 * first_leaf + 1)
+        .into_par_iter()
+        .with_min_len(MIN_ITEMS_PER_THREAD)
+        .map(node)
+        .collect();
 
     let mut parents = vec![NULL; nodes.len()];
     for (parent, node) in (0..first_leaf).zip(&nodes) {

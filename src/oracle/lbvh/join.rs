@@ -6,8 +6,9 @@
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
+use super::Pairs;
 use super::emit::{delta, leaf};
-use super::{Pairs, WORTH_A_THREAD};
+use super::parallel::MIN_ITEMS_PER_THREAD;
 use crate::tlas::{Aabb, Node, NodeIndex, SortedPosition, Tlas};
 
 struct Subtree {
@@ -24,7 +25,7 @@ pub fn join(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Tlas {
     };
     let mut nodes = Vec::with_capacity(2 * sorted.keys.len());
     nodes.resize(first_leaf as usize, Node::zeroed());
-    let values = sorted.values.par_iter().with_min_len(WORTH_A_THREAD);
+    let values = sorted.values.par_iter().with_min_len(MIN_ITEMS_PER_THREAD);
     nodes.par_extend(values.map(|&value| leaf(value, boxes, payloads)));
 
     let mut waiting: Vec<Subtree> = Vec::new();

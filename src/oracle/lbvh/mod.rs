@@ -6,6 +6,7 @@ mod emit;
 mod extract;
 mod join;
 mod morton;
+mod parallel;
 mod refit;
 mod sort;
 
@@ -17,9 +18,6 @@ pub use sort::{Pairs, RADIX, ROUNDS, digit, histogram, scan, scatter, sort};
 
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
-
-/// Fewer items are done before a sleeping thread has woken.
-const WORTH_A_THREAD: usize = 16 * 1024;
 
 /// The tree that every LBVH builder must write for these instances, bit for bit.
 pub fn build(instances: &InstanceSet) -> Tlas {

@@ -4,7 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::WORTH_A_THREAD;
+use super::parallel::MIN_ITEMS_PER_THREAD;
 use crate::tlas::Aabb;
 
 const LAST_CELL: u32 = 1023;
@@ -18,7 +18,7 @@ const SPAN_BITS: u32 = 21;
 /// The code of every box.
 pub fn morton(boxes: &[Aabb], scene: &Aabb) -> Vec<u32> {
     let axes = Axis::all(scene);
-    boxes.par_iter().with_min_len(WORTH_A_THREAD).map(|bounds| code(bounds, &axes)).collect()
+    boxes.par_iter().with_min_len(MIN_ITEMS_PER_THREAD).map(|bounds| code(bounds, &axes)).collect()
 }
 
 /// The three cells of a box's centre, interleaved with x lowest.

@@ -13,6 +13,6 @@ pub use cost::RayCost;
 pub use exact::Answer;
 pub use gate::{Disagreement, GateReport, gate};
 pub use sample::RayKind;
-pub use twin::{Inspection, MAX_STEPS, STACK_SIZE, Step, inspect, trace, trace_all};
-pub use walk::Verdict;
+pub use twin::{Inspection, Step, inspect, trace, trace_all};
+pub use walk::{MAX_STEPS, STACK_SIZE, Verdict};
 pub use witness::witness;

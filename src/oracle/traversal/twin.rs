@@ -5,13 +5,8 @@
 use glam::{BVec3A, Vec3A};
 use rayon::prelude::*;
 
-use super::walk::{Candidate, Limits, Verdict, walk};
+use super::walk::{Candidate, Limits, MAX_STEPS, STACK_SIZE, Verdict, walk};
 use crate::tlas::{Aabb, NodeIndex, Query, Ray, RayResult, Tlas};
-
-/// How many nodes can wait at once.
-pub const STACK_SIZE: usize = 64;
-/// How many rounds a walk may take.
-pub const MAX_STEPS: usize = 16_384;
 
 /// One decision of a walk.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,11 @@
 
 use crate::tlas::{NULL, Node, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
 
+/// The entries of the shader's stack.
+pub const STACK_SIZE: usize = 64;
+/// How many rounds the shader's walk may take.
+pub const MAX_STEPS: usize = 16_384;
+
 /// What the walk decides about one node. Each `f64` is where the ray enters the node's box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -97,7 +102,7 @@ pub fn walk(
         (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, verdict)
     };
     let mut best = f64::from(t);
-    let mut stack = Vec::with_capacity(super::STACK_SIZE);
+    let mut stack = Vec::with_capacity(STACK_SIZE);
     let (mut current, verdict) = test(root, best);
     watch(root, verdict, &stack);
     result.visited = 1;

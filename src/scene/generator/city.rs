@@ -3,7 +3,6 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::between;
 use super::draws::Draws;
 use crate::tlas::Aabb;
 
@@ -183,7 +182,10 @@ impl Rect {
     }
 
     fn extrude(&self, bottom: f64, top: f64) -> Aabb {
-        between(DVec3::new(self.min.x, bottom, self.min.y), DVec3::new(self.max.x, top, self.max.y))
+        Aabb::rounded(
+            DVec3::new(self.min.x, bottom, self.min.y),
+            DVec3::new(self.max.x, top, self.max.y),
+        )
     }
 }
 

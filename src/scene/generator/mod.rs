@@ -117,8 +117,3 @@ impl std::fmt::Display for Generator {
 fn collect_rows(count: u32, instance: impl Fn(u32) -> Aabb + Send + Sync) -> InstanceSet {
     InstanceSet::new((0..count).into_par_iter().with_min_len(4096).map(instance).collect())
 }
-
-/// The box between two corners. Rounding to nearest keeps their order, and so the box valid.
-fn between(min: glam::DVec3, max: glam::DVec3) -> Aabb {
-    Aabb::new(min.as_vec3(), max.as_vec3())
-}

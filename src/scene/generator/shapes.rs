@@ -2,7 +2,6 @@
 
 use glam::{BVec3, DVec3, UVec3};
 
-use super::between;
 use super::draws::Draws;
 use crate::tlas::Aabb;
 
@@ -111,7 +110,7 @@ impl Shapes {
         let size = draws.vector(0.2, 0.8);
         let level = match row {
             0 => BITS,
-            1 => return between(1023.0 - size, DVec3::splat(1023.0)),
+            1 => return Aabb::rounded(1023.0 - size, DVec3::splat(1023.0)),
             2..32 => row - 2,
             _ => draws.below(4 * BITS),
         };
@@ -119,7 +118,7 @@ impl Shapes {
         if let Some(bit) = (BITS - 1).checked_sub(level) {
             min[bit as usize % 3] = f64::from(1 << (bit / 3));
         }
-        between(min, min + size)
+        Aabb::rounded(min, min + size)
     }
 
     pub fn extreme(&self, row: u32) -> Aabb {
@@ -136,7 +135,7 @@ impl Shapes {
 }
 
 fn around(centre: DVec3, half: DVec3) -> Aabb {
-    between(centre - half, centre + half)
+    Aabb::rounded(centre - half, centre + half)
 }
 
 /// Newton's method, because `f64::cbrt` differs between platforms. It descends from above and
