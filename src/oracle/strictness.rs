@@ -1,4 +1,4 @@
-//! When a stored box counts as the one that it should be.
+//! How closely a stored box must match the right one.
 
 use crate::tlas::Aabb;
 
@@ -9,7 +9,7 @@ pub enum Strictness {
     Exact,
     /// For trees built elsewhere: −0 equals +0, and a box may be padded.
     Foreign {
-        /// The most padding on any side, in scene units.
+        /// How far any side of a box may lie beyond the instances below it, in scene units.
         tolerance: f32,
     },
 }

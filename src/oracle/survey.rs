@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::pairing::Holder;
-use crate::tlas::{NULL, Node, NodeIndex, Tlas};
+use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 
 /// A tree, possibly damaged, with the place of every node that its root reaches.
 ///
@@ -209,6 +209,20 @@ impl Survey {
         let links = self.tlas.node(node).and_then(Node::children);
         let distinct = links.map_or([None; 2], |[a, b]| [Some(a), (a != b).then_some(b)]);
         distinct.into_iter().flatten().filter(move |&child| self.parent(child) == Some(node))
+    }
+
+    /// For each stored node, the union of `leaf_box` over the leaves below it.
+    pub(super) fn unions(&self, leaf_box: impl Fn(NodeIndex) -> Aabb) -> Vec<Aabb> {
+        let mut unions = vec![Aabb::EMPTY; self.places.len()];
+        for &leaf in &self.leaves {
+            unions[leaf.get()] = leaf_box(leaf);
+        }
+        for &node in self.order.iter().rev() {
+            if let Some(parent) = self.parent(node) {
+                unions[parent.get()] = unions[parent.get()].union(&unions[node.get()]);
+            }
+        }
+        unions
     }
 
     /// The part of [`Survey::leaves`] that lies under a node.

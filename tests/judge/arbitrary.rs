@@ -1,7 +1,7 @@
 //! Any bytes: nothing panics, and the verdict is that of a naive second judge.
 
 use proptest::prelude::*;
-use tlascope::oracle::{Diff, Metrics, Strictness, Survey, lbvh};
+use tlascope::oracle::{Diff, Metrics, Strictness, Survey, hides_instances, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, NULL, NodeIndex, Tlas};
 
@@ -36,6 +36,7 @@ fn judge_and_compare(tlas: Tlas, instances: &InstanceSet) -> Result<(), TestCase
     prop_assert_eq!(judged(&tlas, instances).first_error().is_none(), is_right(&tlas, instances));
 
     let (tree, good) = (Survey::of(tlas), Survey::of(lbvh::build(instances)));
+    prop_assert!(hides_instances(&tree).is_some() || tree.broken_links().is_empty());
     let metrics = Metrics::of(&tree);
     prop_assert!(metrics.sah.is_none_or(f64::is_finite));
     let measured: u32 = metrics.levels.iter().map(|level| level.leaves + level.internals).sum();

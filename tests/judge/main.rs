@@ -4,8 +4,11 @@
 mod arbitrary;
 mod defects;
 mod diff;
+mod kinds;
+mod lost_root;
 mod metrics;
 mod oracle;
+mod padding;
 
 use glam::Vec3;
 use tlascope::oracle::{Findings, Strictness, Survey, judge};

@@ -207,3 +207,27 @@ fn inverted_bounds_give_an_invalid_instance() {
     let set = load("a.gltf", document).unwrap();
     assert_eq!((set.len(), set.live_rows().len()), (1, 0));
 }
+
+#[test]
+fn every_local_file_that_a_document_names_is_listed() {
+    let mut gltf = document(json!([{"mesh": 0}]));
+    gltf["buffers"] = json!([{"uri": "my%20scene.bin"}, {}, {"uri": "data:;base64,AA"}]);
+    gltf["images"] = json!([
+        {"uri": 7},
+        {"uri": "../maps/a.png"},
+        {"uri": "https://example.com/b.png"},
+        {"uri": "/maps/c.png"},
+        {"uri": "file:///maps/d%23.png"},
+    ]);
+    let text = gltf.to_string().into_bytes();
+    let header = [2, 20 + text.len() as u32, text.len() as u32];
+    let binary = [b"glTF", bytemuck::cast_slice(&header), b"JSON", &text].concat();
+    let folder = tempfile::tempdir().unwrap();
+    let expected = ["my scene.bin", "../maps/a.png", "/maps/c.png", "/maps/d#.png"];
+    for (name, bytes) in [("a.gltf", text), ("a.glb", binary)] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        let files = tlascope::formats::gltf::referenced_files(&path).unwrap();
+        assert_eq!(files, expected.map(|file| folder.path().join(file)));
+    }
+}

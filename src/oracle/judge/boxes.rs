@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
+use super::padding::summed_padding;
 use super::sides::{why_invalid, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
@@ -21,17 +22,40 @@ pub(super) fn check(
     strictness: Strictness,
     findings: &mut Findings,
 ) {
-    let with_defect = |node| Some((node, defect(tree, node, strictness)?));
+    let with_defect = |node, strictness| Some((node, defect(tree, node, strictness)?));
     let stored = (0..tree.tlas().nodes.len() as u32).into_par_iter().with_min_len(4096);
     let reached = stored.map(NodeIndex).filter(|&node| tree.is_reached(node));
-    let mut defects: Vec<(NodeIndex, Kind)> = reached.filter_map(with_defect).collect();
+    let mut defects: Vec<(NodeIndex, Kind)> =
+        reached.filter_map(|node| with_defect(node, Strictness::Exact)).collect();
+    if defects.is_empty() {
+        return;
+    }
+    if strictness != Strictness::Exact {
+        defects =
+            defects.into_par_iter().filter_map(|(node, _)| with_defect(node, strictness)).collect();
+    }
+    let wrong_nodes = defects.iter().map(|&(node, _)| node).chain(wrong_leaves.keys().copied());
+    let summed_padding = summed_padding(tree, instances, strictness, wrong_nodes);
+    report(tree, instances, wrong_leaves, strictness, defects, findings);
+    findings.extend(summed_padding);
+}
+
+fn report(
+    tree: &Survey,
+    instances: &InstanceSet,
+    wrong_leaves: &HashMap<NodeIndex, Aabb>,
+    strictness: Strictness,
+    mut defects: Vec<(NodeIndex, Kind)>,
+    findings: &mut Findings,
+) {
     if defects.is_empty() {
         return;
     }
     // Deeper boxes are computed first, so they are listed first.
     defects.sort_by_cached_key(|&(node, _)| Reverse(tree.depth(node)));
 
-    let true_bounds = true_bounds(tree, wrong_leaves);
+    let true_bounds =
+        tree.unions(|leaf| *wrong_leaves.get(&leaf).unwrap_or(&tree.node(leaf).bounds));
     let relinked = relinked_nodes(tree);
     let is_garbage = |node| relinked.contains(&node) && defect(tree, node, strictness).is_some();
     let is_consequence = |&(node, kind): &(NodeIndex, Kind)| match kind {
@@ -90,20 +114,6 @@ fn describe(tree: &Survey, instances: &InstanceSet, node: NodeIndex, kind: Kind)
         },
         None => finding.at_row(row_of(node)),
     }
-}
-
-/// For each node, the union of the instances below it.
-fn true_bounds(tree: &Survey, wrong_leaves: &HashMap<NodeIndex, Aabb>) -> Vec<Aabb> {
-    let mut bounds = vec![Aabb::EMPTY; tree.tlas().nodes.len()];
-    for &leaf in tree.leaves() {
-        bounds[leaf.get()] = *wrong_leaves.get(&leaf).unwrap_or(&tree.node(leaf).bounds);
-    }
-    for &node in tree.order().iter().rev() {
-        if let Some(parent) = tree.parent(node) {
-            bounds[parent.get()] = bounds[parent.get()].union(&bounds[node.get()]);
-        }
-    }
-    bounds
 }
 
 /// The nodes whose boxes may have been computed for other children than they have now.

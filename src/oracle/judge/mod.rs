@@ -4,6 +4,7 @@ mod boxes;
 mod leaves;
 mod links;
 mod lost_root;
+mod padding;
 mod sides;
 
 pub use lost_root::lost_root;
