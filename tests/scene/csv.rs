@@ -167,3 +167,37 @@ fn three_decimals_in_every_number_are_no_thousands() {
     let table = format!("{HEADER},id\n1.000,2.000,3.000,4.000,5.000,6.500,7").replace(',', ";");
     assert_eq!(coordinates(&load("a.csv", table).unwrap()), [[1.0, 2.0, 3.0, 4.0, 5.0, 6.5]]);
 }
+
+#[test]
+fn a_table_of_nodes_is_refused() {
+    for links in [
+        "left,right",
+        "child_1,child_2",
+        "child0,child1",
+        "children[0],children[1]",
+        "leftFirst,count",
+        "leftFirst,triCount",
+        "Left Child Index,Right Child Index",
+        "m_left,m_right",
+        "secondChildOffset,nPrimitives",
+        "left_idx,right_idx",
+    ] {
+        let rows = "0,0,0,2,1,1,,1,2\n0,0,0,1,1,1,7,-1,\n1,0,0,2,1,1,8,0xFFFFFFFF,0.0\n";
+        let table = format!("{HEADER},payload,{links}\n{rows}");
+        assert_refused(load("a.csv", table), "nodes of a tree, not instances");
+    }
+}
+
+#[test]
+fn instances_may_have_columns_that_nodes_have_too() {
+    for (names, first, second) in [
+        ("parent,count", "-1,2", "0,3"),
+        ("first,count", "0,36", "36,12"),
+        ("left,right", "0,1", "0.5,1"),
+        ("left,right,top,bottom,count", "0,1,0,1,1", "2,3,2,3,1"),
+        ("first_child,next_sibling,child_count", "1,-1,1", "-1,-1,0"),
+    ] {
+        let rows = ROWS.lines().zip([first, second]).map(|(row, more)| format!("{row},{more}\n"));
+        assert_reads(format!("{HEADER},{names}\n{}", String::from_iter(rows)));
+    }
+}

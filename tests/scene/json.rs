@@ -56,3 +56,15 @@ fn a_bad_list_is_refused_with_its_place() {
         assert_refused(load("a.json", text), cause);
     }
 }
+
+#[test]
+fn a_list_of_nodes_is_refused() {
+    let bounds = r#""min": [0, 0, 0], "max": [1, 1, 1]"#;
+    let nested = format!(r#""left": {{{bounds}}}, "right": {{{bounds}}}"#);
+    for links in [r#""left": 1, "right": null"#, r#""children": [1, 2]"#, &nested] {
+        let text = format!(r#"{{"nodes": [{{{bounds}, "id": 0}}, {{{bounds}, {links}}}]}}"#);
+        assert_refused(load("a.json", text), "nodes of a tree, not instances");
+    }
+    let sides = format!(r#"[{{{bounds}, "left": 0.5, "right": 1, "parent": 0, "count": 2}}]"#);
+    assert_eq!(load("a.json", sides).unwrap().len(), 1);
+}

@@ -72,7 +72,7 @@ impl Body<'_> {
             let instance = self.columns.read(|column| row[column]).map_err(|bad| {
                 anyhow!("{}: {}", self.describe(Place { offset, column: bad.column }), bad.problem)
             })?;
-            rows.push(&Instance { name: formula::unescaped(instance.name), ..instance });
+            rows.push(Instance { name: formula::unescaped(instance.name), ..instance });
             // An id is whole in any table, so only a mark in it says anything.
             let is_evidence =
                 |&at: &usize| self.columns.is_coordinate_at(at) || row[at].contains([',', '.']);

@@ -116,7 +116,7 @@ impl<'a> RunReader<'a> {
         let read = columns.read(|column| &self.values[column]).map_err(|bad| {
             anyhow!("{}: {}", quoted(names().nth(bad.column).unwrap_or("")), bad.problem)
         });
-        self.rows.push(&read?);
+        self.rows.push(read?);
         Ok(())
     }
 

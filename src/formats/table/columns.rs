@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use glam::DVec3;
 
-use super::Instance;
+use super::links::{LinkColumns, RowKind};
 use super::number::{is_number, parse_f32, parse_f64, parse_id};
 use super::spelling::Quantity::{self, Centre, Extent, Half, Max, Min, Position, Size};
 use super::spelling::{Coordinate, simplify};
@@ -24,6 +24,15 @@ pub struct Columns {
     coordinates: [usize; 6],
     id: Option<usize>,
     name: Option<usize>,
+    links: Option<LinkColumns>,
+}
+
+/// What one row holds.
+pub struct Instance<'a> {
+    pub bounds: Aabb,
+    pub id: Option<u32>,
+    pub name: &'a str,
+    pub kind: RowKind,
 }
 
 /// A field that does not hold what it should.
@@ -36,7 +45,7 @@ impl Columns {
     /// Fields without names: min x, y, z and max x, y, z from `first` on.
     pub fn corners(first: usize, id: Option<usize>) -> Self {
         let coordinates = std::array::from_fn(|index| first + index);
-        Self { shape: [Min, Max], coordinates, id, name: None }
+        Self { shape: [Min, Max], coordinates, id, name: None, links: None }
     }
 
     /// Whether this is what a coordinate might be called.
@@ -70,6 +79,7 @@ impl Columns {
             coordinates,
             id: header.first_of(&["id", &id, "payload", "instanceid"])?,
             name: header.first_of(&["name", &name, "instancename", "label"])?,
+            links: LinkColumns::find(&header.written, &header.simplified),
         })
     }
 
@@ -97,7 +107,10 @@ impl Columns {
             let expected = "an id, a whole number from 0 to 4294967295";
             parse_id(cell(column)).ok_or_else(|| BadCell::new(column, cell(column), expected))
         });
-        Ok(Instance { bounds, id: id.transpose()?, name: self.name.map_or("", cell) })
+        let kind = self.links.as_ref().map_or(RowKind::Unknown, |links| links.evidence(&cell));
+        // An internal node has no id, and that it is a node is the better message.
+        let id = id.filter(|id| id.is_ok() || !matches!(kind, RowKind::Node(_)));
+        Ok(Instance { bounds, id: id.transpose()?, name: self.name.map_or("", cell), kind })
     }
 
     fn parse_coordinates<'a, F: Copy + Default>(

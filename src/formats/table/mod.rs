@@ -1,6 +1,7 @@
 //! What CSV and JSON share: named fields of text, one set of them for each instance.
 
 mod columns;
+mod links;
 mod number;
 mod spelling;
 
@@ -10,15 +11,9 @@ use anyhow::Result;
 
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
-pub use columns::Columns;
+pub use columns::{Columns, Instance};
+use links::RowKind;
 pub use number::{ExactFloat, is_number, parse_f32};
-
-/// One row, read.
-pub struct Instance<'a> {
-    pub bounds: Aabb,
-    pub id: Option<u32>,
-    pub name: &'a str,
-}
 
 /// A run of rows. Runs are read in parallel and then joined.
 #[derive(Default)]
@@ -27,16 +22,20 @@ pub struct Rows {
     ids: Vec<u32>,
     /// Ends at the last row that has a name.
     names: Vec<Arc<str>>,
+    kind: RowKind,
 }
 
 impl Rows {
-    pub fn push(&mut self, instance: &Instance) {
+    pub fn push(&mut self, instance: Instance) {
         if !instance.name.is_empty() {
             self.names.resize(self.boxes.len(), Arc::default());
             self.names.push(instance.name.into());
         }
         self.boxes.push(instance.bounds);
         self.ids.extend(instance.id);
+        if instance.kind > self.kind {
+            self.kind = instance.kind;
+        }
     }
 
     pub fn join(runs: impl IntoIterator<Item = Self>) -> Result<InstanceSet> {
@@ -48,8 +47,10 @@ impl Rows {
             }
             all.boxes.extend(run.boxes);
             all.ids.extend(run.ids);
+            all.kind = all.kind.max(run.kind);
         }
-        let Self { boxes, ids, mut names } = all;
+        let Self { boxes, ids, mut names, kind } = all;
+        kind.refuse_nodes()?;
         let mut set = InstanceSet::new(boxes);
         if !names.is_empty() {
             names.resize(set.len(), Arc::default());
