@@ -1,6 +1,7 @@
 //! Public scenes, against the counts and bounds that an independent reader found.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 
 use glam::DVec3;
@@ -17,8 +18,15 @@ struct Expected {
 #[test]
 fn every_public_scene_gives_its_count_and_bounds() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/scenes");
-    let Ok(list) = std::fs::read(folder.join("expected.json")) else {
-        return eprintln!("{} is not there, so no public scene was read", folder.display());
+    let list = match std::fs::read(folder.join("expected.json")) {
+        Ok(list) => list,
+        Err(error) => {
+            let notice = format!("no public scene was read from {}: {error}", folder.display());
+            let is_there = folder.symlink_metadata().is_ok();
+            assert!(!(is_there && std::env::var_os("CI").is_some()), "{notice}");
+            // The test harness captures `eprintln!`, but not this.
+            return writeln!(std::io::stderr(), "SKIPPED: {notice}").unwrap();
+        }
     };
     let list: BTreeMap<String, Expected> = serde_json::from_slice(&list).unwrap();
     assert!(!list.is_empty());
