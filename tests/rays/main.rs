@@ -41,6 +41,17 @@ fn comb(depth: u32) -> Tlas {
     Tlas { root: Some(NodeIndex(2 * depth)), nodes }
 }
 
+/// A right tree of 100 levels over equal cubes, in which a ray leaves a leaf waiting at every level.
+fn deep_scene() -> (Tlas, InstanceSet) {
+    let mut tree = comb(100);
+    for node in &mut tree.nodes {
+        *node = node.children().map_or(Node { bounds: cube(0.0), ..*node }, |[leaf, below]| {
+            Node::internal(cube(0.0), [below, leaf])
+        });
+    }
+    (tree, InstanceSet::new(vec![cube(0.0); 101]))
+}
+
 /// Trees that end a walk in each unfinished way: a bad root, a bad child and two kinds of cycle.
 fn broken_trees() -> [Tlas; 4] {
     let with_children = |children: [u32; 2]| Tlas {

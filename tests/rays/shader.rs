@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 use rand::{Rng, SeedableRng};
+use tlascope::accel::legacy;
 use tlascope::gpu::traversal::Tracer;
 use tlascope::oracle::lbvh;
 use tlascope::oracle::traversal::{STACK_SIZE, gate, trace_all};
-use tlascope::tlas::{NULL, Query, Ray, RayResult, RayStatus, Tlas};
+use tlascope::tlas::{Aabb, NULL, Query, Ray, RayResult, RayStatus, Tlas};
 
-use crate::{GPU, along_x, broken_trees, comb, hard_scenes};
+use crate::{GPU, along_x, broken_trees, comb, deep_scene, hard_scenes};
 
 fn on_the_gpu(tracer: &Tracer, tlas: &Tlas, rays: &[Ray], query: Query) -> Vec<RayResult> {
     tracer.trace(&tracer.upload(tlas).unwrap(), rays, query).unwrap()
@@ -27,11 +28,43 @@ fn limits_and_statuses_are_the_twins() {
     }
 }
 
-/// The gate supplies the rays, with the shader as side A and the twin as side B of one tree.
+/// The gate holds each of the shader's results to an exact walk.
+#[test]
+fn every_result_is_right_within_rounding_on_every_scene() {
+    let tracer = Tracer::new(&GPU);
+    for (name, instances) in [2, 17, 1_000].into_iter().flat_map(hard_scenes) {
+        let trees = [&lbvh::build(&instances), &legacy::build(&instances).tlas];
+        let report = gate::<()>(&instances, trees, 2_000, |rays, query| {
+            Ok(trees.map(|tree| on_the_gpu(&tracer, tree, rays, query)))
+        });
+        let report = report.unwrap();
+        assert_eq!((&report.disagreements[..], report.rays), (&[][..], 2_000), "{name}");
+        assert_eq!(report.not_checked(), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn the_gate_sees_the_shader_overflow_and_sees_it_walk_other_bytes() {
+    let (tracer, (deep, instances)) = (Tracer::new(&GPU), deep_scene());
+    let shallow = lbvh::build(&instances);
+    let run = |traced: [&Tlas; 2]| {
+        let trace = |rays: &[Ray], query| Ok(traced.map(|it| on_the_gpu(&tracer, it, rays, query)));
+        gate::<()>(&instances, [&deep, &shallow], 1_000, trace).unwrap()
+    };
+    let report = run([&deep, &shallow]);
+    assert!(report.disagreements.is_empty() && report.unfinished[0].out_of_stack >= 250);
+    assert!(run([&Tlas::default(); 2]).summary().ends_with("the traversal is wrong"));
+}
+
+/// The gate supplies the rays. A GPU may flush denormals, so there are none in the scenes.
 #[test]
 fn all_but_grazing_rays_take_the_twins_walk_on_every_scene() {
     let tracer = Tracer::new(&GPU);
-    for (name, instances) in hard_scenes(1_000) {
+    let flush = |x: f32| if x.abs() < 1e-25 { 0.0 } else { x };
+    for (name, mut instances) in hard_scenes(1_000) {
+        for bounds in instances.boxes_mut() {
+            *bounds = Aabb::new(bounds.min.map(flush), bounds.max.map(flush));
+        }
         let (tree, mut different, mut hits) = (lbvh::build(&instances), 0, 0);
         let outcome = |result: &RayResult| (result.status, result.payload, result.visited);
         let report = gate::<()>(&instances, [&tree, &tree], 2_000, |rays, query| {
@@ -42,9 +75,7 @@ fn all_but_grazing_rays_take_the_twins_walk_on_every_scene() {
             Ok([gpu, twin])
         });
         assert_eq!(report.unwrap().disagreements, [], "{name}");
-        // A GPU may flush the denormal boxes of `extreme` to zero.
-        let allowed = if name == "extreme" { 1_000 } else { 40 };
-        assert!(different <= allowed && hits >= 500, "{name}: {different} differ, {hits} hit");
+        assert!(different <= 40 && hits >= 500, "{name}: {different} differ, {hits} hit");
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::walk::{Limits, walk};
 use crate::scene::InstanceSet;
-use crate::tlas::{Node, Query, Ray, RayStatus, Tlas};
+use crate::tlas::{Node, Query, Ray, RayResult, RayStatus, Tlas};
 
 /// What a ray finds, in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,15 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// What a tracer says.
+    pub(super) fn of_result(result: &RayResult) -> Self {
+        match result.status {
+            RayStatus::Hit => Self::Hit { payload: result.payload, t: result.t.into() },
+            RayStatus::Miss => Self::Miss,
+            status => Self::Unfinished(status),
+        }
+    }
+
     /// Tests every valid instance.
     pub(super) fn by_brute_force(instances: &InstanceSet, ray: &Ray) -> Self {
         let valid = instances.rows().zip(instances.boxes()).filter(|(_, bounds)| bounds.is_valid());
@@ -42,6 +51,16 @@ impl Answer {
                 None => Some(t),
             }
         };
+        Self::by_walk_with(tlas, ray, query, entry)
+    }
+
+    /// The same walk with any box test.
+    pub(super) fn by_walk_with(
+        tlas: &Tlas,
+        ray: &Ray,
+        query: Query,
+        entry: impl Fn(&Node) -> Option<f64> + Copy,
+    ) -> Self {
         let limits = Limits { stack_size: usize::MAX, max_steps: tlas.nodes.len() };
         let result = walk(tlas, ray, query, &limits, entry, |_, _, _| {});
         match (result.status, tlas.nodes.get(result.leaf as usize).and_then(entry)) {

@@ -1,74 +1,25 @@
 //! The A/B gate: the same rays through two trees, and some of them against brute force.
 //!
-//! Comparing `f32` hits within a tolerance would raise false alarms on grazing rays and miss small
-//! defects. Here the `f32` results only pick the suspects, and each suspect is settled exactly.
+//! Two things are checked, each on its own. The trees: comparing `f32` hits within a tolerance would
+//! raise false alarms on grazing rays and miss small defects, so the tracer's results only pick the
+//! suspects, and each suspect is settled exactly. The traversal: each of its results is held to an
+//! exact walk of the tree, within the rounding of `f32`.
 
 use rayon::prelude::*;
 
+use super::audit::{Accuracy, ResultChecker};
 use super::sample::Sampler;
-use super::{Answer, RayCost, RayKind};
-use crate::oracle::{Finding, Kind};
+use super::{Answer, Culprit, Disagreement, GateReport, RayKind};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, RayStatus, Tlas};
 
 /// Batches double up to the largest, so that a badly broken tree is given up on early.
 const FIRST_BATCH: u32 = 16;
 const LARGEST_BATCH: u32 = 1 << 18;
-/// The gate stops when it has this many.
-const MOST_DISAGREEMENTS: usize = 16;
+/// The gate stops after the batch in which it has met this many wrong answers, and lists no more.
+const MAX_DISAGREEMENTS: usize = 16;
 /// Box tests that brute force may spend on each kind of ray.
 const BRUTE_FORCE_TESTS: usize = 2_000_000;
-
-/// A ray that one tree answers wrongly.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Disagreement {
-    /// Which tree: 0 for A, 1 for B.
-    pub side: usize,
-    /// Where the ray comes from.
-    pub kind: RayKind,
-    /// The ray.
-    pub ray: Ray,
-    /// What it finds in the tree.
-    pub found: Answer,
-    /// What it finds by brute force.
-    pub expected: Answer,
-}
-
-impl std::fmt::Display for Disagreement {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { kind, found, expected, .. } = self;
-        let tree = ["A", "B"][self.side];
-        write!(formatter, "a {kind} ray {found} in tree {tree}; by brute force it {expected}")
-    }
-}
-
-impl Disagreement {
-    /// The finding, which names the instance that the ray should hit and carries the ray.
-    pub fn finding(&self, instances: &InstanceSet) -> Finding {
-        let row = match self.expected {
-            Answer::Hit { payload, .. } => instances.row_of(payload),
-            _ => None,
-        };
-        let finding = Finding::new(Kind::RayDisagreement, self.to_string()).at_row(row);
-        Finding { ray: Some(self.ray), ..finding }
-    }
-}
-
-/// What the gate saw.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-pub struct GateReport {
-    /// Rays sent through both trees: fewer than were asked for if the gate failed early.
-    pub rays: u64,
-    /// Those traced again in `f64` because they tied, differed or did not finish.
-    pub retraced: u64,
-    /// Those in the sample against brute force.
-    pub brute_forced: u64,
-    /// The cost of the primary, shadow and random rays in A and in B.
-    pub costs: [RayCost; 2],
-    /// The first few wrong answers. None means that the gate is passed.
-    #[serde(skip)]
-    pub disagreements: Vec<Disagreement>,
-}
 
 /// Sends `count` rays through trees A and B of the same instances. `trace` gives each tree's results
 /// for a batch of rays, from the GPU or from the twin.
@@ -79,8 +30,10 @@ pub fn gate<E>(
     mut trace: impl FnMut(&[Ray], Query) -> Result<[Vec<RayResult>; 2], E>,
 ) -> Result<GateReport, E> {
     let (sampler, mut report) = (Sampler::new(instances), GateReport::default());
+    let checker = RayChecker { instances, trees, results: trees.map(ResultChecker::new) };
     let sample_size = (BRUTE_FORCE_TESTS / instances.len().max(1)).max(2) as u32;
     let kinds = RayKind::ALL.len() as u32;
+    let mut wrong_answers = 0;
     for (place, kind) in (0..).zip(RayKind::ALL) {
         let count = count / kinds + u32::from(place < count % kinds);
         let in_sample = |number: u32| number.is_multiple_of(count.div_ceil(sample_size));
@@ -88,25 +41,19 @@ pub fn gate<E>(
             let rays: Vec<_> =
                 numbers.clone().into_par_iter().map(|n| sampler.ray(kind, n, count)).collect();
             let [a, b] = trace(&rays, kind.query())?;
-            let is_suspect = |index: usize| !plainly_agree(&a[index], &b[index], kind.query());
-            let wrong = rays.par_iter().enumerate().flat_map_iter(|(index, ray)| {
-                let case = Case { instances, trees, kind, ray };
-                match (in_sample(numbers.start + index as u32), is_suspect(index)) {
-                    (true, _) => case.against_brute_force(),
-                    (false, true) if !case.trees_agree() => case.against_brute_force(),
-                    _ => Vec::new(),
-                }
+            let checks = rays.par_iter().enumerate().map(|(index, ray)| {
+                let in_sample = in_sample(numbers.start + index as u32);
+                checker.check(kind, ray, [&a[index], &b[index]], in_sample)
             });
-            report.disagreements.par_extend(wrong);
-            report.rays += rays.len() as u64;
-            report.retraced += (0..rays.len()).filter(|&index| is_suspect(index)).count() as u64;
-            report.brute_forced += numbers.filter(|&number| in_sample(number)).count() as u64;
+            for check in checks.collect::<Vec<_>>() {
+                wrong_answers += check.disagreements.len();
+                check.add_to(&mut report);
+            }
             if kind != RayKind::Corner {
                 report.costs[0].include(&a);
                 report.costs[1].include(&b);
             }
-            if report.disagreements.len() >= MOST_DISAGREEMENTS {
-                report.disagreements.truncate(MOST_DISAGREEMENTS);
+            if wrong_answers >= MAX_DISAGREEMENTS {
                 return Ok(report);
             }
         }
@@ -130,31 +77,88 @@ fn plainly_agree(a: &RayResult, b: &RayResult, query: Query) -> bool {
     }
 }
 
-/// One ray to settle.
-struct Case<'a> {
-    instances: &'a InstanceSet,
-    trees: [&'a Tlas; 2],
-    kind: RayKind,
-    ray: &'a Ray,
+/// What the gate found out about one ray.
+struct CheckedRay {
+    statuses: [RayStatus; 2],
+    is_retraced: bool,
+    in_sample: bool,
+    is_too_close: bool,
+    disagreements: Vec<Disagreement>,
 }
 
-impl Case<'_> {
-    fn answers(&self) -> [Answer; 2] {
-        self.trees.map(|tree| Answer::by_walk(tree, self.instances, self.ray, self.kind.query()))
+impl CheckedRay {
+    fn add_to(self, report: &mut GateReport) {
+        report.rays += 1;
+        report.retraced += u64::from(self.is_retraced);
+        report.brute_forced += u64::from(self.in_sample);
+        report.too_close += u64::from(self.is_too_close);
+        for (unfinished, status) in report.unfinished.iter_mut().zip(self.statuses) {
+            unfinished.include(status);
+        }
+        for wrong in self.disagreements {
+            let listed = &mut report.disagreements;
+            if listed.len() < MAX_DISAGREEMENTS && !listed.iter().any(|l| l.has_same_cause(&wrong))
+            {
+                listed.push(wrong);
+            }
+        }
+    }
+}
+
+struct RayChecker<'a> {
+    instances: &'a InstanceSet,
+    trees: [&'a Tlas; 2],
+    results: [ResultChecker<'a>; 2],
+}
+
+impl RayChecker<'_> {
+    fn check(
+        &self,
+        kind: RayKind,
+        ray: &Ray,
+        [a, b]: [&RayResult; 2],
+        in_sample: bool,
+    ) -> CheckedRay {
+        let query = kind.query();
+        let is_retraced = !plainly_agree(a, b, query);
+        let in_a = self.results[0].check(ray, query, a);
+        // An answer that the walk of A has confirmed needs no second walk.
+        let in_b = if in_a == Accuracy::Right && !is_retraced {
+            self.results[1].check_without_walk(ray, b)
+        } else {
+            self.results[1].check(ray, query, b)
+        };
+
+        let mut disagreements = Vec::new();
+        if in_sample || is_retraced {
+            disagreements = self.check_trees(kind, ray, in_sample);
+        }
+        for (side, (accuracy, result)) in [(in_a, a), (in_b, b)].into_iter().enumerate() {
+            disagreements.extend((accuracy == Accuracy::Wrong).then(|| Disagreement {
+                side,
+                culprit: Culprit::Traversal,
+                kind,
+                ray: *ray,
+                found: Answer::of_result(result),
+                expected: self.results[side].exact_answer(ray, query),
+            }));
+        }
+        let is_too_close = [in_a, in_b].contains(&Accuracy::TooClose);
+        let statuses = [a.status, b.status];
+        CheckedRay { statuses, is_retraced, in_sample, is_too_close, disagreements }
     }
 
-    fn trees_agree(&self) -> bool {
-        let [a, b] = self.answers();
-        a.agrees_with(&b, self.kind.query())
-    }
-
-    fn against_brute_force(&self) -> Vec<Disagreement> {
-        let (kind, ray) = (self.kind, *self.ray);
-        let expected = Answer::by_brute_force(self.instances, &ray);
-        let answers = self.answers().into_iter().enumerate();
-        answers
-            .filter(|(_, found)| !found.agrees_with(&expected, kind.query()))
-            .map(|(side, found)| Disagreement { side, kind, ray, found, expected })
+    /// Walks both trees exactly. Brute force decides where they differ, and for a ray in the sample.
+    fn check_trees(&self, kind: RayKind, &ray: &Ray, in_sample: bool) -> Vec<Disagreement> {
+        let query = kind.query();
+        let answers = self.trees.map(|tree| Answer::by_walk(tree, self.instances, &ray, query));
+        if !in_sample && answers[0].agrees_with(&answers[1], query) {
+            return Vec::new();
+        }
+        let (culprit, expected) = (Culprit::Tree, Answer::by_brute_force(self.instances, &ray));
+        let wrong = (0..).zip(answers).filter(|(_, found)| !found.agrees_with(&expected, query));
+        wrong
+            .map(|(side, found)| Disagreement { side, culprit, kind, ray, found, expected })
             .collect()
     }
 }

@@ -1,17 +1,23 @@
 //! Rays through a tree on the CPU: the twin of `shaders/rays/traversal.wgsl`, and the checks that
 //! rest on it.
 
+mod audit;
 mod cost;
+mod disagreement;
 mod exact;
 mod gate;
+mod gate_report;
+mod rounding;
 mod sample;
 mod twin;
 mod walk;
 mod witness;
 
 pub use cost::RayCost;
+pub use disagreement::{Culprit, Disagreement};
 pub use exact::Answer;
-pub use gate::{Disagreement, GateReport, gate};
+pub use gate::gate;
+pub use gate_report::{GateReport, UnfinishedRays};
 pub use sample::RayKind;
 pub use twin::{Inspection, Step, inspect, trace, trace_all};
 pub use walk::{MAX_STEPS, STACK_SIZE, Verdict};

@@ -8,6 +8,9 @@ use rayon::prelude::*;
 use super::walk::{Candidate, Limits, MAX_STEPS, STACK_SIZE, Verdict, walk};
 use crate::tlas::{Aabb, NodeIndex, Query, Ray, RayResult, Tlas};
 
+/// A ray counts as parallel to an axis's planes if its direction is less than this on that axis.
+pub(super) const PARALLEL_BELOW: f32 = 1e-37;
+
 /// One decision of a walk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -75,7 +78,7 @@ struct Slabs {
 impl Slabs {
     fn new(ray: &Ray) -> Self {
         let direction = Vec3A::from(ray.direction);
-        let parallel = direction.abs().cmplt(Vec3A::splat(1e-37));
+        let parallel = direction.abs().cmplt(Vec3A::splat(PARALLEL_BELOW));
         let twice_inverse = 2.0 / Vec3A::select(parallel, Vec3A::ONE, direction);
         Self { half_origin: 0.5 * Vec3A::from(ray.origin), twice_inverse, parallel }
     }
