@@ -28,7 +28,7 @@ pub enum Relation {
 /// One node's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
-    /// How it compares.
+    /// How the node compares with its partner.
     pub relation: Relation,
     partner: u32,
 }
@@ -74,7 +74,7 @@ pub struct Diff {
     pub a: Vec<Match>,
     /// The result of each stored node of B.
     pub b: Vec<Match>,
-    /// The totals.
+    /// How many nodes stand in each relation.
     pub counts: DiffCounts,
 }
 
@@ -105,7 +105,7 @@ impl Diff {
             }
         });
 
-        let intervals = Intervals::of(a);
+        let forks = ForksBySpan::of(a);
         for &theirs in b.order().iter().rev() {
             if b.node(theirs).payload().is_some() {
                 continue;
@@ -117,7 +117,7 @@ impl Diff {
             if !(fills_span(theirs) && is_fork(b, theirs)) {
                 continue;
             }
-            let Some(ours) = intervals.find(span) else { continue };
+            let Some(ours) = forks.find(span) else { continue };
 
             let is_half = |child: NodeIndex| {
                 fills_span(child)
@@ -198,13 +198,13 @@ impl Span {
 }
 
 /// A's forks by span. Each is the largest with its start, or else the largest with its end.
-struct Intervals<'a> {
+struct ForksBySpan<'a> {
     tree: &'a Survey,
     by_start: Vec<NodeIndex>,
     by_end: Vec<NodeIndex>,
 }
 
-impl<'a> Intervals<'a> {
+impl<'a> ForksBySpan<'a> {
     fn of(tree: &'a Survey) -> Self {
         let mut by_start = vec![NodeIndex(NULL); tree.leaves().len() + 1];
         let mut by_end = by_start.clone();

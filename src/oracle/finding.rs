@@ -202,7 +202,7 @@ display_as_serialised!(Severity, Pass, Kind);
 pub struct Finding {
     /// Always [`Kind::severity`] of the kind.
     pub severity: Severity,
-    /// What it is about.
+    /// Which check it comes from.
     pub kind: Kind,
     /// The GPU pass that is to blame.
     pub pass: Option<Pass>,

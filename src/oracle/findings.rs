@@ -24,12 +24,12 @@ impl Findings {
         self.push_with(finding.kind, finding.node, || finding);
     }
 
-    /// Counts a finding, and words it only if it will be listed: there can be millions.
+    /// Counts a finding, and calls `describe` only if it will be listed: there can be millions.
     pub fn push_with(
         &mut self,
         kind: Kind,
         node: Option<NodeIndex>,
-        word: impl FnOnce() -> Finding,
+        describe: impl FnOnce() -> Finding,
     ) {
         if let Some(node) = node.filter(|_| kind.is_defect()) {
             self.flagged.push(node);
@@ -38,7 +38,7 @@ impl Findings {
         let count = self.counts.entry(kind).or_default();
         *count += 1;
         if *count <= Self::LISTED_PER_KIND {
-            let finding = word();
+            let finding = describe();
             let place = self.listed.partition_point(|other| rank(other) <= rank(&finding));
             self.listed.insert(place, finding);
         }

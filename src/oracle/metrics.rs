@@ -32,7 +32,7 @@ pub struct Level {
 }
 
 impl Metrics {
-    /// Measures a tree.
+    /// Measures the nodes that the root reaches.
     pub fn of(tree: &Survey) -> Self {
         let root_area = tree.root().map_or(0.0, |root| tree.node(root).bounds.area());
         let mut metrics = Self { root_area, ..Self::default() };

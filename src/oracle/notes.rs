@@ -13,7 +13,7 @@ const OUTLIER_FACTOR: f64 = 16.0;
 /// The median centre is taken from at most this many instances.
 const MEDIAN_SAMPLES: usize = 1024;
 
-/// The notes on a scene.
+/// The notes on a scene's outliers and equal Morton codes.
 pub fn notes(instances: &InstanceSet) -> impl Iterator<Item = Finding> + use<> {
     let (outlier, codes) = rayon::join(|| Outlier::of(instances), || CodeStats::of(instances));
     outlier.map(Outlier::note).into_iter().chain(codes.map(CodeStats::note))
@@ -22,13 +22,13 @@ pub fn notes(instances: &InstanceSet) -> impl Iterator<Item = Finding> + use<> {
 /// How many instances the Morton grid cannot tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CodeStats {
-    /// The valid instances.
+    /// The number of valid instances.
     pub instances: usize,
-    /// Those whose code another has too.
+    /// How many of them share their code with another.
     pub sharing: usize,
-    /// The most that have one code.
+    /// The largest number of instances with one code.
     pub longest_run: usize,
-    /// The first row of those.
+    /// The first row with that code.
     pub row: Row,
 }
 
@@ -70,11 +70,11 @@ impl CodeStats {
 /// The instance that stretches the scene furthest beyond the bulk, which is the nearest 99%.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outlier {
-    /// Which it is.
+    /// The instance's row.
     pub row: Row,
     /// How far it reaches from the median centre, along an axis.
     pub reach: f64,
-    /// How far the bulk does.
+    /// How far the bulk reaches from the median centre.
     pub bulk_reach: f64,
     /// How many instances are outliers, with this one.
     pub count: usize,

@@ -2,11 +2,11 @@
 
 use crate::tlas::NodeIndex;
 
-/// A payload above the index of whatever carries it, so that holders sort by payload.
+/// A payload and the index of its leaf or row, packed so that entries sort by payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Holder(u64);
+pub struct PayloadEntry(u64);
 
-impl Holder {
+impl PayloadEntry {
     pub fn new(payload: u32, index: u32) -> Self {
         Self(u64::from(payload) << 32 | u64::from(index))
     }
@@ -24,14 +24,14 @@ impl Holder {
     }
 }
 
-/// Calls `visit` for each payload, ascending, with its holders in either sorted list.
+/// Calls `visit` for each payload, ascending, with its entries in either sorted list.
 pub(super) fn for_each_payload(
-    mut rests: [&[Holder]; 2],
-    mut visit: impl FnMut(&[Holder], &[Holder]),
+    mut rests: [&[PayloadEntry]; 2],
+    mut visit: impl FnMut(&[PayloadEntry], &[PayloadEntry]),
 ) {
     while let Some(next) = rests.iter().filter_map(|rest| rest.first()).min().copied() {
         let [a, b] = rests.each_mut().map(|rest| {
-            let run = rest.iter().take_while(|holder| holder.payload() == next.payload()).count();
+            let run = rest.iter().take_while(|entry| entry.payload() == next.payload()).count();
             rest.split_off(..run).unwrap_or_default()
         });
         visit(a, b);

@@ -1,11 +1,11 @@
-//! One walk over any bytes, which everything that reads a tree shares.
+//! One depth-first walk over a possibly damaged tree, shared by everything that reads it.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::pairing::Holder;
+use super::pairing::PayloadEntry;
 use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 
 /// A tree, possibly damaged, with the place of every node that its root reaches.
@@ -15,11 +15,11 @@ use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     tlas: Arc<Tlas>,
-    places: Vec<Place>,
+    infos: Vec<NodeInfo>,
     order: Vec<NodeIndex>,
     leaves: Vec<NodeIndex>,
     broken_links: Vec<BrokenLink>,
-    leaves_by_payload: OnceLock<Vec<Holder>>,
+    leaves_by_payload: OnceLock<Vec<PayloadEntry>>,
 }
 
 /// A child word that the walk did not follow.
@@ -27,7 +27,7 @@ pub struct Survey {
 pub struct BrokenLink {
     /// The node that holds the word.
     pub from: NodeIndex,
-    /// What the word says.
+    /// The index that the word holds.
     pub to: NodeIndex,
     /// Why it was not followed.
     pub defect: LinkDefect,
@@ -45,7 +45,7 @@ pub enum LinkDefect {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct NodeInfo {
     parent: u32,
     /// [`NULL`] until the walk enters the node.
     depth: u32,
@@ -54,9 +54,9 @@ struct Place {
     end_leaf: u32,
 }
 
-const UNREACHED: Place = Place { parent: NULL, depth: NULL, first_leaf: 0, end_leaf: 0 };
+const UNREACHED: NodeInfo = NodeInfo { parent: NULL, depth: NULL, first_leaf: 0, end_leaf: 0 };
 
-enum Step {
+enum Visit {
     Enter { from: NodeIndex, to: NodeIndex },
     Leave(NodeIndex),
 }
@@ -72,27 +72,27 @@ impl Survey {
     pub(super) fn from_root(root: Option<NodeIndex>, tlas: Arc<Tlas>) -> Self {
         let stored = tlas.nodes.len();
         let mut survey = Self {
-            places: vec![UNREACHED; stored],
+            infos: vec![UNREACHED; stored],
             order: Vec::with_capacity(stored),
             leaves: Vec::with_capacity(stored.div_ceil(2)),
             broken_links: Vec::new(),
             leaves_by_payload: OnceLock::new(),
             tlas,
         };
-        let mut steps = Vec::new();
+        let mut pending = Vec::new();
         if let Some(root) = root.filter(|root| root.get() < stored) {
-            survey.enter(root, NULL, 0, &mut steps);
+            survey.enter(root, NULL, 0, &mut pending);
         }
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Enter { from, to } => match survey.defect_of_link_to(to) {
+        while let Some(visit) = pending.pop() {
+            match visit {
+                Visit::Enter { from, to } => match survey.defect_of_link_to(to) {
                     Some(defect) => survey.broken_links.push(BrokenLink { from, to, defect }),
                     None => {
-                        survey.enter(to, from.0, survey.places[from.get()].depth + 1, &mut steps)
+                        survey.enter(to, from.0, survey.infos[from.get()].depth + 1, &mut pending)
                     }
                 },
-                Step::Leave(node) => {
-                    survey.places[node.get()].end_leaf = survey.leaves.len() as u32
+                Visit::Leave(node) => {
+                    survey.infos[node.get()].end_leaf = survey.leaves.len() as u32
                 }
             }
         }
@@ -103,26 +103,26 @@ impl Survey {
 
     #[inline]
     fn defect_of_link_to(&self, node: NodeIndex) -> Option<LinkDefect> {
-        match self.places.get(node.get()) {
+        match self.infos.get(node.get()) {
             None => Some(LinkDefect::OutOfRange),
-            Some(Place { depth: NULL, .. }) => None,
-            Some(Place { end_leaf: NULL, .. }) => Some(LinkDefect::Cycle),
+            Some(NodeInfo { depth: NULL, .. }) => None,
+            Some(NodeInfo { end_leaf: NULL, .. }) => Some(LinkDefect::Cycle),
             Some(_) => Some(LinkDefect::Shared),
         }
     }
 
     #[inline]
-    fn enter(&mut self, node: NodeIndex, parent: u32, depth: u32, steps: &mut Vec<Step>) {
+    fn enter(&mut self, node: NodeIndex, parent: u32, depth: u32, pending: &mut Vec<Visit>) {
         let first_leaf = self.leaves.len() as u32;
         let end_leaf = if let Some([first, second]) = self.node(node).children() {
-            let enter = |to| Step::Enter { from: node, to };
-            steps.extend([Step::Leave(node), enter(second), enter(first)]);
+            let enter = |to| Visit::Enter { from: node, to };
+            pending.extend([Visit::Leave(node), enter(second), enter(first)]);
             NULL
         } else {
             self.leaves.push(node);
             first_leaf + 1
         };
-        self.places[node.get()] = Place { parent, depth, first_leaf, end_leaf };
+        self.infos[node.get()] = NodeInfo { parent, depth, first_leaf, end_leaf };
         self.order.push(node);
     }
 
@@ -155,16 +155,16 @@ impl Survey {
     /// Every reached node, ascending. Where the walk's order does not matter this is much faster,
     /// since a tree's nodes can lie anywhere in memory.
     pub fn reached(&self) -> impl Iterator<Item = NodeIndex> {
-        (0..self.places.len() as u32).map(NodeIndex).filter(|&node| self.is_reached(node))
+        (0..self.infos.len() as u32).map(NodeIndex).filter(|&node| self.is_reached(node))
     }
 
     /// Every reached leaf, sorted by payload.
-    pub(crate) fn leaves_by_payload(&self) -> &[Holder] {
+    pub(crate) fn leaves_by_payload(&self) -> &[PayloadEntry] {
         // Not sorted within `get_or_init`: while rayon waits, it may run a task that asks again.
         self.leaves_by_payload.get().unwrap_or_else(|| {
-            let holder = |node| Some(Holder::new(self.node(node).payload()?, node.0));
+            let entry = |node| Some(PayloadEntry::new(self.node(node).payload()?, node.0));
             let mut leaves = Vec::with_capacity(self.leaves.len());
-            leaves.extend(self.reached().filter_map(holder));
+            leaves.extend(self.reached().filter_map(entry));
             leaves.par_sort_unstable();
             self.leaves_by_payload.get_or_init(|| leaves)
         })
@@ -176,8 +176,8 @@ impl Survey {
     }
 
     #[inline]
-    fn place(&self, node: NodeIndex) -> &Place {
-        self.places.get(node.get()).unwrap_or(&UNREACHED)
+    fn info(&self, node: NodeIndex) -> &NodeInfo {
+        self.infos.get(node.get()).unwrap_or(&UNREACHED)
     }
 
     /// Whether the root reaches the node.
@@ -189,13 +189,13 @@ impl Survey {
     /// The depth of a reached node. The root's is 0.
     #[inline]
     pub fn depth(&self, node: NodeIndex) -> Option<u32> {
-        Some(self.place(node).depth).filter(|&depth| depth != NULL)
+        Some(self.info(node).depth).filter(|&depth| depth != NULL)
     }
 
     /// The node through which the walk came.
     #[inline]
     pub fn parent(&self, node: NodeIndex) -> Option<NodeIndex> {
-        Some(NodeIndex(self.place(node).parent)).filter(|parent| parent.0 != NULL)
+        Some(NodeIndex(self.info(node).parent)).filter(|parent| parent.0 != NULL)
     }
 
     /// The parent, its parent, and so on up to the root.
@@ -213,7 +213,7 @@ impl Survey {
 
     /// For each stored node, the union of `leaf_box` over the leaves below it.
     pub(super) fn unions(&self, leaf_box: impl Fn(NodeIndex) -> Aabb) -> Vec<Aabb> {
-        let mut unions = vec![Aabb::EMPTY; self.places.len()];
+        let mut unions = vec![Aabb::EMPTY; self.infos.len()];
         for &leaf in &self.leaves {
             unions[leaf.get()] = leaf_box(leaf);
         }
@@ -228,7 +228,7 @@ impl Survey {
     /// The part of [`Survey::leaves`] that lies under a node.
     #[inline]
     pub fn leaf_range(&self, node: NodeIndex) -> Range<usize> {
-        let place = self.place(node);
-        place.first_leaf as usize..place.end_leaf as usize
+        let info = self.info(node);
+        info.first_leaf as usize..info.end_leaf as usize
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::{Draws, InstanceSet};
+use super::{InstanceSet, SceneRng};
 use crate::tlas::{Aabb, Row};
 
 /// A `u32` phase goes once to the far wall and back; this much of it is the way there.
@@ -14,7 +14,7 @@ const CROSSING: f64 = (1_u64 << 31) as f64;
 /// The frames in which the fastest instances cross the scene.
 const FASTEST_CROSSING: f64 = 400.0;
 /// One row in this many comes and goes.
-const ROWS_PER_BLINKER: u32 = 16;
+const ROWS_PER_TRANSIENT: u32 = 16;
 
 /// Instances that slide along x and z, each at its own speed, and bounce off the scene's bounds.
 /// Frame 0 is the scene as it was given, less its invalid rows.
@@ -30,8 +30,8 @@ impl Animation {
         let scene = instances.bounds();
         let motions = instances.rows().zip(instances.boxes()).map(|(row, bounds)| {
             // Generators draw from the same rows with the same seed.
-            let draws = Draws::of_row(!seed, row.0);
-            bounds.is_valid().then(|| Motion::new(bounds, &scene, draws))
+            let rng = SceneRng::of_row(!seed, row.0);
+            bounds.is_valid().then(|| Motion::new(bounds, &scene, rng))
         });
         Self { motions: motions.collect(), instances }
     }
@@ -74,15 +74,15 @@ struct Motion {
 }
 
 impl Motion {
-    fn new(bounds: &Aabb, scene: &Aabb, mut draws: Draws) -> Self {
+    fn new(bounds: &Aabb, scene: &Aabb, mut rng: SceneRng) -> Self {
         let room = scene.extent() - bounds.extent();
         let place = bounds.min.as_dvec3() - scene.min.as_dvec3();
         let slides = [0, 2].map(|axis| Slide {
             room: room[axis],
             start: (place[axis] / room[axis] * CROSSING).min(CROSSING) as u32,
-            speed: (draws.range(-1.0, 1.0) * CROSSING / FASTEST_CROSSING) as i32,
+            speed: (rng.range(-1.0, 1.0) * CROSSING / FASTEST_CROSSING) as i32,
         });
-        Self { slides, stay: (draws.below(ROWS_PER_BLINKER) == 0).then(|| 3 + draws.below(120)) }
+        Self { slides, stay: (rng.below(ROWS_PER_TRANSIENT) == 0).then(|| 3 + rng.below(120)) }
     }
 
     fn is_present(&self, frame: u32) -> bool {

@@ -4,7 +4,7 @@ pub mod animation;
 mod generator;
 mod instance_set;
 
-pub(crate) use generator::Draws;
+pub(crate) use generator::SceneRng;
 pub use generator::{Generator, GeneratorSpec, SpecError, parse_count};
 pub use instance_set::{DuplicateId, InstanceSet};
 

@@ -14,7 +14,7 @@ pub struct Aabb {
 }
 
 impl Aabb {
-    /// The box that changes no union.
+    /// The empty box, which is the identity of [`Aabb::union`].
     pub const EMPTY: Self = Self::new(Vec3::INFINITY, Vec3::NEG_INFINITY);
 
     /// The box between two corners, taken as they are.
@@ -74,7 +74,7 @@ impl Aabb {
         self.max.as_dvec3() - self.min.as_dvec3()
     }
 
-    /// The middle.
+    /// The midpoint, in `f64` because the sum of the corners can overflow `f32`.
     #[inline]
     pub fn centre(&self) -> DVec3 {
         (self.min.as_dvec3() + self.max.as_dvec3()) * 0.5

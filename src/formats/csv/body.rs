@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
 use rayon::prelude::*;
 
-use super::decimal_mark::{DecimalMarks, Place};
+use super::decimal_mark::{CellPosition, DecimalMarks};
 use super::formula;
 use super::head::{Head, cells, reader};
 use crate::formats::file::{line_at, lines};
@@ -70,14 +70,18 @@ impl Body<'_> {
             }
             self.check_width(offset, &row)?;
             let instance = self.columns.read(|column| row[column]).map_err(|bad| {
-                anyhow!("{}: {}", self.describe(Place { offset, column: bad.column }), bad.problem)
+                anyhow!(
+                    "{}: {}",
+                    self.describe(CellPosition { offset, column: bad.column }),
+                    bad.problem
+                )
             })?;
             rows.push(Instance { name: formula::unescaped(instance.name), ..instance });
             // An id is whole in any table, so only a mark in it says anything.
             let is_evidence =
                 |&at: &usize| self.columns.is_coordinate_at(at) || row[at].contains([',', '.']);
             for column in self.columns.numeric().filter(is_evidence) {
-                marks.note(row[column], Place { offset, column });
+                marks.note(row[column], CellPosition { offset, column });
             }
         }
         Ok((rows, marks))
@@ -116,12 +120,12 @@ impl Body<'_> {
         let is_row = |line: &str| line.split(separator).filter(|cell| is_number(cell)).count() >= 6;
         let holds_a_row = |cell: &&str| lines(cell).skip(1).any(|(_, line)| is_row(line));
         if let Some(column) = row.iter().position(holds_a_row) {
-            bail!("{}: a quote is not closed", self.describe(Place { offset, column }));
+            bail!("{}: a quote is not closed", self.describe(CellPosition { offset, column }));
         }
         Ok(())
     }
 
-    fn describe(&self, Place { offset, column }: Place) -> String {
+    fn describe(&self, CellPosition { offset, column }: CellPosition) -> String {
         let name = self.head.names.get(column).map(|name| format!(" ({})", name.escape_debug()));
         format!("line {}, column {}{}", self.line(offset), column + 1, name.unwrap_or_default())
     }

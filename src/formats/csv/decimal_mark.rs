@@ -7,7 +7,7 @@ use crate::formats::quoted;
 
 /// A cell: the offset of its row, and its column from 0.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct CellPosition {
     pub offset: usize,
     pub column: usize,
 }
@@ -22,14 +22,14 @@ pub struct DecimalMarks {
 
 #[derive(Default)]
 struct Mark {
-    first: Option<(Place, String)>,
+    first: Option<(CellPosition, String)>,
     /// It stands somewhere that no thousands separator could.
     is_decimal: bool,
 }
 
 impl DecimalMarks {
     #[inline]
-    pub fn note(&mut self, number: &str, place: Place) {
+    pub fn note(&mut self, number: &str, place: CellPosition) {
         let mark = match number.bytes().find(|byte| matches!(byte, b'.' | b',')) {
             Some(b'.') => &mut self.point,
             Some(_) => &mut self.comma,
@@ -57,7 +57,7 @@ impl DecimalMarks {
         }
     }
 
-    pub fn check(&self, separator: u8, describe: impl Fn(Place) -> String) -> Result<()> {
+    pub fn check(&self, separator: u8, describe: impl Fn(CellPosition) -> String) -> Result<()> {
         // Spreadsheets separate with semicolons just where the comma is decimal. A program that
         // prints three decimals does so in every number.
         let has_semicolons = separator == b';';

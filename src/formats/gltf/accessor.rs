@@ -5,8 +5,8 @@ use bytemuck::pod_read_unaligned;
 use glam::DVec3;
 
 use super::corners::union;
-use super::schema::{Accessor, Whole, element};
-use super::views::Views;
+use super::schema::{Accessor, Integer, element};
+use super::views::BufferViews;
 use crate::formats::quoted;
 use crate::scene::MAX_INSTANCES;
 
@@ -21,7 +21,7 @@ enum Component {
 }
 
 impl Component {
-    fn from_code(code: Whole) -> Result<Self> {
+    fn from_code(code: Integer) -> Result<Self> {
         Ok(match code.0 {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -67,13 +67,13 @@ impl Component {
 }
 
 /// Every element of an accessor of `N`-vectors.
-pub fn read<const N: usize>(views: &mut Views, index: Whole) -> Result<Vec<[f64; N]>> {
+pub fn read<const N: usize>(views: &mut BufferViews, index: Integer) -> Result<Vec<[f64; N]>> {
     let accessor = element(&views.document.accessors, index, "accessor")?;
     read_elements(views, accessor).with_context(|| format!("accessor {index}"))
 }
 
 /// The corners of the box round a `POSITION` accessor.
-pub fn corners(views: &mut Views, index: Whole) -> Result<[DVec3; 2]> {
+pub fn corners(views: &mut BufferViews, index: Integer) -> Result<[DVec3; 2]> {
     let accessor = element(&views.document.accessors, index, "accessor")?;
     let component = Component::from_code(accessor.component_type)?;
     let corner = |stated: &[Option<f64>]| match *stated {
@@ -101,7 +101,10 @@ pub fn corners(views: &mut Views, index: Whole) -> Result<[DVec3; 2]> {
     Ok(points.map(|point| [point; 2]).reduce(union).unwrap_or([DVec3::NAN; 2]))
 }
 
-fn read_elements<const N: usize>(views: &mut Views, accessor: &Accessor) -> Result<Vec<[f64; N]>> {
+fn read_elements<const N: usize>(
+    views: &mut BufferViews,
+    accessor: &Accessor,
+) -> Result<Vec<[f64; N]>> {
     let Accessor { element_type, count, .. } = accessor;
     ensure!(*element_type == format!("VEC{N}"), "it is {}, not VEC{N}", quoted(element_type));
     ensure!(
@@ -132,15 +135,15 @@ fn read_elements<const N: usize>(views: &mut Views, accessor: &Accessor) -> Resu
 
 /// `count` elements as they are stored in a view. Nothing is allocated unless the view holds them.
 fn read_run<const N: usize>(
-    views: &mut Views,
-    view: Whole,
-    offset: Whole,
+    views: &mut BufferViews,
+    view: Integer,
+    offset: Integer,
     component: Component,
-    count: Whole,
+    count: Integer,
 ) -> Result<Vec<[f64; N]>> {
     let (bytes, stride) = views.get(view)?;
     let size = N * component.bytes();
-    let stride = stride.filter(|stride| stride.0 != 0).map_or(size, Whole::get);
+    let stride = stride.filter(|stride| stride.0 != 0).map_or(size, Integer::get);
     ensure!(stride >= size, "its {size}-byte elements overlap at a stride of {stride}");
     let bytes = bytes.get(offset.get()..).unwrap_or_default();
     let room = (bytes.len() + stride - size) / stride;

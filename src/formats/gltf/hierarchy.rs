@@ -3,18 +3,18 @@
 use anyhow::{Context, Result, bail};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 
-use super::schema::{Document, Node, Whole, element};
+use super::schema::{Document, GltfNode, Integer, element};
 use crate::formats::quoted;
 
 /// A node with a mesh, and its world transform.
-pub struct Placed {
+pub struct MeshInstance {
     pub node: usize,
-    pub mesh: Whole,
+    pub mesh: Integer,
     pub transform: DAffine3,
 }
 
 /// Every node of the scene that has a mesh, depth first. `choice` is a scene's index or name.
-pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<Placed>> {
+pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<MeshInstance>> {
     let parentless = parentless_nodes(&document.nodes)?;
     let roots = match choice {
         // A file without scenes is a library of nodes, and all of it is shown.
@@ -33,7 +33,7 @@ pub fn place_meshes(document: &Document, choice: Option<&str>) -> Result<Vec<Pla
             bail!("node {index} is in the scene twice");
         }
         let transform = parent * local_transform(node);
-        placed.extend(node.mesh.map(|mesh| Placed { node: index.get(), mesh, transform }));
+        placed.extend(node.mesh.map(|mesh| MeshInstance { node: index.get(), mesh, transform }));
         pending.extend([(later, parent), (&node.children, transform)]);
     }
     Ok(placed)
@@ -53,14 +53,14 @@ pub fn compose(
     )
 }
 
-fn local_transform(node: &Node) -> DAffine3 {
+fn local_transform(node: &GltfNode) -> DAffine3 {
     match &node.matrix {
         Some(matrix) => DAffine3::from_mat4(**matrix),
         None => compose(node.translation, node.rotation.as_deref().copied(), node.scale),
     }
 }
 
-fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<Whole>> {
+fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<Integer>> {
     let scenes = &document.scenes;
     let by_index = choice.parse().ok().and_then(|index: usize| scenes.get(index));
     let scene = by_index.or_else(|| scenes.iter().find(|s| s.name.as_deref() == Some(choice)));
@@ -75,7 +75,7 @@ fn chosen_roots<'a>(document: &'a Document, choice: &str) -> Result<&'a Vec<Whol
 }
 
 /// The roots of the file's trees, provided that its nodes do form trees.
-fn parentless_nodes(nodes: &[Node]) -> Result<Vec<Whole>> {
+fn parentless_nodes(nodes: &[GltfNode]) -> Result<Vec<Integer>> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
@@ -88,7 +88,7 @@ fn parentless_nodes(nodes: &[Node]) -> Result<Vec<Whole>> {
             }
         }
     }
-    let all = (0..nodes.len() as u64).map(Whole);
+    let all = (0..nodes.len() as u64).map(Integer);
     let roots: Vec<_> = all.filter(|node| parents[node.get()].is_none()).collect();
     let mut pending = roots.clone();
     while let Some(node) = pending.pop() {

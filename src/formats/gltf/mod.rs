@@ -26,21 +26,21 @@ use super::{check_instance_count, file, quoted};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
 use corners::{union, world_box};
-use hierarchy::{Placed, compose, place_meshes};
-use schema::{AnyVersion, Document, Instancing, Node, Resources, Whole, element};
-use views::{Origin, Views};
+use hierarchy::{MeshInstance, compose, place_meshes};
+use schema::{AnyVersion, Document, GltfNode, Instancing, Integer, Resources, element};
+use views::{BufferViews, DocumentFile};
 
 /// Reads the scene with this index or name, or the default one.
 pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
     let (json, binary_chunk) = glb::split(path)?;
     let document = parse(&file::decode(&json))?;
     drop(json);
-    read_scene(&document, &Origin { path: path.into(), binary_chunk }, scene)
+    read_scene(&document, &DocumentFile { path: path.into(), binary_chunk }, scene)
 }
 
 /// Reads the default scene of a document that refers to no other file.
 pub fn read_embedded(json: &str) -> Result<InstanceSet> {
-    read_scene(&parse(json)?, &Origin::default(), None)
+    read_scene(&parse(json)?, &DocumentFile::default(), None)
 }
 
 /// Every local file that the document names as a buffer or an image, whether it exists or not.
@@ -59,10 +59,14 @@ fn parse(json: &str) -> Result<Document> {
     Ok(serde_json::from_str(json)?)
 }
 
-fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
+fn read_scene(
+    document: &Document,
+    origin: &DocumentFile,
+    scene: Option<&str>,
+) -> Result<InstanceSet> {
     let placed = place_meshes(document, scene)?;
 
-    let in_node = |one: &Placed| format!("node {}", one.node);
+    let in_node = |one: &MeshInstance| format!("node {}", one.node);
     let mut count = 0_u64;
     for one in &placed {
         let copies = count_copies(document, &document.nodes[one.node]);
@@ -71,7 +75,7 @@ fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Resu
     check_instance_count(count)?;
 
     let mut reader = Reader {
-        views: Views::new(document, origin),
+        views: BufferViews::new(document, origin),
         mesh_corners: HashMap::new(),
         boxes: Vec::new(),
     };
@@ -87,7 +91,7 @@ fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Resu
     Ok(InstanceSet::new(reader.boxes).with_names(names))
 }
 
-fn count_copies(document: &Document, node: &Node) -> Result<u64> {
+fn count_copies(document: &Document, node: &GltfNode) -> Result<u64> {
     let mut copies = None;
     for index in node.extensions.instancing.iter().flat_map(|one| one.attributes.values()) {
         let count = element(&document.accessors, *index, "accessor")?.count.0;
@@ -98,14 +102,14 @@ fn count_copies(document: &Document, node: &Node) -> Result<u64> {
 }
 
 struct Reader<'a> {
-    views: Views<'a>,
+    views: BufferViews<'a>,
     /// `None` for a mesh without positions, which draws nothing.
-    mesh_corners: HashMap<Whole, Option<[DVec3; 2]>>,
+    mesh_corners: HashMap<Integer, Option<[DVec3; 2]>>,
     boxes: Vec<Aabb>,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, placed: &Placed) -> Result<()> {
+    fn add(&mut self, placed: &MeshInstance) -> Result<()> {
         let Some(corners) = self.corners(placed.mesh)? else { return Ok(()) };
         let document = self.views.document;
         let node = &document.nodes[placed.node];
@@ -136,7 +140,7 @@ impl Reader<'_> {
         }
     }
 
-    fn corners(&mut self, mesh: Whole) -> Result<Option<[DVec3; 2]>> {
+    fn corners(&mut self, mesh: Integer) -> Result<Option<[DVec3; 2]>> {
         let unknown = match self.mesh_corners.entry(mesh) {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(unknown) => unknown,

@@ -9,12 +9,12 @@ use anyhow::{Context, Result};
 use glam::{DMat4, DVec3, DVec4};
 use serde::Deserialize;
 
-/// An index or a size. The specification lets it be written as 1.0 or 1e3.
+/// A non-negative index or size. The specification lets it be written as 1.0 or 1e3.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "f64")]
-pub struct Whole(pub u64);
+pub struct Integer(pub u64);
 
-impl TryFrom<f64> for Whole {
+impl TryFrom<f64> for Integer {
     type Error = String;
 
     fn try_from(value: f64) -> Result<Self, String> {
@@ -25,20 +25,20 @@ impl TryFrom<f64> for Whole {
     }
 }
 
-impl Whole {
+impl Integer {
     pub fn get(self) -> usize {
         usize::try_from(self.0).unwrap_or(usize::MAX)
     }
 }
 
-impl std::fmt::Display for Whole {
+impl std::fmt::Display for Integer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(formatter)
     }
 }
 
 /// The element that an index refers to.
-pub fn element<'a, T>(list: &'a [T], index: Whole, kind: &str) -> Result<&'a T> {
+pub fn element<'a, T>(list: &'a [T], index: Integer, kind: &str) -> Result<&'a T> {
     list.get(index.get()).with_context(|| format!("there is no {kind} {index}, of {}", list.len()))
 }
 
@@ -64,9 +64,9 @@ pub struct Resources {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
-    pub scene: Option<Whole>,
-    pub scenes: Vec<Scene>,
-    pub nodes: Vec<Node>,
+    pub scene: Option<Integer>,
+    pub scenes: Vec<GltfScene>,
+    pub nodes: Vec<GltfNode>,
     pub meshes: Vec<Mesh>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
@@ -74,18 +74,18 @@ pub struct Document {
 }
 
 #[derive(Deserialize)]
-pub struct Scene {
+pub struct GltfScene {
     pub name: Option<String>,
     #[serde(default)]
-    pub nodes: Vec<Whole>,
+    pub nodes: Vec<Integer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Node {
+pub struct GltfNode {
     pub name: Option<Arc<str>>,
-    pub children: Vec<Whole>,
-    pub mesh: Option<Whole>,
+    pub children: Vec<Integer>,
+    pub mesh: Option<Integer>,
     pub matrix: Option<Box<DMat4>>,
     pub translation: Option<DVec3>,
     pub rotation: Option<Box<DVec4>>,
@@ -102,37 +102,37 @@ pub struct NodeExtensions {
 #[derive(Deserialize)]
 pub struct Instancing {
     /// The accessor of each attribute.
-    pub attributes: BTreeMap<String, Whole>,
+    pub attributes: BTreeMap<String, Integer>,
 }
 
 #[derive(Deserialize)]
 pub struct Mesh {
     pub name: Option<Arc<str>>,
     #[serde(default)]
-    pub primitives: Vec<Primitive>,
+    pub primitives: Vec<MeshPrimitive>,
 }
 
 #[derive(Deserialize)]
-pub struct Primitive {
+pub struct MeshPrimitive {
     pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]
 pub struct Attributes {
     #[serde(rename = "POSITION")]
-    pub position: Option<Whole>,
+    pub position: Option<Integer>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Accessor {
-    pub buffer_view: Option<Whole>,
+    pub buffer_view: Option<Integer>,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+    pub byte_offset: Integer,
+    pub component_type: Integer,
     #[serde(default)]
     pub normalized: bool,
-    pub count: Whole,
+    pub count: Integer,
     #[serde(rename = "type")]
     pub element_type: String,
     /// Exporters write `null` for a bound that is not finite.
@@ -145,7 +145,7 @@ pub struct Accessor {
 
 #[derive(Deserialize)]
 pub struct Sparse {
-    pub count: Whole,
+    pub count: Integer,
     pub indices: SparseIndices,
     pub values: SparseValues,
 }
@@ -153,28 +153,28 @@ pub struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseIndices {
-    pub buffer_view: Whole,
+    pub buffer_view: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub component_type: Whole,
+    pub byte_offset: Integer,
+    pub component_type: Integer,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SparseValues {
-    pub buffer_view: Whole,
+    pub buffer_view: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
+    pub byte_offset: Integer,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BufferView {
-    pub buffer: Whole,
+    pub buffer: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Option<Whole>,
+    pub byte_offset: Integer,
+    pub byte_length: Integer,
+    pub byte_stride: Option<Integer>,
     #[serde(default)]
     pub extensions: BufferViewExtensions,
 }
@@ -188,12 +188,12 @@ pub struct BufferViewExtensions {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Meshopt {
-    pub buffer: Whole,
+    pub buffer: Integer,
     #[serde(default)]
-    pub byte_offset: Whole,
-    pub byte_length: Whole,
-    pub byte_stride: Whole,
-    pub count: Whole,
+    pub byte_offset: Integer,
+    pub byte_length: Integer,
+    pub byte_stride: Integer,
+    pub count: Integer,
     pub mode: String,
     pub filter: Option<String>,
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use meshoptimizer_rs::{Workspace, codec};
 
-use super::schema::{Document, Meshopt, Whole, element};
+use super::schema::{Document, Integer, Meshopt, element};
 use super::uri;
 use crate::formats::{file, quoted};
 
@@ -18,25 +18,25 @@ const MESHOPT_BEST_RATIO: usize = 1024;
 
 /// Where a document came from, and so where its buffers are.
 #[derive(Default)]
-pub struct Origin {
+pub struct DocumentFile {
     pub path: PathBuf,
     pub binary_chunk: Option<Range<u64>>,
 }
 
-pub struct Views<'a> {
+pub struct BufferViews<'a> {
     pub document: &'a Document,
-    origin: &'a Origin,
-    views: HashMap<Whole, Vec<u8>>,
-    embedded_buffers: HashMap<Whole, Vec<u8>>,
+    origin: &'a DocumentFile,
+    views: HashMap<Integer, Vec<u8>>,
+    embedded_buffers: HashMap<Integer, Vec<u8>>,
 }
 
-impl<'a> Views<'a> {
-    pub fn new(document: &'a Document, origin: &'a Origin) -> Self {
+impl<'a> BufferViews<'a> {
+    pub fn new(document: &'a Document, origin: &'a DocumentFile) -> Self {
         Self { document, origin, views: HashMap::new(), embedded_buffers: HashMap::new() }
     }
 
     /// A view's bytes, decompressed, and its stride if it has one.
-    pub fn get(&mut self, index: Whole) -> Result<(&[u8], Option<Whole>)> {
+    pub fn get(&mut self, index: Integer) -> Result<(&[u8], Option<Integer>)> {
         let view = element(&self.document.buffer_views, index, "buffer view")?;
         if !self.views.contains_key(&index) {
             let bytes = match &view.extensions.meshopt {
@@ -50,7 +50,7 @@ impl<'a> Views<'a> {
         Ok((&self.views[&index], view.byte_stride))
     }
 
-    fn read(&mut self, buffer: Whole, offset: Whole, length: Whole) -> Result<Vec<u8>> {
+    fn read(&mut self, buffer: Integer, offset: Integer, length: Integer) -> Result<Vec<u8>> {
         let wanted = offset.0..offset.0 + length.0;
         let Some(uri) = &element(&self.document.buffers, buffer, "buffer")?.uri else {
             let chunk = self.origin.binary_chunk.clone().filter(|_| buffer.0 == 0);

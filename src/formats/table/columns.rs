@@ -8,19 +8,19 @@ use glam::DVec3;
 
 use super::links::{LinkColumns, RowKind};
 use super::number::{is_number, parse_f32, parse_f64, parse_id};
-use super::spelling::Quantity::{self, Centre, Extent, Half, Max, Min, Position, Size};
+use super::spelling::BoxQuantity::{self, Centre, Extent, Half, Max, Min, Position, Size};
 use super::spelling::{Coordinate, simplify};
 use crate::formats::quoted;
 use crate::tlas::Aabb;
 
 /// The pairs of quantities that give a box, the most exact first.
-const SHAPES: [[Quantity; 2]; 6] =
+const SHAPES: [[BoxQuantity; 2]; 6] =
     [[Min, Max], [Centre, Half], [Position, Half], [Centre, Size], [Min, Size], [Centre, Extent]];
 
 /// The places of an instance's fields within a row.
 #[derive(Clone, Debug)]
 pub struct Columns {
-    shape: [Quantity; 2],
+    shape: [BoxQuantity; 2],
     coordinates: [usize; 6],
     id: Option<usize>,
     name: Option<usize>,
@@ -153,7 +153,7 @@ impl<'a> Header<'a> {
     }
 
     /// The stem and shape of the only box, or of the one without a stem.
-    fn choose_box(&self) -> Result<(&str, [Quantity; 2])> {
+    fn choose_box(&self) -> Result<(&str, [BoxQuantity; 2])> {
         let named: Vec<_> = self.simplified.iter().filter_map(|n| Coordinate::parse(n)).collect();
         let present: HashSet<_> = named.iter().collect();
         let missing =

@@ -3,10 +3,10 @@
 //! A coordinate's name is a stem, a quantity and an axis, in any case and with any punctuation, as
 //! in `bounds.min.x`, `Min X` and `xmin`.
 
-use Quantity::{Centre, Extent, Half, Max, Min, Position, Size};
+use BoxQuantity::{Centre, Extent, Half, Max, Min, Position, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quantity {
+pub enum BoxQuantity {
     Min,
     Max,
     Centre,
@@ -19,7 +19,7 @@ pub enum Quantity {
 }
 
 /// The first match wins, so that `halfsize` is not a size with the stem `half`.
-const WORDS: [(Quantity, &[&str]); 7] = [
+const WORDS: [(BoxQuantity, &[&str]); 7] = [
     (Min, &["min", "mins", "minimum", "lo", "low", "lower"]),
     (Max, &["max", "maxs", "maximum", "hi", "high", "upper"]),
     (Centre, &["centre", "center", "centroid"]),
@@ -29,7 +29,7 @@ const WORDS: [(Quantity, &[&str]); 7] = [
     (Extent, &["extent", "extents"]),
 ];
 /// Too short to be told from the end of another word, so they take no stem.
-const INITIALS: [(Quantity, &str); 5] =
+const INITIALS: [(BoxQuantity, &str); 5] =
     [(Position, ""), (Centre, "c"), (Half, "h"), (Half, "he"), (Extent, "e")];
 /// Words that may follow the quantity, as in `lowerBound`.
 const FILLERS: [&str; 6] = ["", "bound", "bounds", "corner", "point", "pos"];
@@ -37,12 +37,12 @@ const FILLERS: [&str; 6] = ["", "bound", "bounds", "corner", "point", "pos"];
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Coordinate<'a> {
     pub stem: &'a str,
-    quantity: Quantity,
+    quantity: BoxQuantity,
     axis: usize,
 }
 
 impl<'a> Coordinate<'a> {
-    pub fn of_box(stem: &'a str, shape: [Quantity; 2]) -> impl Iterator<Item = Self> {
+    pub fn of_box(stem: &'a str, shape: [BoxQuantity; 2]) -> impl Iterator<Item = Self> {
         (0..6).map(move |index| Self { stem, quantity: shape[index / 3], axis: index % 3 })
     }
 
@@ -74,7 +74,7 @@ fn strip_axis<'a>(name: &'a str, axes: &str) -> Option<(&'a str, usize)> {
     axes.char_indices().find_map(|(index, axis)| Some((name.strip_suffix(axis)?, index % 3)))
 }
 
-fn strip_quantity(name: &str) -> Option<(&str, Quantity)> {
+fn strip_quantity(name: &str) -> Option<(&str, BoxQuantity)> {
     WORDS.iter().find_map(|(quantity, words)| {
         let mut bare = FILLERS.iter().filter_map(|filler| name.strip_suffix(filler));
         let stem = bare.find_map(|bare| words.iter().find_map(|word| bare.strip_suffix(word)))?;

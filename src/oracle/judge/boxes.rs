@@ -1,6 +1,6 @@
-//! Every box valid, and every internal box the union of its children.
+//! Checks that every box is valid, and every internal box the union of its children.
 //!
-//! One wrong box also puts its parent at odds with its children. Holding both against the union of
+//! One wrong box also puts its parent at odds with its children. Comparing both with the union of
 //! the leaves below them tells the cause from the consequence.
 
 use std::cmp::Reverse;
@@ -71,8 +71,8 @@ fn report(
         findings.push_with(kind, Some(node), || describe(tree, instances, node, kind));
     }
     for (node, kind) in consequences {
-        let word = || Finding { consequence: true, ..describe(tree, instances, node, kind) };
-        findings.push_with(kind, Some(node), word);
+        let finding = || Finding { consequence: true, ..describe(tree, instances, node, kind) };
+        findings.push_with(kind, Some(node), finding);
     }
 }
 

@@ -1,15 +1,15 @@
-//! Every instance exactly once, with its own box.
+//! Checks that every instance is in exactly one leaf, which has its box.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::sides::worst_side;
-use crate::oracle::pairing::{Holder, for_each_payload};
+use crate::oracle::pairing::{PayloadEntry, for_each_payload};
 use crate::oracle::{Finding, Findings, Kind, Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row};
 
-/// Returns the true box of each leaf that holds another.
+/// Returns the right box for each leaf whose box is wrong.
 pub(super) fn check(
     tree: &Survey,
     instances: &InstanceSet,
@@ -18,7 +18,7 @@ pub(super) fn check(
 ) -> HashMap<NodeIndex, Aabb> {
     let all_rows = 0..instances.boxes().len() as u32;
     let mut rows =
-        Vec::from_iter(all_rows.map(|row| Holder::new(instances.payload(Row(row)), row)));
+        Vec::from_iter(all_rows.map(|row| PayloadEntry::new(instances.payload(Row(row)), row)));
     rows.sort_unstable();
     let mut held = Vec::with_capacity(tree.leaves().len());
     for_each_payload([&rows, tree.leaves_by_payload()], |rows, leaves| {
@@ -53,8 +53,8 @@ pub(super) fn check(
     wrong_leaves
 }
 
-fn report_unknown(holder: Holder, findings: &mut Findings) {
-    let (leaf, payload) = (holder.leaf(), holder.payload());
+fn report_unknown(entry: PayloadEntry, findings: &mut Findings) {
+    let (leaf, payload) = (entry.leaf(), entry.payload());
     findings.push_with(Kind::UnknownInstance, Some(leaf), || {
         let message = format!("leaf {leaf} has payload {payload}, which no instance has");
         Finding::new(Kind::UnknownInstance, message).at_node(leaf)
@@ -71,12 +71,12 @@ fn report_missing(tree: &Survey, instances: &InstanceSet, row: Row, findings: &m
     }
 }
 
-/// Returns the leaf with the best claim to the row, and reports the others.
+/// Returns the leaf that is most likely the row's own, and reports the others.
 fn report_duplicates(
     tree: &Survey,
     instances: &InstanceSet,
     row: Row,
-    leaves: &[Holder],
+    leaves: &[PayloadEntry],
     findings: &mut Findings,
 ) -> NodeIndex {
     let claim = |&leaf: &NodeIndex| {
@@ -85,8 +85,8 @@ fn report_duplicates(
         (*bounds == instances.boxes()[row.get()], belongs, Reverse(leaf))
     };
     let owner =
-        leaves.iter().map(|holder| holder.leaf()).max_by_key(claim).unwrap_or(leaves[0].leaf());
-    for leaf in leaves.iter().map(|holder| holder.leaf()).filter(|&leaf| leaf != owner) {
+        leaves.iter().map(|entry| entry.leaf()).max_by_key(claim).unwrap_or(leaves[0].leaf());
+    for leaf in leaves.iter().map(|entry| entry.leaf()).filter(|&leaf| leaf != owner) {
         findings.push_with(Kind::DuplicateInstance, Some(leaf), || {
             duplicate(leaf, instances.payload(row), owner).at_row(row)
         });

@@ -1,4 +1,4 @@
-//! The root word and the child words.
+//! Checks the root word and the child words.
 
 use crate::oracle::{BrokenLink, Finding, Findings, Kind, LinkDefect, Survey};
 use crate::tlas::NodeIndex;
@@ -48,7 +48,7 @@ fn false_parent(tree: &Survey, link: &BrokenLink) -> NodeIndex {
     tree.parent(link.to).filter(is_refuted).filter(|_| !is_refuted(&link.from)).unwrap_or(link.from)
 }
 
-/// Several links just past the end have one likely cause.
+/// Several links just past the last node suggest that the dump was truncated.
 fn cut_off(tree: &Survey) -> Option<Finding> {
     let stored = tree.tlas().nodes.len();
     let past = || tree.broken_links().iter().filter(|link| link.defect == LinkDefect::OutOfRange);

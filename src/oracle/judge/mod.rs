@@ -1,4 +1,4 @@
-//! Whether any bytes are a right tree over given instances.
+//! Validation: whether the bytes are a right tree over the given instances.
 
 mod boxes;
 mod leaves;
@@ -31,7 +31,7 @@ pub fn hides_instances(tree: &Survey) -> Option<Finding> {
     broken_link.or_else(|| leaves::first_repeated_payload(tree)).or_else(|| lost_root(tree))
 }
 
-/// Reports each row of a source that no builder gets.
+/// Reports each row whose box is invalid, and which is therefore left out of a build.
 pub fn invalid_instances(instances: &InstanceSet, findings: &mut Findings) {
     for (row, bounds) in (0..).map(Row).zip(instances.boxes()).filter(|(_, b)| !b.is_valid()) {
         findings.push_with(Kind::InvalidInstance, None, || {

@@ -10,7 +10,7 @@ const SIGN: u32 = 1 << 31;
 pub struct Leaves {
     /// The box of each live row, in row order.
     pub boxes: Vec<Aabb>,
-    /// The payload of each.
+    /// The payload of each live row.
     pub payloads: Vec<u32>,
     /// The union of the boxes.
     pub bounds: Aabb,

@@ -11,7 +11,7 @@ use super::emit::{delta, leaf};
 use super::parallel::MIN_ITEMS_PER_THREAD;
 use crate::tlas::{Aabb, Node, NodeIndex, SortedPosition, Tlas};
 
-struct Subtree {
+struct PendingSubtree {
     root: NodeIndex,
     first: u32,
     /// The prefix that its last key shares with the next one.
@@ -28,17 +28,18 @@ pub fn join(sorted: &Pairs, boxes: &[Aabb], payloads: &[u32]) -> Tlas {
     let values = sorted.values.par_iter().with_min_len(MIN_ITEMS_PER_THREAD);
     nodes.par_extend(values.map(|&value| leaf(value, boxes, payloads)));
 
-    let mut waiting: Vec<Subtree> = Vec::new();
+    let mut waiting: Vec<PendingSubtree> = Vec::new();
     for last in 0..=first_leaf {
         let prefix_after = delta(&sorted.keys, SortedPosition(last), i64::from(last) + 1);
-        let mut right = Subtree { root: NodeIndex(first_leaf + last), first: last, prefix_after };
+        let mut right =
+            PendingSubtree { root: NodeIndex(first_leaf + last), first: last, prefix_after };
         while let Some(left) = waiting.pop_if(|left| left.prefix_after > prefix_after) {
             // A node is numbered after the end at which it meets its sibling.
             let prefix_before = waiting.last().map_or(-1, |before| before.prefix_after);
             let root = NodeIndex(if prefix_after > prefix_before { last } else { left.first });
             let bounds = nodes[left.root.get()].bounds.union(&nodes[right.root.get()].bounds);
             nodes[root.get()] = Node::internal(bounds, [left.root, right.root]);
-            right = Subtree { root, first: left.first, prefix_after };
+            right = PendingSubtree { root, first: left.first, prefix_after };
         }
         waiting.push(right);
     }

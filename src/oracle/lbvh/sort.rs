@@ -12,9 +12,9 @@ const WHOLE_SORT_TILE: usize = 1 << 16;
 /// Keys and their values, side by side.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pairs {
-    /// What is sorted by.
+    /// The sort keys.
     pub keys: Vec<u32>,
-    /// What moves with each key.
+    /// The value of each key.
     pub values: Vec<u32>,
 }
 

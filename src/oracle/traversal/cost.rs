@@ -1,6 +1,6 @@
 //! What a set of rays cost.
 
-use super::sample::Sampler;
+use super::ray_generator::RayGenerator;
 use super::{RayKind, trace_all};
 use crate::scene::InstanceSet;
 use crate::tlas::{RayResult, Tlas};
@@ -8,7 +8,7 @@ use crate::tlas::{RayResult, Tlas};
 /// How many rays of each kind a sample has.
 const SAMPLE: u32 = 2_000;
 /// A sample ends early once it has cost this many visits, as it does in a cycle.
-const MOST_VISITS: u64 = 20_000_000;
+const MAX_VISITS: u64 = 20_000_000;
 const BATCH: usize = 250;
 
 /// Totals over many rays through one tree. An unfinished ray counts as far as it got.
@@ -30,13 +30,13 @@ impl RayCost {
     /// The cost of a few thousand of the gate's primary, random and shadow rays. They depend on the
     /// instances alone, so two trees of one scene get the same.
     pub fn of_sample(tlas: &Tlas, instances: &InstanceSet) -> Self {
-        let (sampler, mut cost) = (Sampler::new(instances), Self::default());
+        let (generator, mut cost) = (RayGenerator::new(instances), Self::default());
         for first in (0..SAMPLE).step_by(BATCH) {
             for kind in [RayKind::Primary, RayKind::Random, RayKind::Shadow] {
-                let rays = (first..).take(BATCH).map(|number| sampler.ray(kind, number, SAMPLE));
+                let rays = (first..).take(BATCH).map(|number| generator.ray(kind, number, SAMPLE));
                 cost.include(&trace_all(tlas, &Vec::from_iter(rays), kind.query()));
             }
-            if cost.visited > MOST_VISITS {
+            if cost.visited > MAX_VISITS {
                 break;
             }
         }
@@ -48,7 +48,7 @@ impl RayCost {
         (self.rays > 0).then(|| self.visited as f64 / self.rays as f64)
     }
 
-    /// Counts more rays in.
+    /// Adds these results to the totals.
     pub fn include(&mut self, results: &[RayResult]) {
         for result in results {
             self.rays += 1;

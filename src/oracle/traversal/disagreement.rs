@@ -28,7 +28,7 @@ pub struct Disagreement {
     pub culprit: Culprit,
     /// Where the ray comes from.
     pub kind: RayKind,
-    /// The ray.
+    /// A ray that reproduces it.
     pub ray: Ray,
     /// What the culprit finds.
     pub found: Answer,

@@ -1,4 +1,4 @@
-//! Answers that need no tolerance.
+//! What a ray finds in `f64`, where results can be compared with no tolerance.
 //!
 //! [`Ray::entry`] never enters a box later than a box inside it. So a walk of any right tree comes to
 //! the very `t` that brute force does, however the ray grazes, and any other `t` proves a defect.
@@ -10,9 +10,9 @@ use crate::tlas::{Node, Query, Ray, RayResult, RayStatus, Tlas};
 /// What a ray finds, in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer {
-    /// No instance.
+    /// The ray enters no instance.
     Miss,
-    /// An instance.
+    /// The ray enters an instance.
     Hit {
         /// The instance's payload.
         payload: u32,

@@ -7,8 +7,8 @@
 
 use rayon::prelude::*;
 
-use super::audit::{Accuracy, ResultChecker};
-use super::sample::Sampler;
+use super::ray_generator::RayGenerator;
+use super::result_check::{Accuracy, ResultChecker};
 use super::{Answer, Culprit, Disagreement, GateReport, RayKind};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, RayStatus, Tlas};
@@ -29,7 +29,7 @@ pub fn gate<E>(
     count: u32,
     mut trace: impl FnMut(&[Ray], Query) -> Result<[Vec<RayResult>; 2], E>,
 ) -> Result<GateReport, E> {
-    let (sampler, mut report) = (Sampler::new(instances), GateReport::default());
+    let (generator, mut report) = (RayGenerator::new(instances), GateReport::default());
     let checker = RayChecker { instances, trees, results: trees.map(ResultChecker::new) };
     let sample_size = (BRUTE_FORCE_TESTS / instances.len().max(1)).max(2) as u32;
     let kinds = RayKind::ALL.len() as u32;
@@ -39,7 +39,7 @@ pub fn gate<E>(
         let in_sample = |number: u32| number.is_multiple_of(count.div_ceil(sample_size));
         for numbers in batches(count) {
             let rays: Vec<_> =
-                numbers.clone().into_par_iter().map(|n| sampler.ray(kind, n, count)).collect();
+                numbers.clone().into_par_iter().map(|n| generator.ray(kind, n, count)).collect();
             let [a, b] = trace(&rays, kind.query())?;
             let checks = rays.par_iter().enumerate().map(|(index, ray)| {
                 let in_sample = in_sample(numbers.start + index as u32);

@@ -1,14 +1,14 @@
 //! Rays through a tree on the CPU: the twin of `shaders/rays/traversal.wgsl`, and the checks that
 //! rest on it.
 
-mod audit;
 mod cost;
 mod disagreement;
 mod exact;
 mod gate;
 mod gate_report;
+mod ray_generator;
+mod result_check;
 mod rounding;
-mod sample;
 mod twin;
 mod walk;
 mod witness;
@@ -18,7 +18,7 @@ pub use disagreement::{Culprit, Disagreement};
 pub use exact::Answer;
 pub use gate::gate;
 pub use gate_report::{GateReport, UnfinishedRays};
-pub use sample::RayKind;
+pub use ray_generator::RayKind;
 pub use twin::{Inspection, Step, inspect, trace, trace_all};
 pub use walk::{MAX_STEPS, STACK_SIZE, Verdict};
 pub use witness::witness;

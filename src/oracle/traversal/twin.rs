@@ -14,9 +14,9 @@ pub(super) const PARALLEL_BELOW: f32 = 1e-37;
 /// One decision of a walk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    /// The node that it is about.
+    /// The node that was tested, pushed, popped or hit.
     pub node: NodeIndex,
-    /// What was decided.
+    /// What the walk decided about it.
     pub verdict: Verdict,
     /// The nodes that wait afterwards, the next to be popped last.
     pub stack: Vec<NodeIndex>,
@@ -27,11 +27,11 @@ pub struct Step {
 /// A whole walk, to step through.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
-    /// The ray.
+    /// The ray that was traced.
     pub ray: Ray,
     /// Every decision, in order.
     pub steps: Vec<Step>,
-    /// How it ended.
+    /// What the walk found, and its cost.
     pub result: RayResult,
 }
 

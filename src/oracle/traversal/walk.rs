@@ -1,4 +1,4 @@
-//! The one CPU walk. Its box test, its limits and who watches it are the caller's.
+//! The one CPU walk. The caller supplies the box test, the limits and an observer.
 
 use crate::tlas::{NULL, Node, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
 

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::draws::Draws;
+use super::rng::SceneRng;
 use crate::tlas::Aabb;
 
 const ROWS_PER_BLOCK: u32 = 32;
@@ -53,31 +53,31 @@ impl City {
             return self.ground.extrude(-2.0, 0.0);
         };
         let block = self.block(index / ROWS_PER_BLOCK);
-        let mut draws = Draws::of_row(self.seed, row);
+        let mut rng = SceneRng::of_row(self.seed, row);
         match index % ROWS_PER_BLOCK {
             0 => Rect::around(block.middle, DVec2::splat(KERB)).extrude(0.0, PAVEMENT_HEIGHT),
-            _ if block.is_park => tree(block.middle + square(&mut draws) * FRONTAGE, &mut draws),
+            _ if block.is_park => tree(block.middle + square(&mut rng) * FRONTAGE, &mut rng),
             slot @ 1..FIRST_PROP => {
                 // Every lot gets its first part before any gets a second, for the smallest cities.
                 let (part, lot) = ((slot - 1) / LOTS, (slot - 1) % LOTS);
-                let mut building = Draws::of_row(self.seed, row - part * LOTS);
+                let mut building = SceneRng::of_row(self.seed, row - part * LOTS);
                 block.building(lot, &mut building)[part as usize]
             }
-            slot => block.prop(slot - FIRST_PROP, &mut draws),
+            slot => block.prop(slot - FIRST_PROP, &mut rng),
         }
     }
 
     fn block(&self, index: u32) -> Block {
-        let mut draws = Draws::of_group(self.seed, index);
+        let mut rng = SceneRng::of_group(self.seed, index);
         let cell = spiral_cell(index);
         let middle = cell.as_dvec2() * PITCH;
         let district = self.district(cell);
         let downtown = hill(cell.as_dvec2(), self.downtown_radius) * self.tallest;
         Block {
             middle,
-            lots_meet: middle + square(&mut draws) * 7.0,
-            tallest: draws.range(10.0, 30.0) + downtown + district.height,
-            is_park: district.is_park || (index >= 4 && draws.below(14) == 0),
+            lots_meet: middle + square(&mut rng) * 7.0,
+            tallest: rng.range(10.0, 30.0) + downtown + district.height,
+            is_park: district.is_park || (index >= 4 && rng.below(14) == 0),
         }
     }
 
@@ -88,10 +88,10 @@ impl City {
             return District { height: 0.0, is_park: false };
         }
         let key = (place.x << 16 | place.y & 0xFFFF).cast_unsigned();
-        let mut draws = Draws::of_group(!self.seed, key);
-        let offset = (cell - place * DISTRICT_SIDE).as_dvec2() + square(&mut draws) * 5.0;
-        let reach = draws.range(2.5, 6.0);
-        match draws.below(3) {
+        let mut rng = SceneRng::of_group(!self.seed, key);
+        let offset = (cell - place * DISTRICT_SIDE).as_dvec2() + square(&mut rng) * 5.0;
+        let reach = rng.range(2.5, 6.0);
+        match rng.below(3) {
             0 => District { height: 0.0, is_park: offset.abs().max_element() < 1.3 * reach },
             _ => District { height: hill(offset, reach) * 90.0 * reach, is_park: false },
         }
@@ -119,23 +119,23 @@ struct Block {
 
 impl Block {
     /// A base, a narrower shaft on it, and a mast or a plant room on top.
-    fn building(&self, lot: u32, draws: &mut Draws) -> [Aabb; PARTS_PER_BUILDING as usize] {
+    fn building(&self, lot: u32, rng: &mut SceneRng) -> [Aabb; PARTS_PER_BUILDING as usize] {
         let corner = self.middle + quarter_turns(DVec2::splat(FRONTAGE), lot);
         let lot_half = (corner - self.lots_meet).abs() * 0.5;
         let middle = (corner + self.lots_meet) * 0.5;
-        let base_half = lot_half - draws.range(0.8, 2.5);
-        let shaft_half = base_half * (0.72 + 0.15 * square(draws));
-        let shaft_middle = middle + (base_half - shaft_half) * square(draws);
+        let base_half = lot_half - rng.range(0.8, 2.5);
+        let shaft_half = base_half * (0.72 + 0.15 * square(rng));
+        let shaft_middle = middle + (base_half - shaft_half) * square(rng);
 
-        let share = draws.range(0.3, 1.0);
+        let share = rng.range(0.3, 1.0);
         let height = self.tallest * share * share;
         let storeys = |height: f64| (height / STOREY).ceil() * STOREY;
-        let base_top = PAVEMENT_HEIGHT + storeys(height * draws.range(0.2, 0.55));
+        let base_top = PAVEMENT_HEIGHT + storeys(height * rng.range(0.2, 0.55));
         let shaft_top = base_top + storeys((height - base_top).max(1.0));
         let (crown_half, crown_height) = if share > 0.85 && height > 60.0 {
             (DVec2::splat(1.0), 0.18 * height)
         } else {
-            (shaft_half * draws.range(0.3, 0.6), 1.5 + 0.04 * height)
+            (shaft_half * rng.range(0.3, 0.6), 1.5 + 0.04 * height)
         };
         [
             Rect::around(middle, base_half).extrude(PAVEMENT_HEIGHT, base_top),
@@ -145,14 +145,14 @@ impl Block {
     }
 
     /// Props go round the block's four sides, each round with its own stretch of kerb.
-    fn prop(&self, index: u32, draws: &mut Draws) -> Aabb {
+    fn prop(&self, index: u32, rng: &mut SceneRng) -> Aabb {
         let (round, side) = (index / 4, index % 4);
         let at = |along, out| self.middle + quarter_turns(DVec2::new(along, out), side);
-        let along = draws.range(6.0, 25.0) * if round < 2 { 1.0 } else { -1.0 };
+        let along = rng.range(6.0, 25.0) * if round < 2 { 1.0 } else { -1.0 };
         match round {
-            0 | 2 => tree(at(along, KERB - 2.8), draws),
+            0 | 2 => tree(at(along, KERB - 2.8), rng),
             1 | 3 => {
-                let is_bus = draws.below(8) == 0;
+                let is_bus = rng.below(8) == 0;
                 let (half_length, height) = if is_bus { (5.5, 3.2) } else { (2.2, 1.5) };
                 let half = quarter_turns(DVec2::new(half_length, 1.0), side).abs();
                 Rect::around(at(along, KERB + 4.0), half).extrude(0.0, height)
@@ -165,9 +165,9 @@ impl Block {
     }
 }
 
-fn tree(at: DVec2, draws: &mut Draws) -> Aabb {
-    let radius = draws.range(1.4, 2.6);
-    Rect::around(at, DVec2::splat(radius)).extrude(PAVEMENT_HEIGHT, radius * draws.range(2.4, 3.4))
+fn tree(at: DVec2, rng: &mut SceneRng) -> Aabb {
+    let radius = rng.range(1.4, 2.6);
+    Rect::around(at, DVec2::splat(radius)).extrude(PAVEMENT_HEIGHT, radius * rng.range(2.4, 3.4))
 }
 
 /// A footprint: x and z.
@@ -190,8 +190,8 @@ impl Rect {
 }
 
 /// A point with both coordinates from −1 to 1.
-fn square(draws: &mut Draws) -> DVec2 {
-    DVec2::new(draws.range(-1.0, 1.0), draws.range(-1.0, 1.0))
+fn square(rng: &mut SceneRng) -> DVec2 {
+    DVec2::new(rng.range(-1.0, 1.0), rng.range(-1.0, 1.0))
 }
 
 fn quarter_turns(vector: DVec2, turns: u32) -> DVec2 {

@@ -5,7 +5,7 @@
 //! arithmetic is limited to what IEEE 754 rounds exactly, so every platform gives the same bits.
 
 mod city;
-mod draws;
+mod rng;
 mod shapes;
 mod spec;
 
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::InstanceSet;
 use crate::tlas::Aabb;
 use city::City;
-pub(crate) use draws::Draws;
+pub(crate) use rng::SceneRng;
 use shapes::Shapes;
 pub use spec::{GeneratorSpec, SpecError, parse_count};
 

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, UVec3};
 
-use super::draws::Draws;
+use super::rng::SceneRng;
 use crate::tlas::Aabb;
 
 /// The side of the cube that most scenes fill.
@@ -22,14 +22,14 @@ impl Shapes {
         Self { seed, count, spacing: SIDE / cube_root(count) }
     }
 
-    fn draws(&self, row: u32) -> Draws {
-        Draws::of_row(self.seed, row)
+    fn rng(&self, row: u32) -> SceneRng {
+        SceneRng::of_row(self.seed, row)
     }
 
     /// A box anywhere in the cube, scaled by `size` on each axis.
     fn scattered(&self, row: u32, size: DVec3) -> (DVec3, DVec3) {
-        let mut draws = self.draws(row);
-        (draws.vector(0.0, SIDE), draws.vector(0.1, 0.5) * size)
+        let mut rng = self.rng(row);
+        (rng.vector(0.0, SIDE), rng.vector(0.1, 0.5) * size)
     }
 
     pub fn uniform(&self, row: u32) -> Aabb {
@@ -38,11 +38,11 @@ impl Shapes {
     }
 
     pub fn clusters(&self, row: u32) -> Aabb {
-        let mut draws = self.draws(row);
-        let mut cluster = Draws::of_group(self.seed, draws.below(24));
+        let mut rng = self.rng(row);
+        let mut cluster = SceneRng::of_group(self.seed, rng.below(24));
         let (middle, radius) = (cluster.vector(0.0, SIDE), cluster.range(0.01, 0.09) * SIDE);
-        let bell = draws.vector(-1.0, 1.0) + draws.vector(-1.0, 1.0) + draws.vector(-1.0, 1.0);
-        let half = draws.vector(0.1, 0.5) * self.spacing * (4.0 * radius / SIDE);
+        let bell = rng.vector(-1.0, 1.0) + rng.vector(-1.0, 1.0) + rng.vector(-1.0, 1.0);
+        let half = rng.vector(0.1, 0.5) * self.spacing * (4.0 * radius / SIDE);
         around(middle + bell * (0.5 * radius), half)
     }
 
@@ -65,10 +65,10 @@ impl Shapes {
 
     /// Whole centres and sizes in sixteenths are exact, so a site's boxes share their very centre.
     pub fn duplicates(&self, row: u32) -> Aabb {
-        let mut draws = self.draws(row);
-        let site = (draws.unit() * draws.unit() * draws.unit() * 48.0) as u32;
-        let centre = Draws::of_group(self.seed, site).vector(0.0, SIDE).floor();
-        around(centre, draws.vector(80.0, 640.0).floor() / 16.0)
+        let mut rng = self.rng(row);
+        let site = (rng.unit() * rng.unit() * rng.unit() * 48.0) as u32;
+        let centre = SceneRng::of_group(self.seed, site).vector(0.0, SIDE).floor();
+        around(centre, rng.vector(80.0, 640.0).floor() / 16.0)
     }
 
     pub fn identical(&self, _row: u32) -> Aabb {
@@ -78,7 +78,7 @@ impl Shapes {
 
     pub fn degenerate(&self, row: u32) -> Aabb {
         // Seven of the eight choices of axes: never all three.
-        let axes = Draws::of_group(self.seed, row).below(7);
+        let axes = SceneRng::of_group(self.seed, row).below(7);
         let has_extent = BVec3::new(axes & 1 != 0, axes & 2 != 0, axes & 4 != 0);
         let (centre, half) = self.scattered(row, DVec3::from(has_extent) * self.spacing);
         around(centre, half)
@@ -106,13 +106,13 @@ impl Shapes {
     /// adds a level, and the run of zero codes hangs below all thirty.
     pub fn exponential(&self, row: u32) -> Aabb {
         const BITS: u32 = 30;
-        let mut draws = self.draws(row);
-        let size = draws.vector(0.2, 0.8);
+        let mut rng = self.rng(row);
+        let size = rng.vector(0.2, 0.8);
         let level = match row {
             0 => BITS,
             1 => return Aabb::rounded(1023.0 - size, DVec3::splat(1023.0)),
             2..32 => row - 2,
-            _ => draws.below(4 * BITS),
+            _ => rng.below(4 * BITS),
         };
         let mut min = DVec3::ZERO;
         if let Some(bit) = (BITS - 1).checked_sub(level) {
@@ -122,15 +122,15 @@ impl Shapes {
     }
 
     pub fn extreme(&self, row: u32) -> Aabb {
-        let mut draws = self.draws(row);
-        let scale = match draws.below(8) {
+        let mut rng = self.rng(row);
+        let scale = match rng.below(8) {
             0 | 1 => 3e38,
             2 | 3 => 1e-39,
             // Everything rounds to a zero, which keeps its sign.
             4 => 1e-60,
-            _ => f64::from(f32::from_bits((1 + draws.below(254)) << 23)),
+            _ => f64::from(f32::from_bits((1 + rng.below(254)) << 23)),
         };
-        around(draws.vector(-1.0, 1.0) * scale, draws.vector(0.0, 0.1) * scale)
+        around(rng.vector(-1.0, 1.0) * scale, rng.vector(0.0, 0.1) * scale)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::scene::{Draws, InstanceSet};
+use crate::scene::{InstanceSet, SceneRng};
 use crate::tlas::{Aabb, Query, Ray};
 
 const SEED: u64 = 0x7261_7973;
@@ -41,12 +41,12 @@ impl std::fmt::Display for RayKind {
     }
 }
 
-pub struct Sampler {
+pub struct RayGenerator {
     targets: Vec<Aabb>,
     scene: Aabb,
 }
 
-impl Sampler {
+impl RayGenerator {
     pub fn new(instances: &InstanceSet) -> Self {
         let mut targets: Vec<_> =
             instances.boxes().iter().copied().filter(Aabb::is_valid).collect();
@@ -58,21 +58,21 @@ impl Sampler {
 
     /// Ray `number` of `count` of one kind.
     pub fn ray(&self, kind: RayKind, number: u32, count: u32) -> Ray {
-        let mut draws = Draws::of_row(SEED + kind as u64, number);
-        let target = &self.targets[draws.below(self.targets.len() as u32) as usize];
+        let mut rng = SceneRng::of_row(SEED + kind as u64, number);
+        let target = &self.targets[rng.below(self.targets.len() as u32) as usize];
         let (origin, direction) = match kind {
             RayKind::Primary => {
                 let reach = self.scene.extent().length();
-                let eye = self.scene.centre() + unit(draws.vector(-1.0, 1.0)) * reach;
-                (eye, point_in(&self.scene, &mut draws) - narrowed(eye).as_dvec3())
+                let eye = self.scene.centre() + unit(rng.vector(-1.0, 1.0)) * reach;
+                (eye, point_in(&self.scene, &mut rng) - narrowed(eye).as_dvec3())
             }
             RayKind::Shadow => {
-                let top = point_in(target, &mut draws).with_y(target.max.y.next_up().into());
-                (top, draws.vector(-1.0, 1.0).with_y(1.0))
+                let top = point_in(target, &mut rng).with_y(target.max.y.next_up().into());
+                (top, rng.vector(-1.0, 1.0).with_y(1.0))
             }
             RayKind::Random => {
-                let start = narrowed(point_in(&self.scene, &mut draws)).as_dvec3();
-                (start, point_in(target, &mut draws) - start)
+                let start = narrowed(point_in(&self.scene, &mut rng)).as_dvec3();
+                (start, point_in(target, &mut rng) - start)
             }
             RayKind::Corner => {
                 // Pairs are spread evenly over the instances, so enough of them leave none out.
@@ -81,15 +81,15 @@ impl Sampler {
                 let Aabb { min, max } = self.targets[spread as usize % self.targets.len()];
                 let (corner, outwards) =
                     if number.is_multiple_of(2) { (max, 1.0) } else { (min, -1.0) };
-                (corner.as_dvec3(), draws.vector(0.1, 1.0) * outwards)
+                (corner.as_dvec3(), rng.vector(0.1, 1.0) * outwards)
             }
         };
         Ray::new(narrowed(origin), unit(direction).as_vec3())
     }
 }
 
-fn point_in(bounds: &Aabb, draws: &mut Draws) -> DVec3 {
-    bounds.min.as_dvec3() + bounds.extent() * draws.vector(0.0, 1.0)
+fn point_in(bounds: &Aabb, rng: &mut SceneRng) -> DVec3 {
+    bounds.min.as_dvec3() + bounds.extent() * rng.vector(0.0, 1.0)
 }
 
 fn narrowed(point: DVec3) -> Vec3 {

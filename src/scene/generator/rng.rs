@@ -6,9 +6,9 @@ use rand_pcg::Pcg32;
 
 /// The random numbers of one thing in a scene. Floats are made here from PCG's raw words, because
 /// `rand` does not promise the same floats from one release to the next.
-pub struct Draws(Pcg32);
+pub struct SceneRng(Pcg32);
 
-impl Draws {
+impl SceneRng {
     /// The numbers of one instance.
     pub fn of_row(seed: u64, row: u32) -> Self {
         Self::new(seed, row, 0)
@@ -33,7 +33,7 @@ impl Draws {
         low + (high - low) * self.unit()
     }
 
-    /// Three independent [`Draws::range`]s.
+    /// Three independent [`SceneRng::range`]s.
     pub fn vector(&mut self, low: f64, high: f64) -> DVec3 {
         DVec3::new(self.range(low, high), self.range(low, high), self.range(low, high))
     }
