@@ -1,6 +1,6 @@
 //! The CPU LBVH and the judge. Nothing here shares logic with the GPU code that it judges.
 //!
-//! A [`Survey`] walks any bytes once. [`judge`], [`Metrics`] and [`Diff`] all read that walk.
+//! A [`Survey`] walks any bytes once. [`judge()`] and [`Metrics`] both read that walk.
 
 mod diff;
 mod finding;
@@ -12,13 +12,22 @@ mod notes;
 mod pairing;
 mod strictness;
 mod survey;
+#[doc(hidden)]
 pub mod traversal;
 
-pub use diff::{Diff, DiffCounts, Match, Relation};
 pub use finding::{Finding, Kind, Pass, Severity};
 pub use findings::Findings;
-pub use judge::{hides_instances, invalid_instances, judge, lost_root};
-pub use metrics::{Budgets, Level, Metrics};
-pub use notes::{CodeStats, Outlier, notes};
+pub use judge::judge;
+pub use metrics::{Level, Metrics};
 pub use strictness::Strictness;
 pub use survey::{BrokenLink, LinkDefect, Survey};
+
+// The debugger's own. They are public only for the integration tests.
+#[doc(hidden)]
+pub use diff::{Diff, DiffCounts, Match, Relation};
+#[doc(hidden)]
+pub use judge::{hides_instances, invalid_instances, lost_root};
+#[doc(hidden)]
+pub use metrics::Budgets;
+#[doc(hidden)]
+pub use notes::{CodeStats, Outlier, notes};

@@ -10,10 +10,16 @@ mod parallel;
 mod refit;
 mod sort;
 
+// The passes are the debugger's own. They are public only for the integration tests.
+#[doc(hidden)]
 pub use emit::{Hierarchy, UNSET_BOUNDS, delta, emit, range, split};
+#[doc(hidden)]
 pub use extract::{Leaves, bounds_cell, extract, scene_bounds};
+#[doc(hidden)]
 pub use morton::{cell, morton, morton_code};
+#[doc(hidden)]
 pub use refit::refit;
+#[doc(hidden)]
 pub use sort::{Pairs, RADIX, ROUNDS, digit, histogram, scan, scatter, sort};
 
 use crate::scene::InstanceSet;
