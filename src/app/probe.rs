@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::model::Inspected;
 use super::side::Side;
-use crate::oracle::traversal::{Inspection, Step, inspect};
+use crate::oracle::traversal::{Inspection, WalkStep, inspect};
 use crate::tlas::{Aabb, Query, Ray};
 
 /// The ray's way through one tree.
@@ -53,7 +53,7 @@ impl Probe {
     }
 
     /// The step that a side's walk is at, and its number. An empty tree has none.
-    pub fn current(&self, side: Side) -> Option<(usize, &Step)> {
+    pub fn current(&self, side: Side) -> Option<(usize, &WalkStep)> {
         self.walk(side)?.inspection.steps.iter().enumerate().take(self.step + 1).next_back()
     }
 

@@ -4,7 +4,7 @@ use egui::epaint::text::{FontData, FontInsert, FontPriority, InsertFontFamily};
 use egui::{Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Theme, vec2};
 
 use super::side::Side;
-use crate::oracle::traversal::Verdict;
+use crate::oracle::traversal::Decision;
 use crate::oracle::{Relation, Severity};
 use crate::viz::Colour;
 
@@ -104,12 +104,12 @@ impl Palette {
         }
     }
 
-    pub fn verdict(&self, verdict: Verdict) -> Color32 {
+    pub fn verdict(&self, verdict: Decision) -> Color32 {
         match verdict {
-            Verdict::Entered(_) | Verdict::Popped(_) => self.children[1],
-            Verdict::Pushed(_) => self.warning,
-            Verdict::Hit(_) => self.good,
-            Verdict::Missed | Verdict::TooFar(_) | Verdict::Dropped(_) => self.error,
+            Decision::Entered(_) | Decision::Popped(_) => self.children[1],
+            Decision::Pushed(_) => self.warning,
+            Decision::Hit(_) => self.good,
+            Decision::Missed | Decision::TooFar(_) | Decision::Dropped(_) => self.error,
         }
     }
 

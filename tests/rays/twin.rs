@@ -1,5 +1,5 @@
 use glam::Vec3;
-use tlascope::oracle::traversal::{STACK_SIZE, Verdict, inspect, trace};
+use tlascope::oracle::traversal::{Decision, STACK_SIZE, inspect, trace};
 use tlascope::oracle::{Metrics, Survey};
 use tlascope::tlas::{NodeIndex, Query, Ray, RayStatus, Tlas};
 
@@ -8,18 +8,18 @@ use crate::{along_x, broken_trees, comb};
 #[test]
 fn the_inspector_tells_every_step() {
     let walk = inspect(&comb(2), &along_x(), Query::Nearest);
-    let steps: Vec<_> = walk.steps.iter().map(|step| (step.node.0, step.verdict)).collect();
+    let steps: Vec<_> = walk.steps.iter().map(|step| (step.node.0, step.decision)).collect();
     let expected = [
-        (4, Verdict::Entered(1.0)),
-        (3, Verdict::Entered(5.0)),
-        (2, Verdict::Entered(1.0)),
-        (3, Verdict::Pushed(5.0)),
-        (1, Verdict::Entered(3.0)),
-        (0, Verdict::Entered(1.0)),
-        (1, Verdict::Pushed(3.0)),
-        (0, Verdict::Hit(1.0)),
-        (1, Verdict::Dropped(3.0)),
-        (3, Verdict::Dropped(5.0)),
+        (4, Decision::Entered(1.0)),
+        (3, Decision::Entered(5.0)),
+        (2, Decision::Entered(1.0)),
+        (3, Decision::Pushed(5.0)),
+        (1, Decision::Entered(3.0)),
+        (0, Decision::Entered(1.0)),
+        (1, Decision::Pushed(3.0)),
+        (0, Decision::Hit(1.0)),
+        (1, Decision::Dropped(3.0)),
+        (3, Decision::Dropped(5.0)),
     ];
     assert_eq!(steps, expected);
     assert_eq!(walk.steps[7].stack, [NodeIndex(3), NodeIndex(1)]);

@@ -81,7 +81,7 @@ fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Sid
         [
             Cell::new(row + 1).coloured(palette.weak),
             Cell::new(step.node).then(walk.tree.contents(step.node)),
-            Cell::new(step.verdict).coloured(palette.verdict(step.verdict)),
+            Cell::new(step.decision).coloured(palette.verdict(step.decision)),
             Cell::or_none((!stack.is_empty()).then(|| stack.join("  "))),
         ]
     });

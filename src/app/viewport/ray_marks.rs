@@ -52,14 +52,14 @@ pub fn paint(ui: &Ui, state: &State, screen: &Screen, side: Side) {
         haloed(ui, screen, bounds(leaf), 1.5, palette.good);
     }
     if let Some(step) = step {
-        haloed(ui, screen, bounds(step.node), 2.2, palette.verdict(step.verdict));
+        haloed(ui, screen, bounds(step.node), 2.2, palette.verdict(step.decision));
     }
     let end = hit.and_then(|leaf| probe.ray.entry(bounds(leaf)));
     line(ui, screen, probe, end, &walk.tree.drawable().extent());
     if let Some(step) = step
-        && let Some(t) = step.verdict.entry()
+        && let Some(t) = step.decision.entry()
     {
-        dot(ui, screen, along(&probe.ray, t), palette.verdict(step.verdict));
+        dot(ui, screen, along(&probe.ray, t), palette.verdict(step.decision));
     }
 }
 
@@ -76,8 +76,8 @@ pub fn key(ui: &mut Ui, state: &State, side: Side) {
         entry(palette.good, "The instance that the ray should hit".into());
     }
     if let Some((number, step)) = probe.current(side).filter(|_| state.shows_walk()) {
-        let text = format!("Step {}: node {} {}", number + 1, step.node, step.verdict);
-        entry(palette.verdict(step.verdict), text);
+        let text = format!("Step {}: node {} {}", number + 1, step.node, step.decision);
+        entry(palette.verdict(step.decision), text);
         if !step.stack.is_empty() {
             entry(palette.warning, format!("{} on the stack", step.stack.len()));
         }

@@ -19,6 +19,6 @@ pub use exact::Answer;
 pub use gate::gate;
 pub use gate_report::{GateReport, UnfinishedRays};
 pub use ray_generator::RayKind;
-pub use twin::{Inspection, Step, inspect, trace, trace_all};
-pub use walk::{MAX_STEPS, STACK_SIZE, Verdict};
+pub use twin::{Inspection, WalkStep, inspect, trace, trace_all};
+pub use walk::{Decision, MAX_STEPS, STACK_SIZE};
 pub use witness::witness;

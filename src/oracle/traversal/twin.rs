@@ -5,7 +5,7 @@
 use glam::{BVec3A, Vec3A};
 use rayon::prelude::*;
 
-use super::walk::{Candidate, Limits, MAX_STEPS, STACK_SIZE, Verdict, walk};
+use super::walk::{Candidate, Decision, Limits, MAX_STEPS, STACK_SIZE, walk};
 use crate::tlas::{Aabb, NodeIndex, Query, Ray, RayResult, Tlas};
 
 /// A ray counts as parallel to an axis's planes if its direction is less than this on that axis.
@@ -13,11 +13,11 @@ pub(super) const PARALLEL_BELOW: f32 = 1e-37;
 
 /// One decision of a walk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct WalkStep {
     /// The node that was tested, pushed, popped or hit.
     pub node: NodeIndex,
     /// What the walk decided about it.
-    pub verdict: Verdict,
+    pub decision: Decision,
     /// The nodes that wait afterwards, the next to be popped last.
     pub stack: Vec<NodeIndex>,
     /// The leaf of the best hit so far.
@@ -30,7 +30,7 @@ pub struct Inspection {
     /// The ray that was traced.
     pub ray: Ray,
     /// Every decision, in order.
-    pub steps: Vec<Step>,
+    pub steps: Vec<WalkStep>,
     /// What the walk found, and its cost.
     pub result: RayResult,
 }
@@ -48,12 +48,12 @@ pub fn trace_all(tlas: &Tlas, rays: &[Ray], query: Query) -> Vec<RayResult> {
 /// Traces one ray and keeps every step.
 pub fn inspect(tlas: &Tlas, ray: &Ray, query: Query) -> Inspection {
     let (mut steps, mut best_leaf) = (Vec::new(), None);
-    let result = watched(tlas, ray, query, |node, verdict, stack| {
-        if let Verdict::Hit(_) = verdict {
+    let result = watched(tlas, ray, query, |node, decision, stack| {
+        if let Decision::Hit(_) = decision {
             best_leaf = Some(node);
         }
         let stack = stack.iter().map(|waiting| waiting.node).collect();
-        steps.push(Step { node, verdict, stack, best_leaf });
+        steps.push(WalkStep { node, decision, stack, best_leaf });
     });
     Inspection { ray: *ray, steps, result }
 }
@@ -62,7 +62,7 @@ fn watched(
     tlas: &Tlas,
     ray: &Ray,
     query: Query,
-    watch: impl FnMut(NodeIndex, Verdict, &[Candidate]),
+    watch: impl FnMut(NodeIndex, Decision, &[Candidate]),
 ) -> RayResult {
     let slabs = Slabs::new(ray);
     let limits = Limits { stack_size: STACK_SIZE, max_steps: MAX_STEPS };

@@ -9,7 +9,7 @@ pub const MAX_STEPS: usize = 16_384;
 
 /// What the walk decides about one node. Each `f64` is where the ray enters the node's box.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Decision {
     /// Tested: the ray passes the box by.
     Missed,
     /// Tested: the ray enters the box, but no sooner than its best hit or its end.
@@ -26,7 +26,7 @@ pub enum Verdict {
     Hit(f64),
 }
 
-impl Verdict {
+impl Decision {
     /// Where the ray enters the node's box, if it does.
     pub fn entry(self) -> Option<f64> {
         match self {
@@ -41,7 +41,7 @@ impl Verdict {
     }
 }
 
-impl std::fmt::Display for Verdict {
+impl std::fmt::Display for Decision {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(match self {
             Self::Missed => "missed",
@@ -68,7 +68,7 @@ pub struct Candidate {
     t: f64,
 }
 
-/// Follows `tlas_trace` line by line. `entry` is the box test; `watch` sees each verdict, with the
+/// Follows `tlas_trace` line by line. `entry` is the box test; `watch` sees each decision, with the
 /// stack as it is afterwards.
 pub fn walk(
     tlas: &Tlas,
@@ -76,7 +76,7 @@ pub fn walk(
     query: Query,
     limits: &Limits,
     entry: impl Fn(&Node) -> Option<f64>,
-    mut watch: impl FnMut(NodeIndex, Verdict, &[Candidate]),
+    mut watch: impl FnMut(NodeIndex, Decision, &[Candidate]),
 ) -> RayResult {
     let t = ray.t_max.min(f32::MAX);
     let mut result = RayResult {
@@ -94,17 +94,17 @@ pub fn walk(
 
     let test = |node: NodeIndex, best: f64| {
         let t = entry(&tlas.nodes[node.get()]);
-        let verdict = match t {
-            Some(t) if t < best => Verdict::Entered(t),
-            Some(t) => Verdict::TooFar(t),
-            None => Verdict::Missed,
+        let decision = match t {
+            Some(t) if t < best => Decision::Entered(t),
+            Some(t) => Decision::TooFar(t),
+            None => Decision::Missed,
         };
-        (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, verdict)
+        (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, decision)
     };
     let mut best = f64::from(t);
     let mut stack = Vec::with_capacity(STACK_SIZE);
-    let (mut current, verdict) = test(root, best);
-    watch(root, verdict, &stack);
+    let (mut current, decision) = test(root, best);
+    watch(root, decision, &stack);
     result.visited = 1;
     for _ in 0..limits.max_steps {
         if current.t < best {
@@ -114,8 +114,8 @@ pub fn walk(
                     return RayResult { status: RayStatus::BadIndex, ..result };
                 }
                 let [first, second] = children.map(|child| {
-                    let (candidate, verdict) = test(child, best);
-                    watch(child, verdict, &stack);
+                    let (candidate, decision) = test(child, best);
+                    watch(child, decision, &stack);
                     candidate
                 });
                 result.visited += 2;
@@ -128,22 +128,22 @@ pub fn walk(
                     }
                     stack.push(farther);
                     result.stack_depth = result.stack_depth.max(stack.len() as u32);
-                    watch(farther.node, Verdict::Pushed(farther.t), &stack);
+                    watch(farther.node, Decision::Pushed(farther.t), &stack);
                 }
                 continue;
             }
             best = current.t;
             (result.status, result.t) = (RayStatus::Hit, best as f32);
             (result.leaf, result.payload) = (current.node.0, node.child_2);
-            watch(current.node, Verdict::Hit(best), &stack);
+            watch(current.node, Decision::Hit(best), &stack);
         }
         let answered = result.status == RayStatus::Hit && query == Query::Any;
         match stack.pop() {
             Some(next) if !answered => current = next,
             _ => return result,
         }
-        let verdict = if current.t < best { Verdict::Popped } else { Verdict::Dropped };
-        watch(current.node, verdict(current.t), &stack);
+        let decision = if current.t < best { Decision::Popped } else { Decision::Dropped };
+        watch(current.node, decision(current.t), &stack);
     }
     RayResult { status: RayStatus::OutOfSteps, ..result }
 }
