@@ -14,7 +14,7 @@ pub struct Aabb {
 }
 
 impl Aabb {
-    /// The box that changes no union.
+    /// The empty box, which is the identity of [`Aabb::union`].
     pub const EMPTY: Self = Self::new(Vec3::INFINITY, Vec3::NEG_INFINITY);
 
     /// The box between two corners, taken as they are.
@@ -30,6 +30,11 @@ impl Aabb {
         };
         let up = |exact: f64| -down(-exact);
         Self::new(min.to_array().map(down).into(), max.to_array().map(up).into())
+    }
+
+    /// The box between the nearest `f32` corners. Rounding keeps their order, and so the box valid.
+    pub(crate) fn rounded(min: DVec3, max: DVec3) -> Self {
+        Self::new(min.as_vec3(), max.as_vec3())
     }
 
     /// Whether a builder accepts it: finite, and not inverted on any axis.
@@ -69,7 +74,7 @@ impl Aabb {
         self.max.as_dvec3() - self.min.as_dvec3()
     }
 
-    /// The middle.
+    /// The midpoint, in `f64` because the sum of the corners can overflow `f32`.
     #[inline]
     pub fn centre(&self) -> DVec3 {
         (self.min.as_dvec3() + self.max.as_dvec3()) * 0.5

@@ -8,38 +8,49 @@
 //! the whole binary chunk, which is most of a file and seldom needed.
 
 mod accessor;
+mod corners;
 mod glb;
 mod hierarchy;
 mod schema;
+mod uri;
 mod views;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
 use super::{check_instance_count, file, quoted};
 use crate::scene::InstanceSet;
 use crate::tlas::Aabb;
-use hierarchy::{Placed, compose, place_meshes};
-use schema::{AnyVersion, Document, Instancing, Node, Whole, element};
-use views::{Origin, Views};
+use corners::{union, world_box};
+use hierarchy::{MeshInstance, compose, place_meshes};
+use schema::{AnyVersion, Document, GltfNode, Instancing, Integer, Resources, element};
+use views::{BufferViews, DocumentFile};
 
 /// Reads the scene with this index or name, or the default one.
 pub fn read(path: &Path, scene: Option<&str>) -> Result<InstanceSet> {
-    let (file, length) = file::open(path)?;
-    ensure!(length > 0, "the file is empty");
-    let (json, binary_chunk) = glb::split(file, length)?;
+    let (json, binary_chunk) = glb::split(path)?;
     let document = parse(&file::decode(&json))?;
     drop(json);
-    read_scene(&document, &Origin { path: path.into(), binary_chunk }, scene)
+    read_scene(&document, &DocumentFile { path: path.into(), binary_chunk }, scene)
 }
 
 /// Reads the default scene of a document that refers to no other file.
 pub fn read_embedded(json: &str) -> Result<InstanceSet> {
-    read_scene(&parse(json)?, &Origin::default(), None)
+    read_scene(&parse(json)?, &DocumentFile::default(), None)
+}
+
+/// Every local file that the document names as a buffer or an image, whether it exists or not.
+pub fn referenced_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let (json, _) = glb::split(path)?;
+    let Resources { buffers, images } =
+        serde_json::from_str(&file::decode(&json)).context("this is not valid glTF")?;
+    let resources = [&buffers, &images].into_iter().filter_map(|list| list.as_array()).flatten();
+    let uris = resources.filter_map(|resource| resource["uri"].as_str());
+    Ok(uris.filter_map(|uri| uri::local_file(path, uri)).collect())
 }
 
 fn parse(json: &str) -> Result<Document> {
@@ -48,10 +59,14 @@ fn parse(json: &str) -> Result<Document> {
     Ok(serde_json::from_str(json)?)
 }
 
-fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Result<InstanceSet> {
+fn read_scene(
+    document: &Document,
+    origin: &DocumentFile,
+    scene: Option<&str>,
+) -> Result<InstanceSet> {
     let placed = place_meshes(document, scene)?;
 
-    let in_node = |one: &Placed| format!("node {}", one.node);
+    let in_node = |one: &MeshInstance| format!("node {}", one.node);
     let mut count = 0_u64;
     for one in &placed {
         let copies = count_copies(document, &document.nodes[one.node]);
@@ -60,7 +75,7 @@ fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Resu
     check_instance_count(count)?;
 
     let mut reader = Reader {
-        views: Views::new(document, origin),
+        views: BufferViews::new(document, origin),
         mesh_corners: HashMap::new(),
         boxes: Vec::new(),
     };
@@ -76,7 +91,7 @@ fn read_scene(document: &Document, origin: &Origin, scene: Option<&str>) -> Resu
     Ok(InstanceSet::new(reader.boxes).with_names(names))
 }
 
-fn count_copies(document: &Document, node: &Node) -> Result<u64> {
+fn count_copies(document: &Document, node: &GltfNode) -> Result<u64> {
     let mut copies = None;
     for index in node.extensions.instancing.iter().flat_map(|one| one.attributes.values()) {
         let count = element(&document.accessors, *index, "accessor")?.count.0;
@@ -87,14 +102,14 @@ fn count_copies(document: &Document, node: &Node) -> Result<u64> {
 }
 
 struct Reader<'a> {
-    views: Views<'a>,
+    views: BufferViews<'a>,
     /// `None` for a mesh without positions, which draws nothing.
-    mesh_corners: HashMap<Whole, Option<[DVec3; 2]>>,
+    mesh_corners: HashMap<Integer, Option<[DVec3; 2]>>,
     boxes: Vec<Aabb>,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, placed: &Placed) -> Result<()> {
+    fn add(&mut self, placed: &MeshInstance) -> Result<()> {
         let Some(corners) = self.corners(placed.mesh)? else { return Ok(()) };
         let document = self.views.document;
         let node = &document.nodes[placed.node];
@@ -125,7 +140,7 @@ impl Reader<'_> {
         }
     }
 
-    fn corners(&mut self, mesh: Whole) -> Result<Option<[DVec3; 2]>> {
+    fn corners(&mut self, mesh: Integer) -> Result<Option<[DVec3; 2]>> {
         let unknown = match self.mesh_corners.entry(mesh) {
             Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(unknown) => unknown,
@@ -137,23 +152,4 @@ impl Reader<'_> {
         let each = each.with_context(|| format!("mesh {mesh}"))?;
         Ok(*unknown.insert(each.into_iter().reduce(union)))
     }
-}
-
-/// The corners round both boxes. A NaN is kept, so that the instance is reported.
-fn union(a: [DVec3; 2], b: [DVec3; 2]) -> [DVec3; 2] {
-    if a.iter().chain(&b).any(|corner| corner.is_nan()) {
-        return [DVec3::NAN; 2];
-    }
-    [a[0].min(b[0]), a[1].max(b[1])]
-}
-
-/// The box round the eight transformed corners: each axis adds its lower and its higher end (Arvo).
-fn world_box([min, max]: [DVec3; 2], transform: DAffine3) -> Aabb {
-    let (mut low, mut high) = (transform.translation, transform.translation);
-    for axis in 0..3 {
-        let column = transform.matrix3.col(axis);
-        let [lower, higher] = union([column * min[axis]; 2], [column * max[axis]; 2]);
-        (low, high) = (low + lower, high + higher);
-    }
-    Aabb::rounded_outwards(low, high)
 }

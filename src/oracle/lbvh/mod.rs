@@ -6,20 +6,24 @@ mod emit;
 mod extract;
 mod join;
 mod morton;
+mod parallel;
 mod refit;
 mod sort;
 
+// The passes are the debugger's own. They are public only for the integration tests.
+#[doc(hidden)]
 pub use emit::{Hierarchy, UNSET_BOUNDS, delta, emit, range, split};
+#[doc(hidden)]
 pub use extract::{Leaves, bounds_cell, extract, scene_bounds};
+#[doc(hidden)]
 pub use morton::{cell, morton, morton_code};
+#[doc(hidden)]
 pub use refit::refit;
+#[doc(hidden)]
 pub use sort::{Pairs, RADIX, ROUNDS, digit, histogram, scan, scatter, sort};
 
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
-
-/// Fewer items are done before a sleeping thread has woken.
-const WORTH_A_THREAD: usize = 16 * 1024;
 
 /// The tree that every LBVH builder must write for these instances, bit for bit.
 pub fn build(instances: &InstanceSet) -> Tlas {

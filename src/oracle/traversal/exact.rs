@@ -1,18 +1,18 @@
-//! Answers that need no tolerance.
+//! What a ray finds in `f64`, where results can be compared with no tolerance.
 //!
 //! [`Ray::entry`] never enters a box later than a box inside it. So a walk of any right tree comes to
 //! the very `t` that brute force does, however the ray grazes, and any other `t` proves a defect.
 
 use super::walk::{Limits, walk};
 use crate::scene::InstanceSet;
-use crate::tlas::{Node, Query, Ray, RayStatus, Tlas};
+use crate::tlas::{Node, Query, Ray, RayResult, RayStatus, Tlas};
 
 /// What a ray finds, in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer {
-    /// No instance.
+    /// The ray enters no instance.
     Miss,
-    /// An instance.
+    /// The ray enters an instance.
     Hit {
         /// The instance's payload.
         payload: u32,
@@ -24,6 +24,15 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// What a tracer says.
+    pub(super) fn of_result(result: &RayResult) -> Self {
+        match result.status {
+            RayStatus::Hit => Self::Hit { payload: result.payload, t: result.t.into() },
+            RayStatus::Miss => Self::Miss,
+            status => Self::Unfinished(status),
+        }
+    }
+
     /// Tests every valid instance.
     pub(super) fn by_brute_force(instances: &InstanceSet, ray: &Ray) -> Self {
         let valid = instances.rows().zip(instances.boxes()).filter(|(_, bounds)| bounds.is_valid());
@@ -42,6 +51,16 @@ impl Answer {
                 None => Some(t),
             }
         };
+        Self::by_walk_with(tlas, ray, query, entry)
+    }
+
+    /// The same walk with any box test.
+    pub(super) fn by_walk_with(
+        tlas: &Tlas,
+        ray: &Ray,
+        query: Query,
+        entry: impl Fn(&Node) -> Option<f64> + Copy,
+    ) -> Self {
         let limits = Limits { stack_size: usize::MAX, max_steps: tlas.nodes.len() };
         let result = walk(tlas, ray, query, &limits, entry, |_, _, _| {});
         match (result.status, tlas.nodes.get(result.leaf as usize).and_then(entry)) {

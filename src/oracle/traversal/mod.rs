@@ -2,17 +2,23 @@
 //! rest on it.
 
 mod cost;
+mod disagreement;
 mod exact;
 mod gate;
-mod sample;
+mod gate_report;
+mod ray_generator;
+mod result_check;
+mod rounding;
 mod twin;
 mod walk;
 mod witness;
 
 pub use cost::RayCost;
+pub use disagreement::{Culprit, Disagreement};
 pub use exact::Answer;
-pub use gate::{Disagreement, GateReport, gate};
-pub use sample::RayKind;
-pub use twin::{Inspection, MAX_STEPS, STACK_SIZE, Step, inspect, trace, trace_all};
-pub use walk::Verdict;
+pub use gate::gate;
+pub use gate_report::{GateReport, UnfinishedRays};
+pub use ray_generator::RayKind;
+pub use twin::{Inspection, WalkStep, inspect, trace, trace_all};
+pub use walk::{Decision, MAX_STEPS, STACK_SIZE};
 pub use witness::witness;

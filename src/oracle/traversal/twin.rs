@@ -5,21 +5,19 @@
 use glam::{BVec3A, Vec3A};
 use rayon::prelude::*;
 
-use super::walk::{Candidate, Limits, Verdict, walk};
+use super::walk::{Candidate, Decision, Limits, MAX_STEPS, STACK_SIZE, walk};
 use crate::tlas::{Aabb, NodeIndex, Query, Ray, RayResult, Tlas};
 
-/// How many nodes can wait at once.
-pub const STACK_SIZE: usize = 64;
-/// How many rounds a walk may take.
-pub const MAX_STEPS: usize = 16_384;
+/// A ray counts as parallel to an axis's planes if its direction is less than this on that axis.
+pub(super) const PARALLEL_BELOW: f32 = 1e-37;
 
 /// One decision of a walk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    /// The node that it is about.
+pub struct WalkStep {
+    /// The node that was tested, pushed, popped or hit.
     pub node: NodeIndex,
-    /// What was decided.
-    pub verdict: Verdict,
+    /// What the walk decided about it.
+    pub decision: Decision,
     /// The nodes that wait afterwards, the next to be popped last.
     pub stack: Vec<NodeIndex>,
     /// The leaf of the best hit so far.
@@ -29,11 +27,11 @@ pub struct Step {
 /// A whole walk, to step through.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
-    /// The ray.
+    /// The ray that was traced.
     pub ray: Ray,
     /// Every decision, in order.
-    pub steps: Vec<Step>,
-    /// How it ended.
+    pub steps: Vec<WalkStep>,
+    /// What the walk found, and its cost.
     pub result: RayResult,
 }
 
@@ -50,12 +48,12 @@ pub fn trace_all(tlas: &Tlas, rays: &[Ray], query: Query) -> Vec<RayResult> {
 /// Traces one ray and keeps every step.
 pub fn inspect(tlas: &Tlas, ray: &Ray, query: Query) -> Inspection {
     let (mut steps, mut best_leaf) = (Vec::new(), None);
-    let result = watched(tlas, ray, query, |node, verdict, stack| {
-        if let Verdict::Hit(_) = verdict {
+    let result = watched(tlas, ray, query, |node, decision, stack| {
+        if let Decision::Hit(_) = decision {
             best_leaf = Some(node);
         }
         let stack = stack.iter().map(|waiting| waiting.node).collect();
-        steps.push(Step { node, verdict, stack, best_leaf });
+        steps.push(WalkStep { node, decision, stack, best_leaf });
     });
     Inspection { ray: *ray, steps, result }
 }
@@ -64,7 +62,7 @@ fn watched(
     tlas: &Tlas,
     ray: &Ray,
     query: Query,
-    watch: impl FnMut(NodeIndex, Verdict, &[Candidate]),
+    watch: impl FnMut(NodeIndex, Decision, &[Candidate]),
 ) -> RayResult {
     let slabs = Slabs::new(ray);
     let limits = Limits { stack_size: STACK_SIZE, max_steps: MAX_STEPS };
@@ -80,7 +78,7 @@ struct Slabs {
 impl Slabs {
     fn new(ray: &Ray) -> Self {
         let direction = Vec3A::from(ray.direction);
-        let parallel = direction.abs().cmplt(Vec3A::splat(1e-37));
+        let parallel = direction.abs().cmplt(Vec3A::splat(PARALLEL_BELOW));
         let twice_inverse = 2.0 / Vec3A::select(parallel, Vec3A::ONE, direction);
         Self { half_origin: 0.5 * Vec3A::from(ray.origin), twice_inverse, parallel }
     }

@@ -5,7 +5,7 @@
 //! arithmetic is limited to what IEEE 754 rounds exactly, so every platform gives the same bits.
 
 mod city;
-mod draws;
+mod rng;
 mod shapes;
 mod spec;
 
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::InstanceSet;
 use crate::tlas::Aabb;
 use city::City;
-pub(crate) use draws::Draws;
+pub(crate) use rng::SceneRng;
 use shapes::Shapes;
 pub use spec::{GeneratorSpec, SpecError, parse_count};
 
@@ -116,9 +116,4 @@ impl std::fmt::Display for Generator {
 
 fn collect_rows(count: u32, instance: impl Fn(u32) -> Aabb + Send + Sync) -> InstanceSet {
     InstanceSet::new((0..count).into_par_iter().with_min_len(4096).map(instance).collect())
-}
-
-/// The box between two corners. Rounding to nearest keeps their order, and so the box valid.
-fn between(min: glam::DVec3, max: glam::DVec3) -> Aabb {
-    Aabb::new(min.as_vec3(), max.as_vec3())
 }
