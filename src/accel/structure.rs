@@ -66,7 +66,7 @@ impl Accel {
 
     /// No instances, and the switch on [`BuildMethod::Legacy`], which runs on any device.
     pub fn legacy(gpu: &Gpu) -> Result<Self, GpuError> {
-        let mut planner = Planner::new(gpu.limits.binding_bytes);
+        let mut planner = Planner::new(gpu.limits().binding_bytes);
         planner.method = BuildMethod::Legacy;
         let buffers = Buffers {
             table: gpu.storage("table", 0)?,

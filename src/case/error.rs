@@ -53,7 +53,7 @@ impl From<GpuError> for RunError {
                 Self::NoGpu(message)
             }
             GpuError::Shader(_) => Self::Shader(message),
-            GpuError::Deadline(_) | GpuError::DeviceLost(_) => Self::build_failed(message),
+            GpuError::DeviceLost(_) => Self::build_failed(message),
             GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
                 Self::Refused(message)
             }

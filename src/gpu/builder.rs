@@ -48,7 +48,7 @@ impl LbvhBuilder {
 
     /// Compiles the kernels for every N now, so that no later frame stalls or fails on one.
     pub fn compile(&mut self, source: SourceKind) -> Result<(), GpuError> {
-        let limits = self.gpu().limits;
+        let limits = *self.gpu().limits();
         let mut every_path = plans::every_build_path(self.pipeline, source, &limits);
         every_path.try_for_each(|plan| self.executor.compile(&plan))
     }
@@ -66,7 +66,7 @@ impl LbvhBuilder {
             Instances::Boxes { boxes, payloads } => (SourceKind::Boxes, [boxes, payloads]),
         };
         let [first_name, second_name] = source.buffers();
-        let plan = plans::build(self.pipeline, source, count, &self.gpu().limits);
+        let plan = plans::build(self.pipeline, source, count, self.gpu().limits());
         self.executor.prepare(plan, &[(first_name, first), (second_name, second), ("nodes", nodes)])
     }
 

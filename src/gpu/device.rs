@@ -1,7 +1,6 @@
 //! Opening a device, and waiting on it.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use pollster::block_on;
 use wgpu::util::DeviceExt;
@@ -34,10 +33,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
-    /// What plans may use. Lower them to try the paths that a smaller device takes.
-    pub limits: DeviceLimits,
-    /// How long a call that waits for the device may take. `None` waits for ever.
-    pub deadline: Option<Duration>,
+    limits: DeviceLimits,
     loss: Arc<OnceLock<String>>,
 }
 
@@ -48,7 +44,6 @@ impl Gpu {
             limits: DeviceLimits::of(device),
             device: device.clone(),
             queue: queue.clone(),
-            deadline: None,
             loss: Arc::default(),
         }
     }
@@ -112,6 +107,18 @@ impl Gpu {
         }
     }
 
+    /// The limits that decide this device's plans.
+    pub fn limits(&self) -> &DeviceLimits {
+        &self.limits
+    }
+
+    /// The same device with other limits, for tests of the paths that a smaller device takes.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_limits(&self, limits: DeviceLimits) -> Self {
+        Self { limits, ..self.clone() }
+    }
+
     /// The adapter's name.
     pub fn name(&self) -> String {
         self.device.adapter_info().name
@@ -170,7 +177,7 @@ impl Gpu {
         recorded
     }
 
-    /// Waits for all submitted work, or for the deadline.
+    /// Waits for all submitted work.
     pub fn wait(&self) -> Result<(), GpuError> {
         self.wait_for(None)
     }
@@ -181,10 +188,9 @@ impl Gpu {
     ) -> Result<(), GpuError> {
         // Before as well as after, because wgpu panics when a lost device is polled.
         self.check_alive()?;
-        let polled =
-            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: self.deadline });
+        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         self.check_alive()?;
-        polled.map(drop).map_err(|_| GpuError::Deadline(self.deadline.unwrap_or_default()))
+        polled.map(drop).map_err(|error| GpuError::Device(error.to_string()))
     }
 
     /// Waits for all submitted work, and hands the buffer's first `bytes` to `read`.

@@ -1,7 +1,5 @@
 //! Why GPU work was refused or did not finish.
 
-use std::time::Duration;
-
 /// Why GPU work was refused or did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
@@ -45,9 +43,6 @@ pub enum GpuError {
     /// A shader does not compile.
     #[error(transparent)]
     Shader(#[from] ShaderError),
-    /// The device is still busy. wgpu cannot cancel work, so dropping it may block for ever.
-    #[error("the GPU did not finish within {0:?}")]
-    Deadline(Duration),
     /// The device is gone, and nothing more can run on it.
     #[error("the device was lost: {0}")]
     DeviceLost(String),

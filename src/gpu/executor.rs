@@ -79,7 +79,7 @@ impl Executor {
         let bytes = match self.scratch.get(spec.name) {
             Some(buffer) if buffer.size() >= spec.bytes => return Ok(buffer.clone()),
             // A scene that grew once will grow again.
-            Some(_) => (spec.bytes + spec.bytes / 4).min(self.gpu.limits.binding_bytes),
+            Some(_) => (spec.bytes + spec.bytes / 4).min(self.gpu.limits().binding_bytes),
             None => spec.bytes,
         };
         let buffer = self.gpu.storage(spec.name, bytes)?;

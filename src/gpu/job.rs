@@ -72,7 +72,7 @@ impl Job {
         for index in steps {
             let Dispatch { pipeline, bind_group } = &self.dispatches[index];
             let [width, height] =
-                self.plan.steps[index].grid(self.gpu.limits.workgroups_per_dimension);
+                self.plan.steps[index].grid(self.gpu.limits().workgroups_per_dimension);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bind_group, &[]);
             pass.set_bind_group(1, &self.params.bind_group, &[index as u32 * params::STRIDE]);

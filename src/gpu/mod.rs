@@ -28,4 +28,5 @@ pub use plan::{Access, Binding, BufferSpec, Owner, Plan, Step};
 pub use plans::{Pipeline, SourceKind};
 pub use scan::Scan;
 pub use shader::{Kernel, KernelSource, ShaderFile, Shaders};
+pub(crate) use shader::{compute_pipeline, dispatch};
 pub use sort::RadixSort;

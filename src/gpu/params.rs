@@ -53,7 +53,7 @@ impl ParamsPool {
         let mut slots =
             vec![[Params::default(); STRIDE as usize / size_of::<Params>()]; steps.len()];
         for (slot, step) in slots.iter_mut().zip(steps) {
-            let [grid_width, _] = step.grid(gpu.limits.workgroups_per_dimension);
+            let [grid_width, _] = step.grid(gpu.limits().workgroups_per_dimension);
             slot[0] = [step.count, step.shift, step.workgroups, grid_width];
         }
         gpu.queue.write_buffer(&lease.buffer, 0, bytemuck::cast_slice(&slots));

@@ -28,7 +28,7 @@ impl Scan {
         output: &wgpu::Buffer,
         capacity: u32,
     ) -> Result<Job, GpuError> {
-        let plan = plans::scan(capacity, &self.executor.gpu.limits);
+        let plan = plans::scan(capacity, self.executor.gpu.limits());
         self.executor.prepare(plan, &[("counts", input), ("scanned", output)])
     }
 

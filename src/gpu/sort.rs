@@ -28,7 +28,7 @@ impl RadixSort {
         values: &wgpu::Buffer,
         count: u32,
     ) -> Result<Job, GpuError> {
-        let plan = plans::sort(self.pipeline, count, &self.executor.gpu.limits);
+        let plan = plans::sort(self.pipeline, count, self.executor.gpu.limits());
         self.executor.prepare(plan, &[("keys", keys), ("values", values)])
     }
 

@@ -108,7 +108,7 @@ impl Repeater {
             // A faulty kernel may read some way past what the plan uses.
             let bytes = (2 * spec.bytes + OVERRUN_BYTES)
                 .min(buffer.size())
-                .min(job.gpu.limits.binding_bytes);
+                .min(job.gpu.limits().binding_bytes);
             let words = (bytes / 4) as u32;
             plan.declare(Owner::Caller, spec.name, words);
             plan.steps.push(over_words("poison.wgsl", words).binds(

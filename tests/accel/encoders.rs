@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use tlascope::accel::{Accel, BuildMethod};
-use tlascope::gpu::{Gpu, GpuError, GpuOptions};
+use tlascope::gpu::{DeviceLimits, Gpu, GpuError, GpuOptions};
 use tlascope::oracle::lbvh;
 use tlascope::scene::Generator;
 use tlascope::tlas::{Row, Tlas};
@@ -68,8 +68,7 @@ fn a_dropped_encoder_loses_no_edit() {
 
 #[test]
 fn a_refused_frame_leaves_the_last_tree() {
-    let mut small = GPU.clone();
-    small.limits.binding_bytes = 1 << 20;
+    let small = GPU.with_limits(DeviceLimits { binding_bytes: 1 << 20, ..*GPU.limits() });
     let (mut accel, set) = (Accel::new(&small).unwrap(), Generator::Grid.generate(50, 1));
     accel.set_instances(&set);
     submit_frame(&mut accel);

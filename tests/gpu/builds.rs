@@ -1,7 +1,7 @@
 //! Tier 4: whole builds, read back and compared with the oracle bit for bit.
 
 use glam::Vec3;
-use tlascope::gpu::{Instances, Pipeline, Shaders, plans};
+use tlascope::gpu::{DeviceLimits, Instances, Pipeline, Shaders, plans};
 use tlascope::oracle::{Strictness, Survey, judge, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Tlas};
@@ -58,7 +58,7 @@ fn both_sides_of_every_tile_and_path_edge_on_both_tiers_of_limits() {
     for gpu in [&FULL, &SMALLEST] {
         for pipeline in PIPELINES {
             let mut rig = Rig::new(gpu, pipeline, &Shaders::default());
-            for count in around(plans::edges(pipeline, &gpu.limits)) {
+            for count in around(plans::edges(pipeline, gpu.limits())) {
                 rig.check_build(&Generator::Duplicates.generate(count, 3), "duplicates");
             }
         }
@@ -67,8 +67,7 @@ fn both_sides_of_every_tile_and_path_edge_on_both_tiers_of_limits() {
 
 #[test]
 fn a_dispatch_past_the_workgroup_limit_is_split() {
-    let mut gpu = FULL.clone();
-    gpu.limits.workgroups_per_dimension = 2;
+    let gpu = FULL.with_limits(DeviceLimits { workgroups_per_dimension: 2, ..*FULL.limits() });
     for pipeline in PIPELINES {
         // Odd numbers of tiles, so that the grids have padding.
         Rig::new(&gpu, pipeline, &Shaders::default())

@@ -63,7 +63,7 @@ fn map(kernel: Kernel, helpers: &str, expression: &str, input: &[u32], outputs: 
 
 /// The staged scatter's constants on this device, with other files.
 pub fn sort_kernel(files: &[&'static str]) -> Kernel {
-    let plan = plans::sort(Pipeline::Staged, 1, &FULL.limits);
+    let plan = plans::sort(Pipeline::Staged, 1, FULL.limits());
     let constants = plan.steps[2].kernel.constants().iter();
     constants.fold(Kernel::new(files), |kernel, (name, value)| kernel.with(name, *value))
 }

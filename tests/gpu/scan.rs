@@ -1,7 +1,7 @@
 //! The scan on its own, with and without late tiles.
 
 use tlascope::gpu::plans::SCAN_TILE;
-use tlascope::gpu::{Pipeline, Scan, Shaders};
+use tlascope::gpu::{DeviceLimits, Pipeline, Scan, Shaders};
 
 use crate::support::{FULL, Rig, SMALLEST, around, edited, random_words, salted_keys};
 
@@ -50,8 +50,7 @@ fn halves_with_different_flags_count_as_a_failed_poll() {
 
 #[test]
 fn padding_workgroups_claim_no_tile() {
-    let mut gpu = FULL.clone();
-    gpu.limits.workgroups_per_dimension = 4;
+    let gpu = FULL.with_limits(DeviceLimits { workgroups_per_dimension: 4, ..*FULL.limits() });
     Rig::new(&gpu, Pipeline::Staged, &Shaders::default())
         .check_scan(&random_words(7 * SCAN_TILE as usize, 6));
 }

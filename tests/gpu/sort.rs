@@ -9,7 +9,7 @@ fn all_32_key_bits_sort_stably_at_every_edge() {
     for gpu in [&FULL, &SMALLEST] {
         for pipeline in PIPELINES {
             let mut rig = Rig::new(gpu, pipeline, &Shaders::default());
-            for count in around(plans::edges(pipeline, &gpu.limits)) {
+            for count in around(plans::edges(pipeline, gpu.limits())) {
                 rig.check_sort(&salted_keys(count as usize, count.into()));
             }
         }

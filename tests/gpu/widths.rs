@@ -3,17 +3,18 @@
 use std::ops::RangeInclusive;
 
 use tlascope::gpu::plans::SCAN_TILE;
-use tlascope::gpu::{Gpu, Shaders};
+use tlascope::gpu::{DeviceLimits, Gpu, Shaders};
 use tlascope::scene::Generator;
 
 use crate::functions::{probe, sort_kernel};
 use crate::support::{FULL, PIPELINES, Rig, edited, overriding, random_words, salted_keys};
 
 fn check_width(width: u32, advertised: RangeInclusive<u32>) {
-    let mut gpu = FULL.clone();
-    (gpu.limits.min_width, gpu.limits.max_width) = advertised.into_inner();
+    let (min_width, max_width) = advertised.into_inner();
     // The emulation needs some for itself.
-    gpu.limits.workgroup_bytes -= 8 * 1024;
+    let workgroup_bytes = FULL.limits().workgroup_bytes - 8 * 1024;
+    let gpu =
+        FULL.with_limits(DeviceLimits { min_width, max_width, workgroup_bytes, ..*FULL.limits() });
     let twin = format!("const WIDTH = {width}u;\n{}", include_str!("emulated_subgroup.wgsl"));
     check_everything(&gpu, &overriding("subgroup.wgsl", twin));
 }
@@ -67,7 +68,7 @@ fn the_kernels_get_full_subgroups_of_the_adapters_width() {
         }";
     let lanes = probe(sort_kernel(&["subgroup.wgsl"]), code, &[1], 256);
     let width = lanes.into_iter().max().unwrap();
-    assert!((FULL.limits.min_width..=FULL.limits.max_width).contains(&width), "{width}");
+    assert!((FULL.limits().min_width..=FULL.limits().max_width).contains(&width), "{width}");
     if let Ok(expected) = std::env::var("EXPECTED_SUBGROUP_WIDTH") {
         assert_eq!(width.to_string(), expected);
     }

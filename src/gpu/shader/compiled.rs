@@ -84,7 +84,8 @@ impl Compiled {
     ) -> Result<wgpu::BindGroup, GpuError> {
         let entries: Vec<_> = (self.variables.iter().zip(buffers))
             .map(|(variable, buffer)| {
-                let size = wgpu::BufferSize::new(buffer.size().min(gpu.limits.binding_bytes) & !3);
+                let size =
+                    wgpu::BufferSize::new(buffer.size().min(gpu.limits().binding_bytes) & !3);
                 let resource =
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
                 wgpu::BindGroupEntry { binding: variable.binding, resource }

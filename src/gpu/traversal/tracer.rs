@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use glam::UVec2;
 
-use super::{WGSL, dispatch, pipeline};
-use crate::gpu::{Gpu, GpuError};
+use super::WGSL;
+use crate::gpu::{Gpu, GpuError, compute_pipeline, dispatch};
 use crate::tlas::{Query, Ray, RayResult, Tlas};
 
 const WORKGROUP_SIZE: u32 = 64;
@@ -41,7 +41,7 @@ impl Tracer {
         let pipeline = self.pipelines[query as usize].get_or_init(|| {
             let files = [WGSL, include_str!("../../../shaders/rays/batch.wgsl")];
             let constants = [("WORKGROUP_SIZE", WORKGROUP_SIZE), ("QUERY", query as u32)];
-            pipeline(&self.gpu.device, "rays", &files, &constants)
+            compute_pipeline(&self.gpu.device, "rays", &files, &constants)
         });
         let mut all = Vec::with_capacity(rays.len());
         for rays in rays.chunks(RAYS_PER_DISPATCH) {

@@ -222,7 +222,7 @@ impl Runner {
             .run(deadline, |session| session.as_mut().map_or(Err(GpuError::NoAdapter), work));
         let outcome = outcome
             .map_err(|why| RunError::build_failed(format!("the build was given up: {why}")))?;
-        if matches!(outcome, Err(GpuError::DeviceLost(_) | GpuError::Deadline(_))) {
+        if matches!(outcome, Err(GpuError::DeviceLost(_))) {
             self.worker.abandon();
         }
         Ok(outcome?)

@@ -52,7 +52,7 @@ impl Session {
     }
 
     pub fn adapter(&self) -> Adapter {
-        let limits = &self.gpu.limits;
+        let limits = self.gpu.limits();
         Adapter {
             name: self.gpu.name(),
             subgroup_widths: [limits.min_width, limits.max_width],

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::casting::Casting;
 use super::{Cast, DEEPEST, HAS_LEAVES};
-use crate::gpu::traversal::{dispatch, pipeline};
+use crate::gpu::{compute_pipeline, dispatch};
 use crate::tlas::NULL;
 use crate::viz::cut::THINNEST_PIXELS;
 use crate::viz::lens::REACH;
@@ -41,7 +41,7 @@ impl Caster {
         let files = [&sizes, SHADING, include_str!("../../../shaders/viz/cast.wgsl")];
         Self {
             casting: buffer(device, size_of::<Casting>(), wgpu::BufferUsages::UNIFORM),
-            cast: pipeline(device, "cast", &files, &constants),
+            cast: compute_pipeline(device, "cast", &files, &constants),
             backdrop: backdrop(device),
         }
     }

@@ -6,7 +6,7 @@ use glam::{Mat3, UVec2, Vec3, Vec4};
 use super::frame::rays_from_pixels;
 use super::refinement::Band;
 use super::{Legend, RayFrame, RayMode};
-use crate::gpu::traversal;
+use crate::gpu::{compute_pipeline, traversal};
 use crate::viz::{Colour, UpAxis};
 
 /// The side of a workgroup's square of samples.
@@ -30,13 +30,8 @@ impl Kernels {
         let trace = include_str!("../../../shaders/rays/trace.wgsl");
         let paint = include_str!("../../../shaders/rays/paint.wgsl");
         Self {
-            trace: traversal::pipeline(
-                device,
-                "trace",
-                &[view, traversal::WGSL, trace],
-                &constants,
-            ),
-            paint: traversal::pipeline(device, "paint", &[view, paint], &constants),
+            trace: compute_pipeline(device, "trace", &[view, traversal::WGSL, trace], &constants),
+            paint: compute_pipeline(device, "paint", &[view, paint], &constants),
         }
     }
 }

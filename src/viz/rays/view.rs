@@ -4,7 +4,7 @@ use super::kernels::{Kernels, View, tiles};
 use super::refinement::{Band, LEVELS, Refinement, grid};
 use super::totals::{Tally, Totals};
 use super::{Legend, RayFrame, RayMode};
-use crate::gpu::traversal::dispatch;
+use crate::gpu::dispatch;
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::traversal::{MAX_STEPS, RayCost};
 use crate::viz::Colour;
