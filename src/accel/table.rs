@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::legacy::{self, LegacyBuild};
+use super::legacy::{LegacyBuild, build_from};
 use super::mirror::Mirror;
 use super::row_set::RowSet;
 use crate::scene::{InstanceSet, MAX_INSTANCES};
@@ -171,7 +171,7 @@ impl InstanceTable {
     }
 
     pub(super) fn legacy_build(&self) -> LegacyBuild {
-        legacy::build_from(|| &self.mirror().tree)
+        build_from(|| &self.mirror().tree)
     }
 
     #[inline]

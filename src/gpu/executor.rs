@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::job::Dispatch;
+use super::job::{Dispatch, NamedBuffers};
 use super::params::ParamsPool;
 use super::shader::Compiled;
 use super::{BufferSpec, Gpu, GpuError, Job, Kernel, Owner, Plan, Shaders, Step};
-
-/// Buffers by their names in a plan.
-pub type NamedBuffers = Vec<(&'static str, wgpu::Buffer)>;
 
 /// A bind group is the same while its layout and its buffers are.
 type BindGroups = Vec<((wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup)>;

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::executor::NamedBuffers;
 use super::params::{self, ParamsLease};
 use super::{Gpu, Plan};
+
+/// Buffers by their names in a plan.
+pub type NamedBuffers = Vec<(&'static str, wgpu::Buffer)>;
 
 #[derive(Debug)]
 pub(crate) struct Dispatch {

@@ -14,7 +14,7 @@ pub struct Scan {
 
 impl Scan {
     /// The words before the first value.
-    pub const HEADER_WORDS: usize = 4;
+    pub const HEADER_WORDS: usize = plans::SCAN_HEADER_WORDS;
 
     /// A scan on these shaders; `Shaders::default()` are the built-in ones.
     pub fn new(gpu: &Gpu, shaders: Shaders) -> Result<Self, GpuError> {

@@ -3,64 +3,19 @@
 //! Costs are compared in `f64`, where the area of no finite `f32` box overflows or underflows.
 
 mod dynamic_tree;
+mod phases;
 mod pool;
 mod subsets;
 mod treelet;
 
-use std::time::{Duration, Instant};
-
 pub(super) use dynamic_tree::DynamicTree;
+pub(super) use phases::build_from;
+pub use phases::{LegacyBuild, LegacyTimes};
 
 use super::InstanceTable;
 use crate::scene::InstanceSet;
-use crate::tlas::Tlas;
-
-/// A flattened tree, and what it cost.
-#[derive(Clone, Debug)]
-pub struct LegacyBuild {
-    /// Exactly tight, with any root and any node order.
-    pub tlas: Tlas,
-    /// The time of each phase.
-    pub times: LegacyTimes,
-}
-
-/// CPU time of each phase of a legacy build.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LegacyTimes {
-    /// Filling the dynamic tree. Next to nothing where edits have kept it up to date.
-    pub insert: Duration,
-    /// Reshaping treelets.
-    pub treelets: Duration,
-    /// Copying the pool into stored nodes.
-    pub flatten: Duration,
-}
-
-impl LegacyTimes {
-    /// Each phase's name and time, in order.
-    pub fn phases(&self) -> [(&'static str, Duration); 3] {
-        [("insert", self.insert), ("treelets", self.treelets), ("flatten", self.flatten)]
-    }
-
-    /// All phases together.
-    pub fn total(&self) -> Duration {
-        self.insert + self.treelets + self.flatten
-    }
-}
 
 /// Builds the tree of the valid instances, inserting them in row order.
 pub fn build(instances: &InstanceSet) -> LegacyBuild {
     InstanceTable::from(instances).legacy_build()
-}
-
-/// What comes before each upload. `tree` fetches the dynamic tree, or fills it if there is none.
-pub(super) fn build_from<'a>(tree: impl FnOnce() -> &'a DynamicTree) -> LegacyBuild {
-    let (tree, insert) = timed(tree);
-    let (reshaped, treelets) = timed(|| tree.reshaped());
-    let (tlas, flatten) = timed(|| reshaped.flatten());
-    LegacyBuild { tlas, times: LegacyTimes { insert, treelets, flatten } }
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
-    (work(), start.elapsed())
 }

@@ -3,10 +3,12 @@
 mod fused;
 mod fused_sort;
 mod kernels;
+mod source_kind;
 mod staged;
 mod tiling;
 
-pub(super) use staged::scan_words;
+pub use source_kind::SourceKind;
+pub(super) use staged::{SCAN_HEADER_WORDS, scan_words};
 pub use staged::{SCAN_TILE, STAGED_TILE};
 
 use super::{DeviceLimits, Owner, Plan};
@@ -20,46 +22,6 @@ pub enum Pipeline {
     Fused,
     /// One textbook pass a dispatch, with every buffer open to inspection.
     Staged,
-}
-
-/// The form of a build's input: see [`Instances`](super::Instances).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SourceKind {
-    /// An instance table and its live rows.
-    Table,
-    /// Packed boxes and payloads.
-    Boxes,
-}
-
-impl SourceKind {
-    pub(super) fn buffers(self) -> [&'static str; 2] {
-        match self {
-            Self::Table => ["rows", "table"],
-            Self::Boxes => ["source_boxes", "source_payloads"],
-        }
-    }
-
-    /// Those that hold the boxes and payloads.
-    fn leaf_buffers(self) -> &'static [&'static str] {
-        match self {
-            Self::Table => &["table"],
-            Self::Boxes => &["source_boxes", "source_payloads"],
-        }
-    }
-
-    fn words_an_instance(self) -> [u64; 2] {
-        match self {
-            Self::Table => [1, 8],
-            Self::Boxes => [6, 1],
-        }
-    }
-
-    fn file(self) -> &'static str {
-        match self {
-            Self::Table => "source_table.wgsl",
-            Self::Boxes => "source_boxes.wgsl",
-        }
-    }
 }
 
 /// A tree over `count` instances, into `nodes`.

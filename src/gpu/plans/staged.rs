@@ -5,13 +5,15 @@ use super::kernels::{WORKGROUP, kernel, subgroup_kernel, with_nodes};
 use super::tiling::{SORTED, SPARE, Tiling, Values, round_input};
 use crate::gpu::Access::{Read, Write};
 use crate::gpu::Owner::{Caller, Scratch};
-use crate::gpu::{DeviceLimits, Kernel, Owner, Plan, Scan, Step};
+use crate::gpu::{DeviceLimits, Kernel, Owner, Plan, Step};
 
 const TILING: Tiling = Tiling::FRUGAL;
 /// The keys that one workgroup of the staged sort counts and scatters.
 pub const STAGED_TILE: u32 = TILING.tile();
 /// The values that one workgroup scans.
 pub const SCAN_TILE: u32 = 16 * WORKGROUP;
+/// The words before the first value in a scan's input and output.
+pub(in crate::gpu) const SCAN_HEADER_WORDS: usize = 4;
 /// The largest N with one workgroup, one sort tile, and one scan tile.
 pub(super) const TILE_EDGES: [u32; 3] =
     [WORKGROUP, STAGED_TILE, SCAN_TILE / Tiling::BINS * STAGED_TILE];
@@ -96,7 +98,7 @@ pub(super) fn add_scan(plan: &mut Plan, capacity: u32, limits: &DeviceLimits) {
 
 /// The size of a scan's input or output.
 pub(in crate::gpu) fn scan_words(values: u32) -> u64 {
-    Scan::HEADER_WORDS as u64 + u64::from(values).next_multiple_of(4).max(4)
+    SCAN_HEADER_WORDS as u64 + u64::from(values).next_multiple_of(4).max(4)
 }
 
 fn declare_scan(plan: &mut Plan, owner: Owner, values: u32, limits: &DeviceLimits) -> Step {
