@@ -81,6 +81,17 @@ fn the_fused_pipeline_takes_3_dispatches_or_11_and_under_48_bytes_an_instance() 
 }
 
 #[test]
+fn a_fused_step_belongs_to_the_pass_of_its_own_name() {
+    let passes = |count| {
+        let plan = plans::build(Pipeline::Fused, SourceKind::Table, count, &LARGE);
+        Vec::from_iter(plan.steps.iter().map(|step| step.pass)).join(" ")
+    };
+    assert_eq!(passes(100), "small tile crossing");
+    let later_rounds = " histogram scatter".repeat(3);
+    assert_eq!(passes(5000), format!("bounds morton scatter{later_rounds} tile crossing"));
+}
+
+#[test]
 fn no_instances_need_only_the_root_word() {
     for pipeline in PIPELINES {
         let plan = plans::build(pipeline, SourceKind::Table, 0, &LARGE);

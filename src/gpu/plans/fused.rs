@@ -59,7 +59,7 @@ fn add_small_sort(plan: &mut Plan, source: SourceKind, count: u32, limits: &Devi
             .and(&["seed_tile_boxes.wgsl", "morton_code.wgsl", "fused_small.wgsl"])
             .with("SMALL_LIMIT", small_limit(limits))
             .with("OWN_INSTANCES", OWN_INSTANCES);
-    let step = Step::new("scatter", kernel, count, count.div_ceil(OWN_INSTANCES));
+    let step = Step::new("small", kernel, count, count.div_ceil(OWN_INSTANCES));
     plan.declare(Scratch, SPARE[0], count);
     plan.steps.push(step.reads(&source.buffers()).writes(&SORTED).writes(&["tile_boxes"]));
 }
@@ -77,7 +77,7 @@ fn add_radix_sort(plan: &mut Plan, source: SourceKind, count: u32, limits: &Devi
         .and(&["morton_code.wgsl", "fused_morton.wgsl"])
         .with("PARTIAL_BOUNDS", partial_bounds);
     plan.steps.extend([
-        Step::new("extract", bounds, count, partial_bounds).reads(&source.buffers()).writes(&[
+        Step::new("bounds", bounds, count, partial_bounds).reads(&source.buffers()).writes(&[
             "partial_bounds",
             "tile_boxes",
             "counts",
@@ -113,12 +113,12 @@ fn add_hierarchy(plan: &mut Plan, source: SourceKind, count: u32, limits: &Devic
         .and(&["write_node.wgsl", "fused_crossing.wgsl"])
         .with("OWN_TILES", OWN_TILES);
     plan.steps.extend([
-        Step::new("emit", tile, count, tiles)
+        Step::new("tile", tile, count, tiles)
             .reads(&SORTED)
             .reads(source.leaf_buffers())
             .writes(&["nodes", "crossings", "tile_boxes"])
             .binds("crossing_places", SPARE[0], Write),
-        Step::new("emit", crossing, count, tiles.div_ceil(OWN_TILES))
+        Step::new("crossing", crossing, count, tiles.div_ceil(OWN_TILES))
             .reads(&["keys", "crossings", "tile_boxes"])
             .binds("crossing_places", SPARE[0], Read)
             .writes(&["nodes"]),
