@@ -54,6 +54,9 @@ impl From<GpuError> for RunError {
             }
             GpuError::Shader(_) => Self::Shader(message),
             GpuError::DeviceLost(_) => Self::build_failed(message),
+            GpuError::EndlessLoop { pass, .. } => {
+                Self::BuildFailed { message, pass: Pass::named(pass) }
+            }
             GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
                 Self::Refused(message)
             }

@@ -1,5 +1,7 @@
 //! Why GPU work was refused or did not finish.
 
+use super::LOOP_BUDGET;
+
 /// Why GPU work was refused or did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
@@ -43,6 +45,21 @@ pub enum GpuError {
     /// A shader does not compile.
     #[error(transparent)]
     Shader(#[from] ShaderError),
+    /// A loop of an edited kernel was stopped, so the job's output means nothing.
+    #[error(
+        "{step}: the loop at {file}:{line} was stopped, as it did not end within the budget of \
+         {LOOP_BUDGET} rounds or the driver's own limit"
+    )]
+    EndlessLoop {
+        /// The name of the shader file with the loop.
+        file: String,
+        /// The loop's first line, counted from 1.
+        line: u32,
+        /// The [pass](super::Step::pass) that was running.
+        pass: &'static str,
+        /// The [label](super::Step::label) of the step that was running.
+        step: String,
+    },
     /// The device is gone, and nothing more can run on it.
     #[error("the device was lost: {0}")]
     DeviceLost(String),

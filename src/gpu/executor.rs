@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::job::{Dispatch, NamedBuffers};
+use super::loop_monitor::LoopMonitor;
 use super::params::ParamsPool;
 use super::shader::Compiled;
 use super::{BufferSpec, Gpu, GpuError, Job, Kernel, Owner, Plan, Shaders, Step};
@@ -69,7 +70,17 @@ impl Executor {
             .map(|step| self.bind(step, &buffers, &earlier))
             .collect::<Result<_, _>>()?;
         let params = self.params.lease(&self.gpu, &plan.steps);
-        Ok(Job::new(self.gpu.clone(), plan, buffers, dispatches, params))
+        let monitor = self.monitor(&plan.steps)?;
+        Ok(Job::new(self.gpu.clone(), plan, buffers, dispatches, params, monitor))
+    }
+
+    /// Each job has its own, so that none sees another's overrun.
+    fn monitor(&self, steps: &[Step]) -> Result<Option<LoopMonitor>, GpuError> {
+        let loops = steps.iter().map(|step| self.kernels[&step.kernel].loops.clone());
+        if loops.clone().all(|loops| loops.is_none()) {
+            return Ok(None);
+        }
+        LoopMonitor::new(&self.gpu, steps, loops.map(Option::unwrap_or_default).collect()).map(Some)
     }
 
     fn scratch_buffer(&mut self, spec: &BufferSpec) -> Result<wgpu::Buffer, GpuError> {
@@ -103,7 +114,8 @@ impl Executor {
                 None => compiled.bind_group(&self.gpu, &key.1)?,
             };
         self.bind_groups.push((key, bind_group.clone()));
-        Ok(Dispatch { pipeline: compiled.pipeline.clone(), bind_group })
+        let has_loop_budget = compiled.loops.is_some();
+        Ok(Dispatch { pipeline: compiled.pipeline.clone(), bind_group, has_loop_budget })
     }
 }
 

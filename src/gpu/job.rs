@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::loop_monitor::LoopMonitor;
 use super::params::{self, ParamsLease};
-use super::{Gpu, Plan};
+use super::shader::LOOP_BUDGET_GROUP;
+use super::{Gpu, GpuError, Plan};
 
 /// Buffers by their names in a plan.
 pub type NamedBuffers = Vec<(&'static str, wgpu::Buffer)>;
@@ -13,6 +15,7 @@ pub type NamedBuffers = Vec<(&'static str, wgpu::Buffer)>;
 pub(crate) struct Dispatch {
     pub pipeline: wgpu::ComputePipeline,
     pub bind_group: wgpu::BindGroup,
+    pub has_loop_budget: bool,
 }
 
 /// A [`Plan`] with its pipelines and buffers. Keep it while N and the buffers stay the same:
@@ -24,6 +27,8 @@ pub struct Job {
     buffers: NamedBuffers,
     dispatches: Vec<Dispatch>,
     params: Arc<ParamsLease>,
+    /// Only where a step has a loop budget.
+    monitor: Option<LoopMonitor>,
 }
 
 impl Job {
@@ -33,8 +38,9 @@ impl Job {
         buffers: NamedBuffers,
         dispatches: Vec<Dispatch>,
         params: Arc<ParamsLease>,
+        monitor: Option<LoopMonitor>,
     ) -> Self {
-        Self { gpu, plan, buffers, dispatches, params }
+        Self { gpu, plan, buffers, dispatches, params, monitor }
     }
 
     /// What it does.
@@ -61,23 +67,41 @@ impl Job {
         self.record_steps(encoder, 0..self.dispatches.len(), timestamps);
     }
 
+    /// Waits for all submitted work. Fails with [`GpuError::EndlessLoop`] if a run of this job
+    /// passed its loop budget, and goes on failing so until the job is recorded again.
+    ///
+    /// From an overrun until this call, the job's edited kernels do nothing, in later runs too.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        match &self.monitor {
+            Some(monitor) => monitor.wait(&self.gpu, &self.plan.steps),
+            None => self.gpu.wait(),
+        }
+    }
+
     pub(crate) fn record_steps(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         steps: Range<usize>,
         timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
     ) {
+        if let Some(monitor) = self.monitor.as_ref().filter(|_| steps.start == 0) {
+            monitor.restart();
+        }
         let lease = Arc::clone(&self.params);
         encoder.on_submitted_work_done(move || drop(lease));
         let descriptor = wgpu::ComputePassDescriptor { label: Some("tlascope"), timestamp_writes };
         let mut pass = encoder.begin_compute_pass(&descriptor);
         for index in steps {
-            let Dispatch { pipeline, bind_group } = &self.dispatches[index];
+            let Dispatch { pipeline, bind_group, has_loop_budget } = &self.dispatches[index];
+            let offset = [index as u32 * params::STRIDE];
             let [width, height] =
                 self.plan.steps[index].grid(self.gpu.limits().workgroups_per_dimension);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bind_group, &[]);
-            pass.set_bind_group(1, &self.params.bind_group, &[index as u32 * params::STRIDE]);
+            pass.set_bind_group(1, &self.params.bind_group, &offset);
+            if let Some(monitor) = self.monitor.as_ref().filter(|_| *has_loop_budget) {
+                pass.set_bind_group(LOOP_BUDGET_GROUP, &monitor.bind_group, &offset);
+            }
             pass.dispatch_workgroups(width, height, 1);
         }
     }

@@ -4,6 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Kernel;
 
+/// How often a loop of an edited kernel may repeat in one thread, over all its runs. The scan may
+/// take more, since it may have to sum every earlier tile.
+///
+/// No other built-in loop comes near it at any N, and a device soon gets through it.
+pub const LOOP_BUDGET: u32 = 16_384;
+
 /// Who provides a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -61,12 +67,23 @@ pub struct Step {
     pub shift: u32,
     /// Workgroups with work.
     pub workgroups: u32,
+    /// How often a loop may repeat if the kernel is edited: at least [`LOOP_BUDGET`].
+    pub loop_budget: u32,
 }
 
 impl Step {
     /// A step with no bindings yet.
     pub fn new(pass: &'static str, kernel: Kernel, count: u32, workgroups: u32) -> Self {
-        Self { pass, round: None, kernel, bindings: Vec::new(), count, shift: 0, workgroups }
+        Self {
+            pass,
+            round: None,
+            kernel,
+            bindings: Vec::new(),
+            count,
+            shift: 0,
+            workgroups,
+            loop_budget: LOOP_BUDGET,
+        }
     }
 
     /// Puts the step in a round of a sort with digits of this many bits.

@@ -71,7 +71,8 @@ impl Repeater {
         Ok(())
     }
 
-    /// Poisons, builds and compares this many more times, and waits for the score.
+    /// Poisons, builds and compares this many more times, and waits for the score. A loop that
+    /// passes its budget in any of the builds is an error.
     pub fn run(&mut self, job: &Job, builds: u32) -> Result<RepeatScore, GpuError> {
         let poisoning = self.poisoning(job)?;
         let gpu = &self.executor.gpu;
@@ -83,6 +84,7 @@ impl Repeater {
                     .for_each(|part| part.record(encoder));
             });
         }
+        job.wait()?;
         let [builds, failures, first_failure, _] = gpu.read::<Score>(&self.score, 1)?[0];
         Ok(RepeatScore { builds, failures, first_failure: (failures > 0).then_some(first_failure) })
     }

@@ -39,10 +39,10 @@ impl Timer {
     pub fn whole(&self, job: &Job) -> Result<Duration, GpuError> {
         let times =
             self.spans(1, |encoder, span| job.record_timed(encoder, Some(self.pass_writes(span))))?;
-        Ok(times[0])
+        job.wait().map(|()| times[0])
     }
 
-    /// Like [`Timer::whole`], for a thread that must not wait.
+    /// Like [`Timer::whole`], for a thread that must not wait. Only [`Job::wait`] tells of an endless loop.
     pub fn start(&self, job: &Job) -> PendingTime {
         self.submit_spans(1, |encoder, span| {
             job.record_timed(encoder, Some(self.pass_writes(span)))
@@ -55,10 +55,11 @@ impl Timer {
     /// Runs the job once, and returns a time for each step. Each step is a pass of its own, which
     /// has a fixed cost, so these add up to more than [`Timer::whole`].
     pub fn steps(&self, job: &Job) -> Result<Vec<Duration>, GpuError> {
-        self.spans(job.plan().steps.len() as u32, |encoder, span| {
+        let times = self.spans(job.plan().steps.len() as u32, |encoder, span| {
             let step = span as usize;
             job.record_steps(encoder, step..step + 1, Some(self.pass_writes(span)));
-        })
+        })?;
+        job.wait().map(|()| times)
     }
 
     /// Runs whatever `record` encodes, between two empty passes that take the timestamps.

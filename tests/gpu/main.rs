@@ -6,8 +6,10 @@ mod functions;
 #[path = "../golden/mod.rs"]
 mod golden;
 mod jobs;
+mod loop_budget;
 mod plans;
 mod scan;
+mod shader_limits;
 mod shaders;
 mod sort;
 mod support;

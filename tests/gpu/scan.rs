@@ -3,13 +3,13 @@
 use tlascope::gpu::plans::SCAN_TILE;
 use tlascope::gpu::{DeviceLimits, Pipeline, Scan, Shaders};
 
-use crate::support::{FULL, Rig, SMALLEST, around, edited, random_words, salted_keys};
+use crate::support::{FULL, Rig, SMALLEST, around, edit, edited, random_words, salted_keys};
 
 const POST: &str = "fn post(tile: u32, flag: u32, sum: u32) {";
 
 /// Two tiles in three never post, so every lookback past them has to fall back.
-fn silent_tiles() -> Shaders {
-    edited("scan_state.wgsl", POST, &format!("{POST} if tile % 3u != 2u {{ return; }}"))
+fn silent_tiles() -> (String, String) {
+    edit("scan_state.wgsl", POST, &format!("{POST} if tile % 3u != 2u {{ return; }}"))
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn sums_wrap_and_are_right_at_tile_edges() {
 
 #[test]
 fn tiles_that_never_post_are_summed_by_the_fallback() {
-    let mut rig = Rig::new(&FULL, Pipeline::Staged, &silent_tiles());
+    let mut rig = Rig::new(&FULL, Pipeline::Staged, &Shaders::edited([silent_tiles()].into()));
     rig.check_scan(&random_words(20 * SCAN_TILE as usize + 77, 4));
     rig.check_sort(&salted_keys(140_000, 4));
 }
@@ -30,8 +30,8 @@ fn tiles_that_never_post_are_summed_by_the_fallback() {
 #[test]
 #[should_panic(expected = "scan of")]
 fn silent_tiles_do_reach_the_fallback() {
-    let mut shaders = silent_tiles();
-    shaders.overrides.extend(edited("scan.wgsl", "sum_of_tile(late_tile).total", "0u").overrides);
+    let no_fallback = edit("scan.wgsl", "sum_of_tile(late_tile).total", "0u");
+    let shaders = Shaders::edited([silent_tiles(), no_fallback].into());
     Rig::new(&FULL, Pipeline::Staged, &shaders)
         .check_scan(&random_words(2 * SCAN_TILE as usize, 4));
 }

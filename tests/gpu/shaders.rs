@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashSet};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use tlascope::gpu::{
-    Access, DeviceLimits, KernelSource, Pipeline, ShaderFile, Shaders, SourceKind, Step, plans,
+    Access, DeviceLimits, Pipeline, ShaderFile, Shaders, SourceKind, Step, Translation, plans,
     traversal,
 };
 
 use crate::plans::{LARGE, every_plan, tiers_of_limits};
-use crate::support::edited;
+use crate::support::{edited, harmlessly_edited, line_of};
 
 fn every_step(limits: &DeviceLimits) -> Vec<Step> {
     let mut seen = HashSet::new();
@@ -21,9 +21,21 @@ fn every_step(limits: &DeviceLimits) -> Vec<Step> {
         .collect()
 }
 
-fn validated(step: &Step) -> (naga::Module, naga::valid::ModuleInfo) {
-    let source = KernelSource::new(&step.kernel, &Shaders::default());
-    source.validate().unwrap_or_else(|error| panic!("{}: {error}", step.label()))
+fn translated(step: &Step, shaders: &Shaders, limits: &DeviceLimits) -> Translation {
+    Translation::new(&step.kernel, shaders, limits.workgroup_bytes)
+        .unwrap_or_else(|error| panic!("{}: {error}", step.label()))
+}
+
+/// The kernel as wgpu is given it.
+fn shipped(translation: Translation) -> (naga::Module, naga::valid::ModuleInfo) {
+    let module = match translation.code {
+        wgpu::ShaderSource::Wgsl(text) => naga::front::wgsl::parse_str(&text).expect("it parses"),
+        wgpu::ShaderSource::Naga(module) => module.into_owned(),
+        other => panic!("{other:?}"),
+    };
+    let capabilities = Capabilities::default() | Capabilities::SUBGROUP;
+    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+    (module, info.expect("it validates"))
 }
 
 /// As an engine includes it, and with no capability.
@@ -41,7 +53,7 @@ fn validated_traversal() -> (naga::Module, naga::valid::ModuleInfo) {
 fn every_kernel_validates_binds_what_its_step_says_and_fits_the_limits() {
     for limits in tiers_of_limits() {
         for step in every_step(&limits) {
-            let (module, info) = validated(&step);
+            let Translation { module, info, .. } = translated(&step, &Shaders::default(), &limits);
             let label = format!("{} on {limits:?}", step.label());
             let used = module
                 .global_variables
@@ -81,9 +93,21 @@ fn every_kernel_validates_binds_what_its_step_says_and_fits_the_limits() {
 
 #[test]
 fn every_kernel_translates_to_spirv_msl_and_hlsl() {
-    let steps = [DeviceLimits::webgpu_default(), LARGE].into_iter().flat_map(|l| every_step(&l));
-    let kernels = steps.map(|step| (step.label().to_string(), validated(&step)));
-    for (label, (module, info)) in kernels.chain([("traversal".into(), validated_traversal())]) {
+    let mut kernels = vec![("traversal".to_owned(), validated_traversal())];
+    for limits in [DeviceLimits::webgpu_default(), LARGE] {
+        for shaders in [Shaders::default(), harmlessly_edited()] {
+            for step in every_step(&limits) {
+                let (module, info) = shipped(translated(&step, &shaders, &limits));
+                let has_budget = module
+                    .global_variables
+                    .iter()
+                    .any(|(_, global)| global.binding.is_some_and(|binding| binding.group > 1));
+                assert_eq!(has_budget, shaders.has_loop_budget(), "{}", step.label());
+                kernels.push((format!("{}, budget: {has_budget}", step.label()), (module, info)));
+            }
+        }
+    }
+    for (label, (module, info)) in kernels {
         let options = spv::Options { lang_version: (1, 3), ..Default::default() };
         spv::write_vec(&module, &info, &options, None)
             .unwrap_or_else(|error| panic!("{label}: {error}"));
@@ -133,15 +157,8 @@ fn a_compile_error_names_the_file_and_line_that_the_user_sees() {
     // One that the parser finds, and one that only the validator does.
     for mistake in ["return unknown_name;", "return i32(i) + j;"] {
         let shaders = edited("karras.wgsl", "return Range(min(i, j), max(i, j));", mistake);
-        let line = shaders.overrides["karras.wgsl"]
-            .lines()
-            .position(|line| line.contains(mistake))
-            .unwrap();
-        let error = KernelSource::new(&emit.kernel, &shaders).validate().unwrap_err();
-        assert_eq!(
-            (error.file.as_str(), error.line as usize),
-            ("karras.wgsl", line + 1),
-            "{error}"
-        );
+        let line = line_of(&shaders, "karras.wgsl", mistake);
+        let error = Translation::new(&emit.kernel, &shaders, LARGE.workgroup_bytes).unwrap_err();
+        assert_eq!((error.file.as_str(), error.line), ("karras.wgsl", line), "{error}");
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use tlascope::gpu::{
-    Gpu, GpuOptions, Job, LbvhBuilder, LimitTier, Pipeline, RadixSort, Scan, Shaders,
+    Gpu, GpuOptions, Job, LbvhBuilder, LimitTier, Pipeline, RadixSort, Scan, ShaderFile, Shaders,
 };
 use tlascope::oracle::lbvh;
 use tlascope::run::Repeater;
@@ -26,15 +26,31 @@ pub static FULL: LazyLock<Gpu> = LazyLock::new(|| open(LimitTier::Adapter));
 pub static SMALLEST: LazyLock<Gpu> = LazyLock::new(|| open(LimitTier::WebGpuDefault));
 
 pub fn overriding(file: &str, text: String) -> Shaders {
-    Shaders { overrides: [(file.to_owned(), text)].into(), unbounded_loops: true }
+    Shaders::edited([(file.to_owned(), text)].into())
+}
+
+/// The name and text of a built-in file, with one passage replaced.
+pub fn edit(file: &str, from: &str, to: &str) -> (String, String) {
+    let text = ShaderFile::find(file).expect("a built-in file").text;
+    assert!(text.contains(from), "{file} no longer holds {from:?}");
+    (file.to_owned(), text.replace(from, to))
 }
 
 /// The built-in shaders, with one passage of one file replaced.
 pub fn edited(file: &str, from: &str, to: &str) -> Shaders {
-    let built_in = Shaders::default();
-    let text = built_in.text(file).expect("a built-in file");
-    assert!(text.contains(from), "{file} no longer holds {from:?}");
-    overriding(file, text.replace(from, to))
+    Shaders::edited([edit(file, from, to)].into())
+}
+
+/// Every file with a comment added, so that every kernel has a loop budget.
+pub fn harmlessly_edited() -> Shaders {
+    let edit = |file: &ShaderFile| (file.name.to_owned(), format!("// Edited.\n{}", file.text));
+    Shaders::edited(ShaderFile::BUILT_IN.iter().map(edit).collect())
+}
+
+/// The first line of a file that holds a passage, counted from 1.
+pub fn line_of(shaders: &Shaders, file: &str, passage: &str) -> u32 {
+    let mut lines = shaders.text(file).expect("a file").lines();
+    1 + lines.position(|line| line.contains(passage)).expect("the passage") as u32
 }
 
 pub fn random_words(count: usize, seed: u64) -> Vec<u32> {

@@ -108,7 +108,10 @@ fn declare_scan(plan: &mut Plan, owner: Owner, values: u32, limits: &DeviceLimit
     plan.declare(Scratch, "scan_state", 1 + 2 * tiles);
     let kernel = with_scan_state(subgroup_kernel(WORKGROUP, limits))
         .and(&["workgroup_sum.wgsl", "scan.wgsl"]);
-    Step::new("scan", kernel, values, tiles).reads(&["counts"]).writes(&["scanned", "scan_state"])
+    let mut scan = Step::new("scan", kernel, values, tiles);
+    // At worst the fallback sums every earlier tile, with a round for each thread's subgroup.
+    scan.loop_budget += WORKGROUP * tiles;
+    scan.reads(&["counts"]).writes(&["scanned", "scan_state"])
 }
 
 fn with_scan_state(kernel: Kernel) -> Kernel {

@@ -1,10 +1,12 @@
 //! A kernel on a device. Its layout is read from the shader, so an edit may renumber bindings.
 
-use super::unroll::unroll;
-use super::{KernelSource, Shaders};
-use crate::gpu::{Gpu, GpuError, ShaderError, Step};
+use std::thread;
 
-const ENTRY_POINT: &str = "main";
+use super::syntax_limits::COMPILER_STACK_BYTES;
+use super::translation::{ENTRY_POINT, Translation, start_of};
+use super::{KernelSource, Place, Shaders};
+use crate::gpu::loop_monitor::LoopMonitor;
+use crate::gpu::{Gpu, GpuError, ShaderError, Step};
 
 /// A storage buffer that `main` uses.
 #[derive(Debug)]
@@ -21,6 +23,8 @@ pub struct Compiled {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
     pub variables: Vec<Variable>,
+    /// Where each loop is, if the loops have a budget.
+    pub loops: Option<Vec<Place>>,
 }
 
 impl Compiled {
@@ -31,40 +35,60 @@ impl Compiled {
         params_layout: &wgpu::BindGroupLayout,
     ) -> Result<Self, GpuError> {
         let source = KernelSource::new(&step.kernel, shaders);
-        let variables = reflect(&source, step)?;
+        let compile = || Self::compile(gpu, step, shaders, params_layout);
+        if !source.is_edited() {
+            return compile();
+        }
+        let failed = |message| Err(source.error_at(None, message).into());
+        thread::scope(|scope| {
+            let compiler = thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+            match compiler.spawn_scoped(scope, compile).map(|compiler| compiler.join()) {
+                Ok(Ok(compiled)) => compiled,
+                Ok(Err(_)) => failed("the shader compiler crashed on this kernel".into()),
+                Err(cause) => failed(format!("the shader compiler could not start: {cause}")),
+            }
+        })
+    }
+
+    fn compile(
+        gpu: &Gpu,
+        step: &Step,
+        shaders: &Shaders,
+        params_layout: &wgpu::BindGroupLayout,
+    ) -> Result<Self, GpuError> {
+        let workgroup_bytes = gpu.device.limits().max_compute_workgroup_storage_size;
+        let translation = Translation::new(&step.kernel, shaders, workgroup_bytes)?;
+        let variables = reflect(&translation, step)?;
+        let Translation { source, code, loops, .. } = translation;
         let label = Some(step.kernel.name());
-        let is_edited = step.kernel.files().iter().any(|file| shaders.changes(file));
         let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: is_edited && !shaders.unbounded_loops,
+            force_loop_bounding: false,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
         let created = gpu.catching(|device| {
-            let descriptor = wgpu::ShaderModuleDescriptor {
-                label,
-                source: wgpu::ShaderSource::Wgsl(
-                    unroll(source.text(), step.kernel.constants()).into(),
-                ),
-            };
-            // SAFETY: only loop bounding is dropped, and only for the built-in kernels, whose loops
-            // all end, or where the caller vouches for an edit with `unbounded_loops`.
+            let descriptor = wgpu::ShaderModuleDescriptor { label, source: code };
+            // SAFETY: only loop bounding is dropped. The loops of a built-in kernel all end. Those of
+            // an edited one have a budget, unless the caller of `without_loop_budget` vouched for them.
             let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
             let entries: Vec<_> = variables.iter().map(Variable::layout_entry).collect();
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label,
                 entries: &entries,
             });
+            let monitor_layout = loops.is_some().then(|| LoopMonitor::layout(device));
+            let groups = [&layout, params_layout].into_iter().chain(&monitor_layout);
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label,
                 layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                     label,
-                    bind_group_layouts: &[Some(&layout), Some(params_layout)],
+                    bind_group_layouts: &Vec::from_iter(groups.map(Some)),
                     immediate_size: 0,
                 })),
                 module: &module,
                 entry_point: Some(ENTRY_POINT),
                 compilation_options: wgpu::PipelineCompilationOptions {
                     // WGSL promises zeros. Built-in kernels read only what they wrote.
-                    zero_initialize_workgroup_memory: is_edited,
+                    zero_initialize_workgroup_memory: source.is_edited(),
                     ..Default::default()
                 },
                 cache: None,
@@ -73,7 +97,7 @@ impl Compiled {
         });
         let (pipeline, layout) =
             created.map_err(|error| source.error_at(None, error.to_string()))?;
-        Ok(Self { pipeline, layout, variables })
+        Ok(Self { pipeline, layout, variables, loops })
     }
 
     /// `buffers` are in the order of the variables.
@@ -113,11 +137,8 @@ impl Variable {
     }
 }
 
-fn reflect(source: &KernelSource, step: &Step) -> Result<Vec<Variable>, ShaderError> {
-    let (module, info) = source.validate()?;
-    let main = module.entry_points.iter().position(|entry| entry.name == ENTRY_POINT);
-    let main = main
-        .ok_or_else(|| source.error_at(None, format!("no entry point is named `{ENTRY_POINT}`")))?;
+fn reflect(translation: &Translation, step: &Step) -> Result<Vec<Variable>, ShaderError> {
+    let Translation { module, info, source, main, .. } = translation;
     let mut variables = Vec::new();
     for (handle, global) in module.global_variables.iter() {
         let (naga::AddressSpace::Storage { access }, Some(binding)) =
@@ -125,7 +146,7 @@ fn reflect(source: &KernelSource, step: &Step) -> Result<Vec<Variable>, ShaderEr
         else {
             continue;
         };
-        if info.get_entry_point(main)[handle].is_empty() {
+        if info.get_entry_point(*main)[handle].is_empty() {
             continue;
         }
         let name = global.name.clone().unwrap_or_default();
@@ -135,7 +156,9 @@ fn reflect(source: &KernelSource, step: &Step) -> Result<Vec<Variable>, ShaderEr
                 "`{name}` is not a buffer of this pass, which binds {} in group 0",
                 known.join(", ")
             );
-            return Err(source.error_at(Some(module.global_variables.get_span(handle)), message));
+            return Err(
+                source.error_at(start_of(module.global_variables.get_span(handle)), message)
+            );
         }
         variables.push(Variable {
             name,

@@ -47,15 +47,33 @@ impl ShaderFile {
 /// The WGSL to build with. The default is the built-in files alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shaders {
-    /// Texts that replace the built-in files of the same names.
-    pub overrides: BTreeMap<String, String>,
-    /// Compiles overrides as built-in files are, without wgpu's counter in every loop. The counter
-    /// slows kernels, enough to hide some races. Without it, a loop that never ends is undefined
-    /// behaviour on the device.
-    pub unbounded_loops: bool,
+    overrides: BTreeMap<String, String>,
+    has_loop_budget: bool,
 }
 
 impl Shaders {
+    /// Texts that replace the built-in files of the same names. Each loop of a kernel with such a
+    /// file gets a [budget](crate::gpu::LOOP_BUDGET), so that an endless one cannot hang the device.
+    pub fn edited(overrides: BTreeMap<String, String>) -> Self {
+        Self { has_loop_budget: !overrides.is_empty(), overrides }
+    }
+
+    /// Compiles edited files as the built-in ones are. Counting rounds slows a kernel, which can
+    /// hide a race.
+    ///
+    /// # Safety
+    ///
+    /// Every loop must end, on every input. One that does not is undefined behaviour on the device.
+    #[must_use]
+    pub unsafe fn without_loop_budget(self) -> Self {
+        Self { has_loop_budget: false, ..self }
+    }
+
+    /// Whether there are replaced files, and their loops have a budget.
+    pub fn has_loop_budget(&self) -> bool {
+        self.has_loop_budget
+    }
+
     /// The text in force for a file.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.overrides

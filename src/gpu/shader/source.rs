@@ -1,8 +1,7 @@
 //! A kernel as one text, and the way back from that text to its files.
 
 use std::fmt::Write;
-
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use std::ops::Range;
 
 use super::{Kernel, Shaders};
 use crate::gpu::ShaderError;
@@ -11,10 +10,23 @@ use crate::gpu::ShaderError;
 #[derive(Clone, Debug)]
 pub struct KernelSource {
     text: String,
-    /// Each file's name, and the byte at which it starts.
-    files: Vec<(&'static str, usize)>,
-    /// Where errors without a place go: the top of an edited file, or of the one with `main`.
-    suspect: usize,
+    files: Vec<File>,
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    name: &'static str,
+    /// Its part of the kernel's text.
+    bytes: Range<usize>,
+    is_edited: bool,
+}
+
+/// A position in a shader file. Lines and columns count from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub file: &'static str,
+    pub line: u32,
+    pub column: u32,
 }
 
 impl KernelSource {
@@ -25,23 +37,23 @@ impl KernelSource {
             let _ = writeln!(text, "const {name} = {value}u;");
         }
         let mut files = Vec::new();
-        for name in kernel.files() {
+        for &name in kernel.files() {
             let _ = writeln!(text, "\n// ---- {name}");
-            files.push((*name, text.len()));
+            let start = text.len();
             text += shaders.text(name).unwrap_or_default();
+            files.push(File { name, bytes: start..text.len(), is_edited: shaders.changes(name) });
         }
-        let suspect = files.iter().rfind(|(name, _)| shaders.changes(name)).or(files.last());
-        Self { text, suspect: suspect.map_or(0, |(_, start)| *start), files }
+        Self { text, files }
     }
 
-    /// The text as wgpu takes it.
+    /// The text as naga takes it.
     pub fn text(&self) -> &str {
         &self.text
     }
 
     /// The text as browsers take it: Tint needs a line that naga rejects.
     pub fn for_browsers(&self) -> String {
-        let directive = if self.files.iter().any(|(name, _)| *name == "subgroup.wgsl") {
+        let directive = if self.files.iter().any(|file| file.name == "subgroup.wgsl") {
             "enable subgroups;\n\n"
         } else {
             ""
@@ -49,38 +61,37 @@ impl KernelSource {
         format!("{directive}{}", self.text)
     }
 
-    /// Parses and validates it, with no device.
-    pub fn validate(&self) -> Result<(naga::Module, ModuleInfo), ShaderError> {
-        let module = naga::front::wgsl::parse_str(&self.text).map_err(|error| {
-            let span = error.labels().map(|(span, _)| span).find(naga::Span::is_defined);
-            self.error_at(span, error.message().to_owned())
-        })?;
-        let capabilities =
-            Capabilities::default() | Capabilities::SUBGROUP | Capabilities::SUBGROUP_BARRIER;
-        let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(
-            |error| {
-                let first: &dyn std::error::Error = error.as_inner();
-                let causes: Vec<_> = std::iter::successors(Some(first), |cause| cause.source())
-                    .map(ToString::to_string)
-                    .collect();
-                self.error_at(error.spans().last().map(|(span, _)| *span), causes.join(": "))
-            },
-        )?;
-        Ok((module, info))
+    pub(super) fn is_edited(&self) -> bool {
+        self.files.iter().any(|file| file.is_edited)
     }
 
-    pub(super) fn error_at(&self, span: Option<naga::Span>, message: String) -> ShaderError {
-        let at = span.and_then(|span| span.to_range()).map_or(self.suspect, |range| range.start);
-        let Some((file, start)) = self.files.iter().rfind(|(_, start)| *start <= at) else {
-            return self.error_at(None, format!("{message} (the plan declares that constant)"));
+    /// The start and the text of each file that differs from the built-in one.
+    pub(super) fn edited_files(&self) -> impl Iterator<Item = (usize, &str)> {
+        let edited = self.files.iter().filter(|file| file.is_edited);
+        edited.map(|file| (file.bytes.start, &self.text[file.bytes.clone()]))
+    }
+
+    /// Where a byte of the text came from. For no byte, or one of the constants, that is the top of
+    /// the last edited file, or else of the file with `main`.
+    pub(super) fn place(&self, at: Option<usize>) -> Place {
+        let Some((file, at)) = at.and_then(|at| Some((self.file_at(at)?, at))) else {
+            let file = self.files.iter().rfind(|file| file.is_edited).or(self.files.last());
+            return Place { file: file.map_or("", |file| file.name), line: 1, column: 1 };
         };
-        let offset = (at - start) as u32;
-        let place = naga::Span::new(offset, offset).location(&self.text[*start..]);
-        ShaderError {
-            file: (*file).to_owned(),
-            line: place.line_number,
-            column: place.line_position,
-            message,
+        let offset = (self.text.floor_char_boundary(at) - file.bytes.start) as u32;
+        let location = naga::Span::new(offset, offset).location(&self.text[file.bytes.start..]);
+        Place { file: file.name, line: location.line_number, column: location.line_position }
+    }
+
+    pub(super) fn error_at(&self, at: Option<usize>, mut message: String) -> ShaderError {
+        if at.is_some_and(|at| self.file_at(at).is_none()) {
+            message += " (the plan declares that constant)";
         }
+        let Place { file, line, column } = self.place(at);
+        ShaderError { file: file.to_owned(), line, column, message }
+    }
+
+    fn file_at(&self, at: usize) -> Option<&File> {
+        self.files.iter().rfind(|file| file.bytes.start <= at)
     }
 }

@@ -5,30 +5,62 @@
 //! WGSL, and mean the same without this.
 
 const MARK: &str = "// unrolled";
+/// A loop stays rolled if writing it out would make the text longer than this.
+const MAX_BYTES: usize = 1 << 20;
+
+/// A kernel's text with its marked loops written out.
+#[derive(Debug, Default)]
+pub struct Unrolled {
+    pub text: String,
+    /// Where each piece starts, here and in the original text.
+    pieces: Vec<(usize, usize)>,
+}
 
 /// Writes out each loop that opens with `for (var i = 0u; i < COUNT; i++) { // unrolled`, where
 /// `COUNT` is one of the constants, unless its body jumps out or steps the counter.
-pub fn unroll(text: &str, constants: &[(&str, u32)]) -> String {
-    let mut unrolled = String::new();
+pub fn unroll(text: &str, constants: &[(&str, u32)]) -> Unrolled {
+    let mut unrolled = Unrolled::default();
     let mut rest = text;
     while let Some((line, after)) = rest.split_once('\n') {
-        let found = marked_loop(line, constants).zip(split_block(after));
-        rest = match found.filter(|((counter, _), (body, _))| runs_every_round(body, counter)) {
-            Some(((counter, count), (body, after_loop))) => {
-                let body = unroll(body, constants);
-                unrolled.extend(
-                    (0..count)
-                        .map(|round| format!("{{ let {counter} = {round}u; {{\n{body}}} }}\n")),
-                );
-                after_loop
-            }
-            None => {
-                unrolled.extend([line, "\n"]);
-                after
-            }
+        let (line_start, body_start) = (text.len() - rest.len(), text.len() - after.len());
+        let found = marked_loop(line, constants)
+            .and_then(|header| Some((header, split_block(after)?)))
+            .filter(|((counter, _), (body, _))| runs_every_round(body, counter))
+            .map(|(header, (body, after_loop))| (header, unroll(body, constants), after_loop))
+            .filter(|((_, count), body, _)| {
+                let round = line.len() + body.text.len();
+                round.saturating_mul(*count as usize)
+                    <= MAX_BYTES.saturating_sub(unrolled.text.len())
+            });
+        let Some(((counter, count), body, after_loop)) = found else {
+            unrolled.push(&text[line_start..body_start], line_start);
+            rest = after;
+            continue;
         };
+        for round in 0..count {
+            unrolled.push(&format!("{{ let {counter} = {round}u; {{\n"), line_start);
+            let start = unrolled.text.len();
+            let moved = body.pieces.iter().map(|(at, origin)| (start + at, body_start + origin));
+            unrolled.pieces.extend(moved);
+            unrolled.text.extend([&body.text, "} }\n"]);
+        }
+        rest = after_loop;
     }
-    unrolled + rest
+    unrolled.push(rest, text.len() - rest.len());
+    unrolled
+}
+
+impl Unrolled {
+    /// The byte of the original text that a byte of this one came from.
+    pub fn origin(&self, at: usize) -> usize {
+        let piece = self.pieces.iter().rfind(|(start, _)| *start <= at);
+        piece.map_or(at, |(start, origin)| origin + at - start)
+    }
+
+    fn push(&mut self, piece: &str, origin: usize) {
+        self.pieces.push((self.text.len(), origin));
+        self.text += piece;
+    }
 }
 
 fn marked_loop<'a>(line: &'a str, constants: &[(&str, u32)]) -> Option<(&'a str, u32)> {
@@ -67,7 +99,7 @@ mod tests {
     use super::*;
 
     fn squeezed(text: &str) -> String {
-        unroll(text, &[("N", 2)]).split_whitespace().collect()
+        unroll(text, &[("N", 2)]).text.split_whitespace().collect()
     }
 
     #[test]
@@ -84,13 +116,19 @@ mod tests {
     }
 
     #[test]
+    fn a_loop_of_very_many_rounds_stays_as_it_is() {
+        let text = "for (var i = 0u; i < N; i++) { // unrolled\n}\n";
+        assert_eq!(unroll(text, &[("N", u32::MAX)]).text, text);
+    }
+
+    #[test]
     fn a_loop_that_an_edit_made_irregular_stays_as_it_is() {
         for body in ["break; }", "if a { continue; } }", "i += 1u; }", "i++; }", "f(&i); }", "// }"]
         {
             let text = format!("for (var i = 0u; i < N; i++) {{ // unrolled\n{body}\n");
-            assert_eq!(unroll(&text, &[("N", 2)]), text);
+            assert_eq!(unroll(&text, &[("N", 2)]).text, text);
         }
         let text = "for (var i = 1u; i < N; i++) { // unrolled\n}\n";
-        assert_eq!(unroll(text, &[("N", 2)]), text);
+        assert_eq!(unroll(text, &[("N", 2)]).text, text);
     }
 }

@@ -233,7 +233,10 @@ pub(crate) fn kernels(recipe: &Recipe) -> Result<Kernels, RunError> {
     let Some(pipeline) = recipe.builder.pipeline() else {
         refuse!("the builder {} runs no GPU passes", recipe.builder);
     };
-    let shaders =
-        Shaders { overrides: recipe.overrides()?, unbounded_loops: !recipe.bounds_loops() };
+    let mut shaders = Shaders::edited(recipe.overrides()?);
+    if !recipe.bounds_loops() {
+        // SAFETY: the loops of the specimens all end, and the user vouches for their own.
+        shaders = unsafe { shaders.without_loop_budget() };
+    }
     Ok(Kernels { pipeline, shaders })
 }

@@ -71,6 +71,7 @@ impl Session {
         if let Some(job) = accel.job() {
             self.repeater.poison(job, POISON_SEED)?;
             job.submit();
+            job.wait()?;
         }
         let parse = |bytes: &[u8]| Tlas::from_bytes(bytes).unwrap_or_default();
         self.gpu.read_with(accel.tree(), accel.tree_bytes(), parse)
