@@ -91,7 +91,8 @@ fn main(@builtin(workgroup_id) id: vec3<u32>, invocation: Invocation) {
     enter(invocation);
     // Claimed in order of starting, so that earlier tiles are likely to be under way.
     if thread == 0u {
-        claimed_tile = atomicAdd(&scan_state.next_tile, 1u);
+        // Clamped, so that the lookback is short even if an edited kernel did not reset the counter.
+        claimed_tile = min(atomicAdd(&scan_state.next_tile, 1u), params.workgroups - 1u);
     }
     let tile = workgroupUniformLoad(&claimed_tile);
 

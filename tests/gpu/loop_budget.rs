@@ -216,6 +216,23 @@ fn a_scan_that_falls_back_on_every_tile_with_one_lane_a_subgroup_stays_within_th
         .check_scan(&random_words((tiles * SCAN_TILE) as usize, 1));
 }
 
+/// They have no budget, and may follow an edited kernel that was stopped. Here a budget shows that
+/// they need none.
+#[test]
+fn the_loops_of_built_in_kernels_end_whatever_their_buffers_hold() {
+    for pipeline in PIPELINES {
+        let job = prepare(&mut builder(pipeline, &harmlessly_edited()), 5000);
+        let mut repeater = Repeater::new(&FULL).unwrap();
+        for (index, step) in job.plan().steps.iter().enumerate() {
+            for garbage in 0..5 {
+                repeater.poison(&job, garbage).unwrap();
+                job.submit_step(index);
+                assert_eq!(job.wait(), Ok(()), "{} on garbage {garbage}", step.label());
+            }
+        }
+    }
+}
+
 #[test]
 fn without_the_budget_a_long_loop_runs_to_its_end() {
     let long = format!("for (var k = 0u; k < {LOOP_BUDGET}u + params.count; k++) {{ }}");
