@@ -82,21 +82,28 @@ fn split_block(text: &str) -> Option<(&str, &str)> {
     Some((&text[..end], &text[end + 1..]))
 }
 
-/// Errs towards no, which only costs speed.
+/// A body that might jump out or step the counter gets `false`, which only costs speed.
 fn runs_every_round(body: &str, counter: &str) -> bool {
     let code: String = body.split_whitespace().collect();
-    let steps = |rest: &str| {
+    let is_stepped_at = |(at, _)| {
+        if body[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_') {
+            return false;
+        }
+        let rest = body[at + counter.len()..]
+            .trim_start_matches(|next: char| next.is_whitespace() || next == ')');
         let after_operator = rest.trim_start_matches(['+', '-', '*', '/', '%', '&', '|', '^']);
         ["++", "--", "<<=", ">>="].iter().any(|step| rest.starts_with(step))
             || (after_operator.starts_with('=') && !after_operator.starts_with("=="))
     };
     let doubts = ["break", "continue", "/*", &format!("&{counter}")];
-    !doubts.iter().any(|doubt| code.contains(doubt)) && !code.split(counter).skip(1).any(steps)
+    !doubts.iter().any(|doubt| code.contains(doubt))
+        && !body.match_indices(counter).any(is_stepped_at)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::gpu::shader::ShaderFile;
 
     fn squeezed(text: &str) -> String {
         unroll(text, &[("N", 2)]).text.split_whitespace().collect()
@@ -116,6 +123,19 @@ mod tests {
     }
 
     #[test]
+    fn every_marked_loop_of_the_built_in_files_is_written_out() {
+        let mut marked = 0;
+        for file in ShaderFile::BUILT_IN {
+            let headers = file.text.lines().filter(|line| line.contains(MARK));
+            let counts = headers.map(|line| (line.split(['<', ';']).nth(2).unwrap().trim(), 2));
+            let constants = Vec::from_iter(counts);
+            marked += constants.len();
+            assert!(!unroll(file.text, &constants).text.contains(MARK), "{}", file.name);
+        }
+        assert_eq!(marked, 16);
+    }
+
+    #[test]
     fn a_loop_of_very_many_rounds_stays_as_it_is() {
         let text = "for (var i = 0u; i < N; i++) { // unrolled\n}\n";
         assert_eq!(unroll(text, &[("N", u32::MAX)]).text, text);
@@ -123,8 +143,15 @@ mod tests {
 
     #[test]
     fn a_loop_that_an_edit_made_irregular_stays_as_it_is() {
-        for body in ["break; }", "if a { continue; } }", "i += 1u; }", "i++; }", "f(&i); }", "// }"]
-        {
+        for body in [
+            "break; }",
+            "if a { continue; } }",
+            "i += 1u; }",
+            "i++; }",
+            "(i) = 2u; }",
+            "f(&i); }",
+            "// }",
+        ] {
             let text = format!("for (var i = 0u; i < N; i++) {{ // unrolled\n{body}\n");
             assert_eq!(unroll(&text, &[("N", 2)]).text, text);
         }
