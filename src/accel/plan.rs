@@ -1,6 +1,7 @@
 //! What one frame uploads and builds, as plain data.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::legacy::LegacyBuild;
 use super::row_set::RowSet;
@@ -8,7 +9,10 @@ use super::table::{Changes, InstanceTable};
 use crate::gpu::GpuError;
 use crate::tlas::{Node, NodeIndex, Row, Tlas};
 
-/// The A/B switch.
+/// Numbers the plans of all planners, since a table can move between them.
+static NEXT_PLAN: AtomicU64 = AtomicU64::new(0);
+
+/// Which builder makes the tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BuildMethod {
     /// Rebuild from nothing on the GPU.
@@ -91,6 +95,8 @@ pub struct Planner {
     sizes: BufferSizes,
     live_rows: Vec<Row>,
     host_tree_uploaded: bool,
+    /// The number of the plan whose uploads the device holds.
+    last_plan: Option<u64>,
 }
 
 impl Planner {
@@ -103,11 +109,17 @@ impl Planner {
             sizes: BufferSizes::default(),
             live_rows: Vec::new(),
             host_tree_uploaded: false,
+            last_plan: None,
         }
     }
 
     /// Plans the next frame, and from then on takes it as done. An error loses no edit.
     pub fn plan(&mut self) -> Result<FramePlan, GpuError> {
+        // A table's changes count from the last plan made of it, which may be another planner's, or
+        // older than this one's last.
+        if self.last_plan.is_none() || self.last_plan != self.instances.changes.since_plan {
+            self.instances.changes = Changes::everything(self.instances.entries().len());
+        }
         let count = self.instances.live_count();
         let plan = if count > 1 && self.method == BuildMethod::Gpu {
             self.plan_gpu_build(count)?
@@ -117,12 +129,14 @@ impl Planner {
         self.sizes = plan.sizes;
         self.host_tree_uploaded = !matches!(plan.tree, TreeSource::Gpu(_));
         self.instances.changes.tree = false;
+        self.last_plan = Some(NEXT_PLAN.fetch_add(1, Ordering::Relaxed));
+        self.instances.changes.since_plan = self.last_plan;
         Ok(plan)
     }
 
     /// Makes the next plan upload everything, because an earlier one was never carried out.
     pub fn forget_uploads(&mut self) {
-        self.instances.changes = Changes::everything(self.instances.entries().len());
+        self.last_plan = None;
     }
 
     /// The list that [`FramePlan::live_rows`] is a part of.

@@ -90,7 +90,8 @@ impl Accel {
         &self.planner.instances
     }
 
-    /// The instances, to add to, remove from and update.
+    /// The instances, to add to, remove from and update. If another table is put in their place,
+    /// the next record uploads all of it.
     pub fn instances_mut(&mut self) -> &mut InstanceTable {
         &mut self.planner.instances
     }

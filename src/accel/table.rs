@@ -34,11 +34,18 @@ pub(super) struct Changes {
     pub first_member: Option<Row>,
     /// Whether the last tree is out of date.
     pub tree: bool,
+    /// The number of the plan that these changes count from.
+    pub since_plan: Option<u64>,
 }
 
 impl Changes {
     pub fn everything(rows: usize) -> Self {
-        Self { entries: RowSet::first(rows), first_member: Some(Row(0)), tree: true }
+        Self {
+            entries: RowSet::first(rows),
+            first_member: Some(Row(0)),
+            tree: true,
+            since_plan: None,
+        }
     }
 
     fn note_member(&mut self, row: Row) {

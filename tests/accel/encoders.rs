@@ -67,6 +67,42 @@ fn a_dropped_encoder_loses_no_edit() {
 }
 
 #[test]
+fn a_table_that_is_put_back_or_swapped_in_gives_its_own_tree() {
+    let sets = [1, 2].map(|seed| Generator::Uniform.generate(50, seed));
+    for method in [BuildMethod::Gpu, BuildMethod::Legacy] {
+        let [mut first, mut second] = sets.each_ref().map(|set| {
+            let mut accel = Accel::new(&GPU).unwrap();
+            accel.set_method(method);
+            accel.set_instances(set);
+            submit_frame(&mut accel);
+            accel
+        });
+        let check = |accel: &mut Accel, set, case| {
+            submit_frame(accel);
+            assert_right(read_tree(accel), set, format!("{method:?}, {case}"));
+            assert_eq!(submit_frame(accel).uploaded_bytes(), 0);
+        };
+
+        let taken = std::mem::take(first.instances_mut());
+        first.set_instances(&sets[1]);
+        submit_frame(&mut first);
+        *first.instances_mut() = taken;
+        check(&mut first, &sets[0], "put back");
+
+        std::mem::swap(first.instances_mut(), second.instances_mut());
+        check(&mut first, &sets[1], "swapped in");
+
+        // The other structure has not recorded since, but the table has been edited and recorded.
+        let mut moved = sets[1].clone();
+        moved.boxes_mut()[7] = cube(-5.0);
+        first.instances_mut().update(Row(7), cube(-5.0)).unwrap();
+        submit_frame(&mut first);
+        std::mem::swap(first.instances_mut(), second.instances_mut());
+        check(&mut second, &moved, "swapped back");
+    }
+}
+
+#[test]
 fn a_refused_frame_leaves_the_last_tree() {
     let small = GPU.with_limits(DeviceLimits { binding_bytes: 1 << 20, ..*GPU.limits() });
     let (mut accel, set) = (Accel::new(&small).unwrap(), Generator::Grid.generate(50, 1));
