@@ -82,4 +82,10 @@ impl LbvhBuilder {
         let (table, live_rows) = (&gpu.upload("table", table)?, &gpu.upload("rows", live_rows)?);
         self.prepare(Instances::Table { table, live_rows }, count, &nodes)
     }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
+    }
 }

@@ -74,6 +74,12 @@ impl Executor {
         Ok(Job::new(self.gpu.clone(), plan, buffers, dispatches, params, monitor))
     }
 
+    /// Drops the scratch buffers, and the bind groups that keep the caller's buffers alive.
+    pub fn release_buffers(&mut self) {
+        self.scratch.clear();
+        self.bind_groups.clear();
+    }
+
     /// Each job has its own, so that none sees another's overrun.
     fn monitor(&self, steps: &[Step]) -> Result<Option<LoopMonitor>, GpuError> {
         let loops = steps.iter().map(|step| self.kernels[&step.kernel].loops.clone());

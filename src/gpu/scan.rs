@@ -42,4 +42,10 @@ impl Scan {
         let input = gpu.upload("counts", &words)?;
         self.prepare(&input, &gpu.storage("scanned", input.size())?, count)
     }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
+    }
 }

@@ -39,4 +39,10 @@ impl RadixSort {
         let count = keys.len().min(values.len()) as u32;
         self.prepare(&gpu.upload("keys", keys)?, &gpu.upload("values", values)?, count)
     }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
+    }
 }

@@ -1,6 +1,8 @@
 //! What an engine and the debugger rely on around a build: refusals, reuse, timing, repetition.
 
-use tlascope::gpu::{GpuError, Instances, LbvhBuilder, LimitTier, Pipeline, Shaders, SourceKind};
+use tlascope::gpu::{
+    GpuError, Instances, LbvhBuilder, LimitTier, Pipeline, RadixSort, Scan, Shaders, SourceKind,
+};
 use tlascope::oracle::lbvh;
 use tlascope::run::{Repeater, Timer};
 use tlascope::scene::Generator;
@@ -64,6 +66,36 @@ fn a_rebuild_creates_nothing_on_the_device() {
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     (0..3).for_each(|_| job.record(&mut encoder));
     assert_eq!(objects(), before);
+}
+
+#[test]
+fn released_buffers_are_freed_and_the_pipelines_stay() {
+    let gpu = open(LimitTier::Adapter);
+    let (instances, words) = (Generator::Uniform.generate(3000, 1), [7; 3000]);
+    let (mut builder, mut sort) = (LbvhBuilder::new(&gpu).unwrap(), RadixSort::new(&gpu).unwrap());
+    let mut scan = Scan::new(&gpu, Shaders::default()).unwrap();
+    let objects = || {
+        gpu.submit(|_| ());
+        gpu.wait().unwrap();
+        let counters = gpu.device.get_internal_counters().hal;
+        (counters.buffers.read(), counters.compute_pipelines.read())
+    };
+    let (unused, _) = objects();
+    for _ in 0..2 {
+        sort.prepare_from_host(&words, &words).unwrap().submit();
+        scan.prepare_from_host(&words).unwrap().submit();
+        let job = builder.prepare_from_host(&instances.table(), &instances.live_rows()).unwrap();
+        let (_, pipelines) = objects();
+        builder.release_buffers();
+        sort.release_buffers();
+        scan.release_buffers();
+
+        job.submit();
+        assert_same_tree(&job.read_tree().unwrap(), &lbvh::build(&instances), "after the release");
+        drop(job);
+        // Each keeps one small buffer of parameters.
+        assert_eq!(objects(), (unused + 3, pipelines));
+    }
 }
 
 #[test]
