@@ -10,6 +10,7 @@ impl Job {
     }
 
     /// Submits one of the plan's steps, so that [`Job::read`] sees what it left.
+    #[doc(hidden)]
     pub fn submit_step(&self, step: usize) {
         self.gpu.submit(|encoder| self.record_steps(encoder, step..step + 1, None));
     }

@@ -28,6 +28,10 @@ pub use limits::DeviceLimits;
 pub use plan::{Access, Binding, BufferSpec, LOOP_BUDGET, Owner, Plan, Step};
 pub use plans::{Pipeline, SourceKind};
 pub use scan::Scan;
-pub use shader::{Kernel, KernelSource, ShaderFile, Shaders, Translation};
+pub use shader::{Kernel, Shaders};
 pub(crate) use shader::{compute_pipeline, dispatch};
 pub use sort::RadixSort;
+
+// For the debugger and the integration tests.
+#[doc(hidden)]
+pub use shader::{KernelSource, ShaderFile, Translation};

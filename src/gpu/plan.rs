@@ -52,6 +52,7 @@ pub struct Binding {
 
 /// One dispatch.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// The pass that it belongs to, such as `scatter`.
     pub pass: &'static str,
@@ -73,7 +74,7 @@ pub struct Step {
 
 impl Step {
     /// A step with no bindings yet.
-    pub fn new(pass: &'static str, kernel: Kernel, count: u32, workgroups: u32) -> Self {
+    pub(crate) fn new(pass: &'static str, kernel: Kernel, count: u32, workgroups: u32) -> Self {
         Self {
             pass,
             round: None,
@@ -88,25 +89,30 @@ impl Step {
 
     /// Puts the step in a round of a sort with digits of this many bits.
     #[must_use]
-    pub fn in_round(self, round: u32, digit_bits: u32) -> Self {
+    pub(crate) fn in_round(self, round: u32, digit_bits: u32) -> Self {
         Self { round: Some(round), shift: round * digit_bits, ..self }
     }
 
     /// Binds inputs whose variables have the buffers' names.
     #[must_use]
-    pub fn reads(self, buffers: &[&'static str]) -> Self {
+    pub(crate) fn reads(self, buffers: &[&'static str]) -> Self {
         buffers.iter().fold(self, |step, buffer| step.binds(buffer, buffer, Access::Read))
     }
 
     /// Binds outputs whose variables have the buffers' names.
     #[must_use]
-    pub fn writes(self, buffers: &[&'static str]) -> Self {
+    pub(crate) fn writes(self, buffers: &[&'static str]) -> Self {
         buffers.iter().fold(self, |step, buffer| step.binds(buffer, buffer, Access::Write))
     }
 
     /// Binds a buffer under another name.
     #[must_use]
-    pub fn binds(mut self, variable: &'static str, buffer: &'static str, access: Access) -> Self {
+    pub(crate) fn binds(
+        mut self,
+        variable: &'static str,
+        buffer: &'static str,
+        access: Access,
+    ) -> Self {
         self.bindings.push(Binding { variable, buffer, access });
         self
     }
@@ -134,6 +140,7 @@ impl Step {
 
 /// Buffers and steps. A pure function of N, the device's limits and the options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Plan {
     /// Every buffer that a step binds.
     pub buffers: Vec<BufferSpec>,
@@ -143,7 +150,7 @@ pub struct Plan {
 
 impl Plan {
     /// Declares a buffer of this many 32-bit words.
-    pub fn declare(&mut self, owner: Owner, name: &'static str, words: impl Into<u64>) {
+    pub(crate) fn declare(&mut self, owner: Owner, name: &'static str, words: impl Into<u64>) {
         self.buffers.push(BufferSpec { name, bytes: 4 * words.into(), owner });
     }
 
@@ -162,6 +169,7 @@ impl Plan {
     }
 
     /// The names of the shader files that its steps are made of.
+    #[doc(hidden)]
     pub fn shader_files(&self) -> BTreeSet<&'static str> {
         self.steps.iter().flat_map(|step| step.kernel.files().iter().copied()).collect()
     }

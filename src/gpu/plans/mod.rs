@@ -9,6 +9,7 @@ mod tiling;
 
 pub use source_kind::SourceKind;
 pub(super) use staged::{SCAN_HEADER_WORDS, scan_words};
+#[doc(hidden)]
 pub use staged::{SCAN_TILE, STAGED_TILE};
 
 use super::{DeviceLimits, Owner, Plan};
@@ -62,6 +63,7 @@ pub fn scan(capacity: u32, limits: &DeviceLimits) -> Plan {
 
 /// The N at which a pipeline starts a second tile of some kind, or changes kernels, as far as
 /// the device can build: the sizes to try along with their neighbours.
+#[doc(hidden)]
 pub fn edges(pipeline: Pipeline, limits: &DeviceLimits) -> Vec<u32> {
     let mut edges = match pipeline {
         Pipeline::Fused => fused::path_limits(limits),
@@ -75,6 +77,7 @@ pub fn edges(pipeline: Pipeline, limits: &DeviceLimits) -> Vec<u32> {
 }
 
 /// Plans that between them hold every kernel of a pipeline.
+#[doc(hidden)]
 pub fn every_build_path(
     pipeline: Pipeline,
     source: SourceKind,

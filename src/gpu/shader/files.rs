@@ -75,6 +75,7 @@ impl Shaders {
     }
 
     /// The text in force for a file.
+    #[doc(hidden)]
     pub fn text(&self, name: &str) -> Option<&str> {
         self.overrides
             .get(name)
@@ -83,6 +84,7 @@ impl Shaders {
     }
 
     /// Whether the text in force differs from the built-in one.
+    #[doc(hidden)]
     pub fn changes(&self, name: &str) -> bool {
         self.text(name) != ShaderFile::find(name).map(|file| file.text)
     }

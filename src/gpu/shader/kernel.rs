@@ -9,12 +9,14 @@ pub struct Kernel {
 
 impl Kernel {
     /// These files, with no constants yet.
+    #[doc(hidden)]
     pub fn new(files: &[&'static str]) -> Self {
         Self { files: files.to_vec(), constants: Vec::new() }
     }
 
     /// Declares a `u32` constant ahead of the files.
     #[must_use]
+    #[doc(hidden)]
     pub fn with(mut self, name: &'static str, value: u32) -> Self {
         self.constants.push((name, value));
         self
@@ -22,6 +24,7 @@ impl Kernel {
 
     /// Appends files.
     #[must_use]
+    #[doc(hidden)]
     pub fn and(mut self, files: &[&'static str]) -> Self {
         self.files.extend(files);
         self

@@ -2,6 +2,7 @@
 
 mod tracer;
 
+#[doc(hidden)]
 pub use tracer::Tracer;
 
 /// The traversal, for an engine to put beside its own kernel. Its first lines say how.
