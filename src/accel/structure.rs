@@ -66,7 +66,7 @@ impl Accel {
 
     /// No instances, and the switch on [`BuildMethod::Legacy`], which runs on any device.
     pub fn legacy(gpu: &Gpu) -> Result<Self, GpuError> {
-        let mut planner = Planner::new(gpu.limits.binding_bytes);
+        let mut planner = Planner::new(gpu.limits().binding_bytes);
         planner.method = BuildMethod::Legacy;
         let buffers = Buffers {
             table: gpu.storage("table", 0)?,
@@ -90,7 +90,8 @@ impl Accel {
         &self.planner.instances
     }
 
-    /// The instances, to add to, remove from and update.
+    /// The instances, to add to, remove from and update. If another table is put in their place,
+    /// the next record uploads all of it.
     pub fn instances_mut(&mut self) -> &mut InstanceTable {
         &mut self.planner.instances
     }

@@ -60,7 +60,10 @@ impl From<GpuError> for RunError {
                 Self::NoGpu(message)
             }
             GpuError::Shader(_) => Self::Shader(message),
-            GpuError::Deadline(_) | GpuError::DeviceLost(_) => Self::build_failed(message),
+            GpuError::DeviceLost(_) => Self::build_failed(message),
+            GpuError::EndlessLoop { pass, .. } => {
+                Self::BuildFailed { message, pass: Pass::named(pass) }
+            }
             GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
                 Self::Refused(message)
             }

@@ -48,7 +48,7 @@ impl LbvhBuilder {
 
     /// Compiles the kernels for every N now, so that no later frame stalls or fails on one.
     pub fn compile(&mut self, source: SourceKind) -> Result<(), GpuError> {
-        let limits = self.gpu().limits;
+        let limits = *self.gpu().limits();
         let mut every_path = plans::every_build_path(self.pipeline, source, &limits);
         every_path.try_for_each(|plan| self.executor.compile(&plan))
     }
@@ -66,7 +66,7 @@ impl LbvhBuilder {
             Instances::Boxes { boxes, payloads } => (SourceKind::Boxes, [boxes, payloads]),
         };
         let [first_name, second_name] = source.buffers();
-        let plan = plans::build(self.pipeline, source, count, &self.gpu().limits);
+        let plan = plans::build(self.pipeline, source, count, self.gpu().limits());
         self.executor.prepare(plan, &[(first_name, first), (second_name, second), ("nodes", nodes)])
     }
 
@@ -81,5 +81,11 @@ impl LbvhBuilder {
         let nodes = gpu.storage("nodes", Tlas::bytes_for(count))?;
         let (table, live_rows) = (&gpu.upload("table", table)?, &gpu.upload("rows", live_rows)?);
         self.prepare(Instances::Table { table, live_rows }, count, &nodes)
+    }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
     }
 }

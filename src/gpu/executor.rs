@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::job::Dispatch;
+use super::job::{Dispatch, NamedBuffers};
+use super::loop_monitor::LoopMonitor;
 use super::params::ParamsPool;
 use super::shader::Compiled;
 use super::{BufferSpec, Gpu, GpuError, Job, Kernel, Owner, Plan, Shaders, Step};
-
-/// Buffers by their names in a plan.
-pub type NamedBuffers = Vec<(&'static str, wgpu::Buffer)>;
 
 /// A bind group is the same while its layout and its buffers are.
 type BindGroups = Vec<((wgpu::BindGroupLayout, Vec<wgpu::Buffer>), wgpu::BindGroup)>;
@@ -72,14 +70,30 @@ impl Executor {
             .map(|step| self.bind(step, &buffers, &earlier))
             .collect::<Result<_, _>>()?;
         let params = self.params.lease(&self.gpu, &plan.steps);
-        Ok(Job::new(self.gpu.clone(), plan, buffers, dispatches, params))
+        let monitor = self.monitor(&plan.steps)?;
+        Ok(Job::new(self.gpu.clone(), plan, buffers, dispatches, params, monitor))
+    }
+
+    /// Drops the scratch buffers, and the bind groups that keep the caller's buffers alive.
+    pub fn release_buffers(&mut self) {
+        self.scratch.clear();
+        self.bind_groups.clear();
+    }
+
+    /// Each job has its own, so that none sees another's overrun.
+    fn monitor(&self, steps: &[Step]) -> Result<Option<LoopMonitor>, GpuError> {
+        let loops = steps.iter().map(|step| self.kernels[&step.kernel].loops.clone());
+        if loops.clone().all(|loops| loops.is_none()) {
+            return Ok(None);
+        }
+        LoopMonitor::new(&self.gpu, steps, loops.map(Option::unwrap_or_default).collect()).map(Some)
     }
 
     fn scratch_buffer(&mut self, spec: &BufferSpec) -> Result<wgpu::Buffer, GpuError> {
         let bytes = match self.scratch.get(spec.name) {
             Some(buffer) if buffer.size() >= spec.bytes => return Ok(buffer.clone()),
             // A scene that grew once will grow again.
-            Some(_) => (spec.bytes + spec.bytes / 4).min(self.gpu.limits.binding_bytes),
+            Some(_) => (spec.bytes + spec.bytes / 4).min(self.gpu.limits().binding_bytes),
             None => spec.bytes,
         };
         let buffer = self.gpu.storage(spec.name, bytes)?;
@@ -106,7 +120,8 @@ impl Executor {
                 None => compiled.bind_group(&self.gpu, &key.1)?,
             };
         self.bind_groups.push((key, bind_group.clone()));
-        Ok(Dispatch { pipeline: compiled.pipeline.clone(), bind_group })
+        let has_loop_budget = compiled.loops.is_some();
+        Ok(Dispatch { pipeline: compiled.pipeline.clone(), bind_group, has_loop_budget })
     }
 }
 

@@ -11,6 +11,7 @@ mod error;
 pub(crate) mod executor;
 mod job;
 mod limits;
+mod loop_monitor;
 mod params;
 mod plan;
 pub mod plans;
@@ -24,8 +25,13 @@ pub use device::{Gpu, GpuOptions, LimitTier};
 pub use error::{GpuError, ShaderError};
 pub use job::Job;
 pub use limits::DeviceLimits;
-pub use plan::{Access, Binding, BufferSpec, Owner, Plan, Step};
+pub use plan::{Access, Binding, BufferSpec, LOOP_BUDGET, Owner, Plan, Step};
 pub use plans::{Pipeline, SourceKind};
 pub use scan::Scan;
-pub use shader::{Kernel, KernelSource, ShaderFile, Shaders};
+pub use shader::{Kernel, Shaders};
+pub(crate) use shader::{compute_pipeline, dispatch};
 pub use sort::RadixSort;
+
+// For the debugger and the integration tests.
+#[doc(hidden)]
+pub use shader::{KernelSource, ShaderFile, Translation};

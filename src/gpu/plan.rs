@@ -4,6 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Kernel;
 
+/// How often a loop of an edited kernel may repeat in one thread, over all its runs. The scan may
+/// take more, since it may have to sum every earlier tile.
+///
+/// No other built-in loop comes near it at any N, and a device soon gets through it.
+pub const LOOP_BUDGET: u32 = 16_384;
+
 /// Who provides a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -46,6 +52,7 @@ pub struct Binding {
 
 /// One dispatch.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// The pass that it belongs to, such as `scatter`.
     pub pass: &'static str,
@@ -61,35 +68,51 @@ pub struct Step {
     pub shift: u32,
     /// Workgroups with work.
     pub workgroups: u32,
+    /// How often a loop may repeat if the kernel is edited: at least [`LOOP_BUDGET`].
+    pub loop_budget: u32,
 }
 
 impl Step {
     /// A step with no bindings yet.
-    pub fn new(pass: &'static str, kernel: Kernel, count: u32, workgroups: u32) -> Self {
-        Self { pass, round: None, kernel, bindings: Vec::new(), count, shift: 0, workgroups }
+    pub(crate) fn new(pass: &'static str, kernel: Kernel, count: u32, workgroups: u32) -> Self {
+        Self {
+            pass,
+            round: None,
+            kernel,
+            bindings: Vec::new(),
+            count,
+            shift: 0,
+            workgroups,
+            loop_budget: LOOP_BUDGET,
+        }
     }
 
     /// Puts the step in a round of a sort with digits of this many bits.
     #[must_use]
-    pub fn in_round(self, round: u32, digit_bits: u32) -> Self {
+    pub(crate) fn in_round(self, round: u32, digit_bits: u32) -> Self {
         Self { round: Some(round), shift: round * digit_bits, ..self }
     }
 
     /// Binds inputs whose variables have the buffers' names.
     #[must_use]
-    pub fn reads(self, buffers: &[&'static str]) -> Self {
+    pub(crate) fn reads(self, buffers: &[&'static str]) -> Self {
         buffers.iter().fold(self, |step, buffer| step.binds(buffer, buffer, Access::Read))
     }
 
     /// Binds outputs whose variables have the buffers' names.
     #[must_use]
-    pub fn writes(self, buffers: &[&'static str]) -> Self {
+    pub(crate) fn writes(self, buffers: &[&'static str]) -> Self {
         buffers.iter().fold(self, |step, buffer| step.binds(buffer, buffer, Access::Write))
     }
 
     /// Binds a buffer under another name.
     #[must_use]
-    pub fn binds(mut self, variable: &'static str, buffer: &'static str, access: Access) -> Self {
+    pub(crate) fn binds(
+        mut self,
+        variable: &'static str,
+        buffer: &'static str,
+        access: Access,
+    ) -> Self {
         self.bindings.push(Binding { variable, buffer, access });
         self
     }
@@ -117,6 +140,7 @@ impl Step {
 
 /// Buffers and steps. A pure function of N, the device's limits and the options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Plan {
     /// Every buffer that a step binds.
     pub buffers: Vec<BufferSpec>,
@@ -126,7 +150,7 @@ pub struct Plan {
 
 impl Plan {
     /// Declares a buffer of this many 32-bit words.
-    pub fn declare(&mut self, owner: Owner, name: &'static str, words: impl Into<u64>) {
+    pub(crate) fn declare(&mut self, owner: Owner, name: &'static str, words: impl Into<u64>) {
         self.buffers.push(BufferSpec { name, bytes: 4 * words.into(), owner });
     }
 
@@ -145,6 +169,7 @@ impl Plan {
     }
 
     /// The names of the shader files that its steps are made of.
+    #[doc(hidden)]
     pub fn shader_files(&self) -> BTreeSet<&'static str> {
         self.steps.iter().flat_map(|step| step.kernel.files().iter().copied()).collect()
     }

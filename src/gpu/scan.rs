@@ -14,7 +14,7 @@ pub struct Scan {
 
 impl Scan {
     /// The words before the first value.
-    pub const HEADER_WORDS: usize = 4;
+    pub const HEADER_WORDS: usize = plans::SCAN_HEADER_WORDS;
 
     /// A scan on these shaders; `Shaders::default()` are the built-in ones.
     pub fn new(gpu: &Gpu, shaders: Shaders) -> Result<Self, GpuError> {
@@ -28,7 +28,7 @@ impl Scan {
         output: &wgpu::Buffer,
         capacity: u32,
     ) -> Result<Job, GpuError> {
-        let plan = plans::scan(capacity, &self.executor.gpu.limits);
+        let plan = plans::scan(capacity, self.executor.gpu.limits());
         self.executor.prepare(plan, &[("counts", input), ("scanned", output)])
     }
 
@@ -41,5 +41,11 @@ impl Scan {
         words.resize(plans::scan_words(count) as usize, 0);
         let input = gpu.upload("counts", &words)?;
         self.prepare(&input, &gpu.storage("scanned", input.size())?, count)
+    }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
     }
 }

@@ -28,7 +28,7 @@ impl RadixSort {
         values: &wgpu::Buffer,
         count: u32,
     ) -> Result<Job, GpuError> {
-        let plan = plans::sort(self.pipeline, count, &self.executor.gpu.limits);
+        let plan = plans::sort(self.pipeline, count, self.executor.gpu.limits());
         self.executor.prepare(plan, &[("keys", keys), ("values", values)])
     }
 
@@ -38,5 +38,11 @@ impl RadixSort {
         let gpu = &self.executor.gpu;
         let count = keys.len().min(values.len()) as u32;
         self.prepare(&gpu.upload("keys", keys)?, &gpu.upload("values", values)?, count)
+    }
+
+    /// Lets go of the scratch buffers and of the last job's inputs and outputs, but keeps the
+    /// compiled kernels. A job keeps its own buffers until it is dropped.
+    pub fn release_buffers(&mut self) {
+        self.executor.release_buffers();
     }
 }
