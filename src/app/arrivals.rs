@@ -28,7 +28,10 @@ impl Window {
                     "Debug › Save fixture keeps it.".into()
                 };
                 self.state.session.open_shrunk(side, Source::File(path));
-                self.respond(context, vec![Action::Inform(format!("Shrunk to {instances}. {place}"))]);
+                self.respond(
+                    context,
+                    vec![Action::Inform(format!("Shrunk to {instances}. {place}"))],
+                );
             }
             Event::Failed(message) => self.state.notice = Some(Notice::Error(message)),
         }
@@ -90,7 +93,8 @@ impl Window {
             self.leave_findings_colour();
         }
         let is_caught = new.repeats.is_some_and(|repeats| repeats.failures > 0);
-        let opens_fixture = old.is_none() && self.state.session.scene().is_some_and(|it| it.is_fixture());
+        let opens_fixture =
+            old.is_none() && self.state.session.scene().is_some_and(|it| it.is_fixture());
         if (is_caught || opens_fixture && !new.passed())
             && let Some(defect) = new.findings.listed().iter().find(|it| it.node.is_some())
         {

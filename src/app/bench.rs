@@ -16,8 +16,9 @@ use crate::gpu::{Gpu, GpuError};
 use crate::hunt::bench::Bench;
 use crate::hunt::playback::Playback;
 use crate::run::{Runner, Sampler, Timing, unparker};
-use crate::viz::rays::{RayMode, RayTree, time_views};
-use crate::viz::{FrameTime, Orbit, time_frames};
+use crate::viz::rays::{GpuTlas, RayMode};
+use crate::viz::time_ray_frames;
+use crate::viz::{FrameTime, Orbit, time_box_frames};
 
 /// One orbit of the camera. The quota's time cannot end an orbit, so software gets a short one.
 const FRAMES: u32 = 60;
@@ -29,7 +30,8 @@ pub fn viewport(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     let tree = bench.tree()?;
     let (gpu, frames) = device_and_frames(bench)?;
     let time = |orbit| {
-        Sampler::new(&gpu).when_warm(|| time_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
+        Sampler::new(&gpu)
+            .when_warm(|| time_box_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
     };
     let (whole, close) = (time(Orbit::Whole)?, time(Orbit::CloseWithSelection)?);
     Ok(Timing::of(totals(&whole))
@@ -40,8 +42,9 @@ pub fn viewport(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
 pub fn heatmap(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     let tree = bench.tree()?;
     let (gpu, frames) = device_and_frames(bench)?;
-    let tree = RayTree::upload(&gpu, &tree)?;
-    let orbit = || time_views(&gpu, RayMode::Visited, frames, || Ok::<_, GpuError>(tree.clone()));
+    let tree = GpuTlas::upload(&gpu, &tree)?;
+    let orbit =
+        || time_ray_frames(&gpu, RayMode::NodesVisited, frames, || Ok::<_, GpuError>(tree.clone()));
     Ok(Timing::of(totals(&Sampler::new(&gpu).when_warm(orbit)?)))
 }
 
@@ -58,9 +61,9 @@ pub fn animation(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
         let buffer = playback.newest().and_then(|(_, buffer)| buffer).filter(|_| error.is_none());
         let failure = || error.map_or("a frame's build failed".into(), |it| it.message.clone());
         let buffer = buffer.with_context(|| RunError::build_failed(failure()))?;
-        anyhow::Ok(RayTree::on_device(buffer.clone(), bounds))
+        anyhow::Ok(GpuTlas::on_device(buffer.clone(), bounds))
     };
-    let orbit = || time_views(&gpu, RayMode::Picture, frames, &mut next_tree);
+    let orbit = || time_ray_frames(&gpu, RayMode::Picture, frames, &mut next_tree);
     let times = Sampler::new(&gpu).when_warm(orbit)?;
     Ok(Timing::of(totals(&times)).with("edits and build", times.iter().map(|time| time.preparing)))
 }
@@ -68,21 +71,23 @@ pub fn animation(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
 /// The whole 1080p window. The whole is a step of N, until A's new judged tree is drawn. The first
 /// picture starts from nothing, devices and pipelines included.
 pub fn window(bench: &mut Bench<'_>, launch: &Launch) -> anyhow::Result<Timing> {
-    let samples = device_and_frames(bench)?.1.min(MOST_WINDOW_STEPS).min(bench.case.instances.len());
+    let samples =
+        device_and_frames(bench)?.1.min(MOST_WINDOW_STEPS).min(bench.case.instances.len());
     let start = Instant::now();
     let (mut screen, mut window) = Offscreen::open(launch, [1920, 1080], 1)?;
     until_a_is_drawn(&mut screen, &mut window, Vec::new())?;
     let first_picture = start.elapsed();
 
-    let mut sample = |open: Option<Tab>, act: fn(&mut Offscreen, &mut Window) -> anyhow::Result<()>| {
-        screen.work_until(&mut window, Vec::from_iter(open.map(Action::OpenTab)), |_| true)?;
-        let time = |_| {
-            screen.settle(&mut window)?;
-            let start = Instant::now();
-            act(&mut screen, &mut window).map(|()| start.elapsed())
+    let mut sample =
+        |open: Option<Tab>, act: fn(&mut Offscreen, &mut Window) -> anyhow::Result<()>| {
+            screen.work_until(&mut window, Vec::from_iter(open.map(Action::OpenTab)), |_| true)?;
+            let time = |_| {
+                screen.settle(&mut window)?;
+                let start = Instant::now();
+                act(&mut screen, &mut window).map(|()| start.elapsed())
+            };
+            (0..samples).map(time).collect::<anyhow::Result<Vec<_>>>()
         };
-        (0..samples).map(time).collect::<anyhow::Result<Vec<_>>>()
-    };
     let steps = sample(None, |screen, window| {
         until_a_is_drawn(screen, window, vec![Command::PreviousCount.into()])
     })?;

@@ -153,11 +153,17 @@ impl Browser {
         });
     }
 
-    fn then_write(self, dialog: AsyncFileDialog, write: impl FnOnce(PathBuf, Reply) + Send + 'static) {
+    fn then_write(
+        self,
+        dialog: AsyncFileDialog,
+        write: impl FnOnce(PathBuf, Reply) + Send + 'static,
+    ) {
         let (source, reading) = self.read.clone();
-        self.then(dialog.save_file(), move |path, reply| match ensure_not_referenced(&path, &source, &reading) {
-            Ok(()) => write(path, reply),
-            Err(refusal) => reply.send(Action::Fail(refusal.to_string())),
+        self.then(dialog.save_file(), move |path, reply| {
+            match ensure_not_referenced(&path, &source, &reading) {
+                Ok(()) => write(path, reply),
+                Err(refusal) => reply.send(Action::Fail(refusal.to_string())),
+            }
         });
     }
 

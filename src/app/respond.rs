@@ -104,7 +104,8 @@ impl Window {
             }
             Command::UnboundedLoops => {
                 if let Some(settings) = state.settings_in_focus().cloned() {
-                    let request = SideRequest::Build(Settings { unbounded_loops: !was_on, ..settings });
+                    let request =
+                        SideRequest::Build(Settings { unbounded_loops: !was_on, ..settings });
                     state.session.request.configure(state.focus, request);
                 }
             }

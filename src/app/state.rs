@@ -77,19 +77,28 @@ impl State {
     /// The errors in the trees that are current. What is wrong with their shared source counts once.
     pub fn errors(&self) -> usize {
         let trees = Side::BOTH.map(|side| self.session.judged(side));
-        let all: usize = trees.iter().flatten().map(|tree| tree.findings.count(Severity::Error)).sum();
+        let all: usize =
+            trees.iter().flatten().map(|tree| tree.findings.count(Severity::Error)).sum();
         let twice = |kind| {
             let [a, b] = trees.map(|tree| tree?.findings.counts().get(&kind).copied());
             a.min(b).unwrap_or_default()
         };
-        all + self.session.ray_checks.findings().len() - twice(Kind::InvalidInstance) - twice(Kind::DamagedSource)
+        all + self.session.ray_checks.findings().len()
+            - twice(Kind::InvalidInstance)
+            - twice(Kind::DamagedSource)
     }
 
     /// What the verdict does not cover, a line for each side and one for the gate.
     pub fn not_checked(&self) -> Vec<String> {
-        let of_side = |side: Side| (side.to_string(), self.session.judged(side).map(|it| it.not_checked()).unwrap_or_default());
+        let of_side = |side: Side| {
+            (
+                side.to_string(),
+                self.session.judged(side).map(|it| it.not_checked()).unwrap_or_default(),
+            )
+        };
         let gate = ("the gate".into(), self.session.ray_checks.not_checked());
-        let gaps = Side::BOTH.map(of_side).into_iter().chain([gate]).filter(|(_, gaps)| !gaps.is_empty());
+        let gaps =
+            Side::BOTH.map(of_side).into_iter().chain([gate]).filter(|(_, gaps)| !gaps.is_empty());
         gaps.map(|(place, gaps)| format!("Not checked in {place}: {}", gaps.join("; "))).collect()
     }
 
@@ -155,7 +164,8 @@ impl State {
     /// Whether a command would do anything now.
     pub fn allows(&self, command: Command) -> bool {
         let in_focus = self.tree(self.focus);
-        let built_here = self.session.judged(self.focus).filter(|tree| tree.case.builder().is_some());
+        let built_here =
+            self.session.judged(self.focus).filter(|tree| tree.case.builder().is_some());
         match command {
             Command::SaveFixture => in_focus.is_some(),
             Command::Sweep | Command::HuntRace => built_here.is_some(),
@@ -172,7 +182,8 @@ impl State {
             Command::NextStep => self.step_of_walk(1).is_some(),
             Command::StepAside | Command::AnyHit => self.probe.is_some(),
             Command::Play | Command::NextFrame => {
-                self.session.player.is_playing() || self.session.why_no_playback().is_none() && !self.session.player.has_failed()
+                self.session.player.is_playing()
+                    || self.session.why_no_playback().is_none() && !self.session.player.has_failed()
             }
             Command::Rewind => self.session.player.is_started(),
             Command::Parent | Command::PreviousSibling | Command::NextSibling => {

@@ -13,8 +13,8 @@ use super::state::{Notice, State};
 use super::viewport::Viewport;
 use super::watch::ShaderWatcher;
 use super::{bars, dialogs, panes, theme};
-use crate::case::Source;
 use crate::case::Report;
+use crate::case::Source;
 use crate::gpu::Gpu;
 use crate::oracle::Finding;
 

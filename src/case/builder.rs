@@ -174,7 +174,10 @@ impl Builder {
         let files = Vec::from_iter(edits.files.keys().map(String::as_str));
         let (is, it) = if files.len() == 1 { ("is", "it") } else { ("are", "them") };
         let when = if files.iter().any(|file| self.may_use(file)) { " at this N" } else { "" };
-        refuse!("{} {is} overridden, but the builder {self} does not use {it}{when}", files.join(", "))
+        refuse!(
+            "{} {is} overridden, but the builder {self} does not use {it}{when}",
+            files.join(", ")
+        )
     }
 }
 

@@ -62,9 +62,7 @@ impl Criteria {
 }
 
 /// Parses a finite number that is 0 or more. A NaN would make every comparison pass.
-fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(
-    text: &str,
-) -> Result<T, &'static str> {
+fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Result<T, &'static str> {
     let in_range = |&number: &T| (0.0..f64::INFINITY).contains(&number.into());
     text.parse().ok().filter(in_range).ok_or("expected a number that is 0 or more")
 }

@@ -62,7 +62,7 @@ impl From<GpuError> for RunError {
             GpuError::Shader(_) => Self::Shader(message),
             GpuError::DeviceLost(_) => Self::build_failed(message),
             GpuError::EndlessLoop { pass, .. } => {
-                Self::BuildFailed { message, pass: Pass::named(pass) }
+                Self::BuildFailed { message, pass: Pass::named(pass), overran: None }
             }
             GpuError::Device(_) | GpuError::PastLimit { .. } | GpuError::UnfitBuffer { .. } => {
                 Self::Refused(message)

@@ -105,7 +105,10 @@ fn read_scene(path: &Path, reading: &SourceOptions) -> Result<Contents> {
 
 fn read_fixture(text: &str) -> Result<Contents> {
     let fixture = Arc::new(Fixture::parse(text)?);
-    Ok(Contents { instances: Arc::clone(&fixture.instances), stored: Some(Stored::Fixture(fixture)) })
+    Ok(Contents {
+        instances: Arc::clone(&fixture.instances),
+        stored: Some(Stored::Fixture(fixture)),
+    })
 }
 
 fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {

@@ -32,7 +32,8 @@ impl Dump {
     /// The error for whoever takes the leaves as instances, if some may be missing.
     pub fn damage(&self) -> Option<Finding> {
         let cause = self.instances_are_leaves.then(|| oracle::hides_instances(&self.tree))??;
-        let message = format!("the dump is damaged, so instances may be missing: {}", cause.message);
+        let message =
+            format!("the dump is damaged, so instances may be missing: {}", cause.message);
         Some(Finding::new(Kind::DamagedSource, message))
     }
 }

@@ -30,12 +30,18 @@ pub fn ensure_not_referenced(
     }
     let is_output = |path: &PathBuf| is_same_file(path, output);
     if matches!(&reading.against, Some(Source::File(path)) if is_output(path)) {
-        refuse!("{} is the source of --against, and would be lost; name another output", output.display());
+        refuse!(
+            "{} is the source of --against, and would be lost; name another output",
+            output.display()
+        );
     }
     let mut sources = std::iter::once(source).chain(&reading.against);
     match sources.find(|source| source.referenced_files().iter().any(is_output)) {
         Some(source) => {
-            refuse!("{} is a part of {source}, and would be lost; name another output", output.display())
+            refuse!(
+                "{} is a part of {source}, and would be lost; name another output",
+                output.display()
+            )
         }
         None => Ok(()),
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::passes::PassChecks;
 use super::{Builder, Case, Origin, RunError, SavedRun};
-use crate::oracle::traversal::GateReport;
+use crate::oracle::traversal::{Culprit, Disagreement, GateReport};
 use crate::oracle::{self, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
 use crate::tlas::{NodeIndex, Tlas};
 
@@ -78,8 +78,11 @@ impl GateRun {
     pub fn findings(&self, a: &Report, is_b_broken: bool) -> Vec<(usize, Finding)> {
         let is_broken = [a.is_broken(), is_b_broken];
         let wrong = self.report.disagreements.iter();
-        let finding = |side: usize, found| (side, Finding { consequence: is_broken[side], ..found });
-        wrong.map(|ray| finding(ray.side, ray.finding(&a.case.instances))).collect()
+        let finding = |ray: &Disagreement| {
+            let consequence = is_broken[ray.side] && ray.culprit == Culprit::Tree;
+            (ray.side, Finding { consequence, ..ray.finding(&a.case.instances) })
+        };
+        wrong.map(finding).collect()
     }
 }
 

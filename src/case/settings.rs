@@ -60,14 +60,17 @@ impl Settings {
             let layout = reading.layout.unwrap_or_default();
             return Ok(Builder::Program(Program { command, layout }));
         }
-        let saved_base = saved.map(|saved| saved.clone().with_edits(ShaderEdits::NONE)).transpose()?;
+        let saved_base =
+            saved.map(|saved| saved.clone().with_edits(ShaderEdits::NONE)).transpose()?;
         let (base, edits) = if self.names_shaders() {
             self.own_shaders(saved_base)?
         } else {
             let base = self.builder.clone().or(saved_base.clone()).unwrap_or_default();
             let is_kept = saved_base.as_ref() == Some(&base) && !self.built_in_shaders;
-            let edits = saved.filter(|_| is_kept).and_then(Builder::edits).cloned().unwrap_or_default();
-            if let Some(file) = edits.files.keys().find(|it| shader_folder::built_in(it).is_none()) {
+            let edits =
+                saved.filter(|_| is_kept).and_then(Builder::edits).cloned().unwrap_or_default();
+            if let Some(file) = edits.files.keys().find(|it| shader_folder::built_in(it).is_none())
+            {
                 refuse!("the fixture overrides {file}, which no built-in shader is named any more");
             }
             (base, edits)
@@ -77,7 +80,8 @@ impl Settings {
 
     /// Unless a builder is named, it is the first of those that use the most edited files.
     fn own_shaders(&self, saved: Option<Builder>) -> Result<(Builder, ShaderEdits), RunError> {
-        let folder = self.shaders.as_deref().map(shader_folder::read).transpose()?.unwrap_or_default();
+        let folder =
+            self.shaders.as_deref().map(shader_folder::read).transpose()?.unwrap_or_default();
         let edits = ShaderEdits {
             files: shader_folder::edited(&folder).collect(),
             fault: self.fault,
@@ -89,7 +93,8 @@ impl Settings {
             let unused = edits.files.keys().filter(|file| !builder.may_use(file)).count();
             (unused, !reads_folder(builder))
         };
-        let others = saved.into_iter().chain([Builder::GPU_STAGED]).chain(Builder::BUILT_IN.to_vec());
+        let others =
+            saved.into_iter().chain([Builder::GPU_STAGED]).chain(Builder::BUILT_IN.to_vec());
         let best = || others.filter(Builder::is_gpu).min_by_key(misfit).unwrap_or_default();
         let specimens = self.fault.map(|_| Builder::GPU_STAGED);
         let base = self.builder.clone().or(specimens).unwrap_or_else(best);

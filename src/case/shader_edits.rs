@@ -19,7 +19,12 @@ pub struct ShaderEdits {
 }
 
 impl ShaderEdits {
-    pub const NONE: Self = Self { files: BTreeMap::new(), fault: None, unbounded_loops: false, was_saved_unbounded: false };
+    pub const NONE: Self = Self {
+        files: BTreeMap::new(),
+        fault: None,
+        unbounded_loops: false,
+        was_saved_unbounded: false,
+    };
 
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.fault.is_none()
@@ -35,7 +40,8 @@ impl ShaderEdits {
         let mut overrides = self.files.clone();
         if let Some(fault) = self.fault {
             let file = fault.file();
-            let original = overrides.get(file).map(String::as_str).or(shader_folder::built_in(file));
+            let original =
+                overrides.get(file).map(String::as_str).or(shader_folder::built_in(file));
             let Some(planted) = original.and_then(|original| fault.plant(original)) else {
                 refuse!("the fault {fault} replaces code that the edited {file} no longer has");
             };

@@ -12,7 +12,8 @@ use super::progress_bar::with_bar;
 use super::run_view::{FindingLine, NotChecked};
 use crate::app::{Launch, bench as drawing};
 use crate::case::{
-    Builder, CaseOptions, Input, Settings, Source, SourceOptions, TreeChoice, positive_count, seconds,
+    Builder, CaseOptions, Input, Settings, Source, SourceOptions, TreeChoice, positive_count,
+    seconds,
 };
 use crate::hunt::bench::Bench;
 use crate::oracle::Finding;
@@ -133,7 +134,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
                 }
                 _ => Vec::new(),
             };
-            let run = Run { source, instances, task, builder: builder.name(), timing, error, not_checked };
+            let run = Run {
+                source,
+                instances,
+                task,
+                builder: builder.name(),
+                timing,
+                error,
+                not_checked,
+            };
             args.format.text(&run)?;
             runs.push(run);
         }
@@ -147,7 +156,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::of(ok))
 }
 
-fn measure(task: Task, bench: &mut Bench<'_>, launch: &Launch) -> anyhow::Result<(Timing, Option<Finding>)> {
+fn measure(
+    task: Task,
+    bench: &mut Bench<'_>,
+    launch: &Launch,
+) -> anyhow::Result<(Timing, Option<Finding>)> {
     let timing = match task {
         Task::Build => return Ok(bench.build()?),
         Task::Sweep => return Ok(bench.sweep()?),
@@ -182,7 +195,8 @@ impl Args {
         let is_default = self.versus.is_empty() && !self.settings.chooses_builder();
         let others = if is_default { vec![Builder::GPU_STAGED] } else { self.versus.clone() };
         let of_task = |&task| {
-            let others = others.iter().filter(move |_| task == Task::Build).cloned().map(Settings::of);
+            let others =
+                others.iter().filter(move |_| task == Task::Build).cloned().map(Settings::of);
             [self.settings.clone()].into_iter().chain(others).map(move |settings| (task, settings))
         };
         self.task.iter().flat_map(of_task).collect()

@@ -78,7 +78,9 @@ impl Summary {
         let mut sources = Vec::new();
         for source in &args.sources {
             let listing = match source {
-                Source::File(path) if path.is_dir() => Listing::of(path, &args.options.case.reading),
+                Source::File(path) if path.is_dir() => {
+                    Listing::of(path, &args.options.case.reading)
+                }
                 _ => Ok(Listing { sources: vec![source.clone()], skipped: Vec::new() }),
             };
             let Listing { sources: found, skipped } = match listing {
@@ -92,7 +94,10 @@ impl Summary {
                 args.format.text(inline(format_args!("skip {source}: {reason}")))?;
             }
             if found.is_empty() {
-                self.note_error(source, &anyhow!("{source}: the folder has no scene, dump or fixture"));
+                self.note_error(
+                    source,
+                    &anyhow!("{source}: the folder has no scene, dump or fixture"),
+                );
             }
             sources.extend(found);
             self.skipped.extend(skipped);

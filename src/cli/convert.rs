@@ -41,7 +41,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         }
     };
     let damage = contents.dump().and_then(Dump::damage);
-    let mut object = json!({ "ok": damage.is_none(), "output": output.to_string_lossy(), unit: count });
+    let mut object =
+        json!({ "ok": damage.is_none(), "output": output.to_string_lossy(), unit: count });
     if let Some(damage) = &damage {
         format.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
         object["findings"] = json!([damage]);

@@ -82,7 +82,12 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         // No `check` builds as --builder-b does.
         args.builder_b.as_ref().map_or_else(
             || options.check_command(typed, &args.b),
-            |_| typed.command::<Args>(&["diff".as_ref(), &argument(&args.a), &argument(&args.b)], &["json"]),
+            |_| {
+                typed.command::<Args>(
+                    &["diff".as_ref(), &argument(&args.a), &argument(&args.b)],
+                    &["json"],
+                )
+            },
         ),
     ];
     let mut view = DiffView::new([&a?, &b?], commands);
@@ -110,7 +115,10 @@ impl DiffView {
             by_leaf_set: diff.counts,
             by_index,
             differences: differences(&a.tree, &b.tree, &diff),
-            runs: [RunView::new(a).reproduced_by(command_a), RunView::new(b).reproduced_by(command_b)],
+            runs: [
+                RunView::new(a).reproduced_by(command_a),
+                RunView::new(b).reproduced_by(command_b),
+            ],
         }
     }
 }

@@ -81,7 +81,13 @@ impl RunView {
     }
 
     fn write_summary(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}: {}", if self.ok { "ok  " } else { "FAIL" }, inline(&self.source), self.builder)?;
+        write!(
+            out,
+            "{} {}: {}",
+            if self.ok { "ok  " } else { "FAIL" },
+            inline(&self.source),
+            self.builder
+        )?;
         if let Some(fault) = self.fault {
             write!(out, " with the fault {fault}")?;
         }
@@ -129,7 +135,11 @@ pub(super) struct NotChecked<'a>(pub &'a [String]);
 
 impl Display for NotChecked<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() { Ok(()) } else { write!(out, "; not checked: {}", inline(self.0.join("; "))) }
+        if self.0.is_empty() {
+            Ok(())
+        } else {
+            write!(out, "; not checked: {}", inline(self.0.join("; ")))
+        }
     }
 }
 

@@ -60,7 +60,9 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     })?;
     if report.passed() {
         let mut gaps = report.not_checked();
-        gaps.extend(case.damage.iter().map(|damage| format!("all instances, since {}", damage.message)));
+        gaps.extend(
+            case.damage.iter().map(|damage| format!("all instances, since {}", damage.message)),
+        );
         format.text(format_args!(
             "{} passes with {}: nothing to shrink, and no fixture written{}",
             inline(source),
@@ -80,6 +82,8 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let name = inline(&fixture);
     format.text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {name}"))?;
     let output = report.case.source;
-    format.json(&json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }))?;
+    format.json(
+        &json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }),
+    )?;
     Ok(Exit::ErrorsFound)
 }

@@ -84,7 +84,9 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
 
     let runs = Vec::from_iter(cells.iter().map(|cell| view(&sweep, cell, &args.options, typed)));
     let mut cases_with = BTreeMap::<_, usize>::new();
-    runs.iter().flat_map(|run| &run.not_checked).for_each(|gap| *cases_with.entry(gap).or_default() += 1);
+    runs.iter()
+        .flat_map(|run| &run.not_checked)
+        .for_each(|gap| *cases_with.entry(gap).or_default() += 1);
     not_checked.extend(cases_with.iter().map(|(gap, cases)| format!("in {cases} cases, {gap}")));
     let is_refused = runs.iter().any(|run| run.error.is_some());
     let summary = Summary {
@@ -115,7 +117,9 @@ fn view(sweep: &Sweep, cell: &Cell, options: &RunOptions, typed: &Typed) -> Cell
     let failure = cell.outcome.failure();
     let (not_checked, error) = match cell.outcome.clone() {
         Outcome::Passed(gaps) => (gaps, None),
-        Outcome::EditsUnused => (vec!["the edited files, none of which is used there".into()], None),
+        Outcome::EditsUnused => {
+            (vec!["the edited files, none of which is used there".into()], None)
+        }
         Outcome::Failed(_) => (Vec::new(), None),
         Outcome::Refused(why) => (Vec::new(), Some(why)),
     };
@@ -147,13 +151,19 @@ fn text(sweep: &Sweep, cells: &[Cell], summary: &Summary) -> Result<String, std:
         writeln!(text, "{subject:>12} {}", String::from_iter(row(subject).map(mark)))?;
     }
     for &subject in &sweep.subjects {
-        let failure = row(subject)
-            .find_map(|(cell, run)| Some((cell.count, cell.outcome.failure()?, run.reproduce.as_ref()?)));
+        let failure = row(subject).find_map(|(cell, run)| {
+            Some((cell.count, cell.outcome.failure()?, run.reproduce.as_ref()?))
+        });
         if let Some((count, finding, command)) = failure {
             let finding = FindingLine(finding);
-            writeln!(text, "FAIL {subject}, first at N = {count}\n  {finding}\n  reproduce: {command}")?;
+            writeln!(
+                text,
+                "FAIL {subject}, first at N = {count}\n  {finding}\n  reproduce: {command}"
+            )?;
         }
-        if let Some((count, why)) = row(subject).find_map(|(cell, run)| Some((cell.count, run.error.as_ref()?))) {
+        if let Some((count, why)) =
+            row(subject).find_map(|(cell, run)| Some((cell.count, run.error.as_ref()?)))
+        {
             writeln!(text, "not run: {subject} at N = {count}: {why}")?;
         }
     }

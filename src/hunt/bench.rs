@@ -86,7 +86,11 @@ impl Bench<'_> {
         self.runner.build(self.builder, &self.case.instances, self.progress).map(Survey::of)
     }
 
-    fn time_reading(&self, source: &Source, reading: &SourceOptions) -> Result<Vec<Duration>, RunError> {
+    fn time_reading(
+        &self,
+        source: &Source,
+        reading: &SourceOptions,
+    ) -> Result<Vec<Duration>, RunError> {
         let read = || Input::new(source.clone(), reading.clone()).contents().cloned();
         Ok(self.quota.time(read)?.0)
     }

@@ -124,7 +124,8 @@ impl Sweep {
         let edits = self.builder.edits();
         for (index, &(subject, count)) in cells.iter().enumerate() {
             progress.step(format!("{subject}, N = {count}"), index as u64, cells.len() as u64)?;
-            let (outcome, overran) = match self.run_cell(runner, subject, count, &progress.silent()) {
+            let (outcome, overran) = match self.run_cell(runner, subject, count, &progress.silent())
+            {
                 Ok((None, _)) if edits.is_some_and(|it| !it.are_used_by(&plans[index..=index])) => {
                     (Outcome::EditsUnused, false)
                 }
@@ -132,10 +133,13 @@ impl Sweep {
                     let overran = report.as_ref().is_some_and(Report::overran);
                     // The edits are spoken of once, for the whole sweep.
                     let report = report.map(|it| Report { unchecked_edits: Vec::new(), ..it });
-                    let passed = || Outcome::Passed(report.iter().flat_map(Report::not_checked).collect());
+                    let passed =
+                        || Outcome::Passed(report.iter().flat_map(Report::not_checked).collect());
                     (failure.map(Box::new).map_or_else(passed, Outcome::Failed), overran)
                 }
-                Err(RunError::Refused(why)) if self.builder.is_gpu() => (Outcome::Refused(why), false),
+                Err(RunError::Refused(why)) if self.builder.is_gpu() => {
+                    (Outcome::Refused(why), false)
+                }
                 Err(error) => {
                     let overran = error.overran().is_some();
                     (Outcome::Failed(Box::new(error.into_finding()?)), overran)
@@ -162,7 +166,9 @@ impl Sweep {
                 Subject::Primitive(primitive) => primitive.plan(gpu, count, limits),
             }),
             (_, _, Subject::Scene(_)) => None,
-            (builder, ..) => refuse!("the builder {builder} has no sort or scan to check on its own"),
+            (builder, ..) => {
+                refuse!("the builder {builder} has no sort or scan to check on its own")
+            }
         })
     }
 
@@ -185,7 +191,8 @@ impl Sweep {
             gpu.ensure_room(count, &runner.adapter()?.limits)?;
         }
         let spec = self.spec(generator, count);
-        let case = Case::of_build(spec.to_string(), Arc::new(spec.generate()), self.builder.clone());
+        let case =
+            Case::of_build(spec.to_string(), Arc::new(spec.generate()), self.builder.clone());
         let report = check(runner, &Case { criteria: self.criteria, ..case }, progress)?;
         Ok((report.findings.first_error().cloned(), Some(report)))
     }

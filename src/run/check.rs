@@ -17,7 +17,8 @@ pub fn check(runner: &mut Runner, case: &Case, progress: &Progress) -> Result<Re
         }
     };
     let adapter = builder.is_gpu().then(|| runner.adapter()).transpose()?;
-    let judged = runner.under(&case.criteria, |runner| build_and_judge(runner, case, builder, progress));
+    let judged =
+        runner.under(&case.criteria, |runner| build_and_judge(runner, case, builder, progress));
     let mut report = match judged {
         Ok(report) => report,
         Err(error) => Report::of_failed_build(case, error)?,

@@ -30,7 +30,12 @@ impl Adapter {
     }
 
     /// What a build of this many instances on it leaves unchecked about edited shaders.
-    pub fn unchecked_edits(&self, gpu: &GpuBuilder, edits: &ShaderEdits, count: u32) -> Vec<String> {
+    pub fn unchecked_edits(
+        &self,
+        gpu: &GpuBuilder,
+        edits: &ShaderEdits,
+        count: u32,
+    ) -> Vec<String> {
         edits.not_checked(&[gpu.plan(count, &self.limits)], self.is_software)
     }
 }
@@ -91,7 +96,9 @@ impl Device {
     ) -> Result<Job, RunError> {
         let CompiledBuilder { sort, scan, .. } = self.compiled(builder, edits)?;
         let job = match primitive {
-            Primitive::Sort => sort.prepare_from_host(input, &Vec::from_iter(0..input.len() as u32)),
+            Primitive::Sort => {
+                sort.prepare_from_host(input, &Vec::from_iter(0..input.len() as u32))
+            }
             Primitive::Scan => scan.prepare_from_host(input),
         };
         self.poisoned(job?)

@@ -44,7 +44,9 @@ pub(super) fn build(
     let (failure, overran) = match running.wait(deadline, progress)? {
         Some(status) if status.success() => match dump::read(&output, &program.layout) {
             Ok(tlas) => return Ok(tlas),
-            Err(cause) => (format!("left no dump at the path of its last argument: {cause:#}"), None),
+            Err(cause) => {
+                (format!("left no dump at the path of its last argument: {cause:#}"), None)
+            }
         },
         Some(status) => (format!("ended with {status}"), None),
         None => (format!("was stopped at its deadline of {deadline:?}"), Some(deadline)),
@@ -61,7 +63,8 @@ struct Running {
 
 impl Running {
     fn start(line: &str, files: [&Path; 2]) -> anyhow::Result<(Self, Log)> {
-        let words = if Path::new(line).is_file() { Some(vec![line.into()]) } else { shlex::split(line) };
+        let words =
+            if Path::new(line).is_file() { Some(vec![line.into()]) } else { shlex::split(line) };
         let Some([program, arguments @ ..]) = words.as_deref() else {
             bail!("it is empty, or a quote is not closed");
         };
@@ -75,7 +78,11 @@ impl Running {
     }
 
     /// `None` if the deadline passes first.
-    fn wait(mut self, deadline: Duration, progress: &Progress) -> Result<Option<ExitStatus>, RunError> {
+    fn wait(
+        mut self,
+        deadline: Duration,
+        progress: &Progress,
+    ) -> Result<Option<ExitStatus>, RunError> {
         let started = Instant::now();
         loop {
             let status = self.child.try_wait().context("the program could not be waited for")?;
@@ -102,7 +109,8 @@ impl Drop for Running {
 /// "No such file" is also what the system says of a script whose interpreter is missing.
 fn why_not_started(program: &str, cause: std::io::Error) -> anyhow::Error {
     let mut start = Vec::new();
-    let exists = File::open(program).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
+    let exists =
+        File::open(program).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok();
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     match first_line.strip_prefix(b"#!").map(String::from_utf8_lossy) {
         _ if cause.kind() != ErrorKind::NotFound || !exists => cause.into(),

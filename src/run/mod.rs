@@ -4,7 +4,6 @@
 
 mod check;
 mod device;
-mod download;
 mod external;
 mod gate;
 pub mod passes;
@@ -21,7 +20,6 @@ mod worker;
 
 pub use check::check;
 pub use device::{Adapter, Device, shaders};
-pub use download::Download;
 pub use gate::gate;
 pub use primitive::Primitive;
 pub use progress::{Progress, Status};

@@ -67,7 +67,8 @@ fn on_device(
     while repeats.builds < builds {
         post(progress, repeats, builds)?;
         let (start, count, job) = (Instant::now(), batch.min(builds - repeats.builds), job.clone());
-        repeats = runner.on_device(size, move |device| Ok(device.repeater()?.run(&job, count)?))?;
+        repeats =
+            runner.on_device(size, move |device| Ok(device.repeater()?.run(&job, count)?))?;
         batch *= if start.elapsed() < BATCH_TIME { 2 } else { 1 };
     }
     let wrong_tree = runner.on_device(size, move |device| {

@@ -1,5 +1,6 @@
 //! Rebuilding many times over poisoned memory, with the comparison done on the device.
 
+use crate::case::Repeats;
 use crate::gpu::executor::Executor;
 use crate::gpu::{Access, Gpu, GpuError, Job, Kernel, Owner, Plan, Shaders, Step};
 use crate::tlas::Tlas;
@@ -10,17 +11,6 @@ const OVERRUN_BYTES: u64 = 16 * 1024;
 
 /// Mirrors `Score` in shaders/tools/hunt_state.wgsl.
 type Score = [u32; 4];
-
-/// How the repeated builds have gone so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RepeatScore {
-    /// Builds run.
-    pub builds: u32,
-    /// Builds whose bytes were not the expected ones.
-    pub failures: u32,
-    /// The first of those, from 0.
-    pub first_failure: Option<u32>,
-}
 
 /// Finds builds that depend on timing, or on what their memory held before.
 #[derive(Debug)]
@@ -73,7 +63,7 @@ impl Repeater {
 
     /// Poisons, builds and compares this many more times, and waits for the score. A loop that
     /// passes its budget in any of the builds is an error.
-    pub fn run(&mut self, job: &Job, builds: u32) -> Result<RepeatScore, GpuError> {
+    pub fn run(&mut self, job: &Job, builds: u32) -> Result<Repeats, GpuError> {
         let poisoning = self.poisoning(job)?;
         let gpu = &self.executor.gpu;
         for _ in 0..builds {
@@ -86,7 +76,7 @@ impl Repeater {
         }
         job.wait()?;
         let [builds, failures, first_failure, _] = gpu.read::<Score>(&self.score, 1)?[0];
-        Ok(RepeatScore { builds, failures, first_failure: (failures > 0).then_some(first_failure) })
+        Ok(Repeats { builds, failures, first_failure: (failures > 0).then(|| first_failure + 1) })
     }
 
     /// What the first failing build wrote. It means nothing while the score has no failure.

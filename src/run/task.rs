@@ -73,7 +73,9 @@ impl<Key: PartialEq + Clone + Send + 'static, Value: Send + 'static> Task<Key, V
         match result {
             Ok(Ok(value)) => self.value = Some(value),
             Ok(Err(error)) => self.error = Some(format!("{error:#}")),
-            Err(panic) => self.error = Some(format!("the work ended in a panic, which is a bug: {panic}")),
+            Err(panic) => {
+                self.error = Some(format!("the work ended in a panic, which is a bug: {panic}"))
+            }
         }
         true
     }
@@ -152,7 +154,8 @@ mod tests {
     #[test]
     fn only_the_newest_waiting_request_runs() {
         let (release, released) = mpsc::channel::<()>();
-        let thread = WorkerThread::spawn(std::task::Waker::noop(), move || released.recv().map(|()| vec![]));
+        let thread =
+            WorkerThread::spawn(std::task::Waker::noop(), move || released.recv().map(|()| vec![]));
         let mut task = Task::default();
         for key in 1..=5 {
             task.ask(&thread, key, |ran, key, _| {

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use super::Download;
 use crate::gpu::{Gpu, GpuError, Job};
 
 const MAX_SPANS: u32 = 32;
 
-/// Times work on the device itself. Each call submits, and all but [`Timer::start`] wait.
+/// Times work on the device itself. Each call submits and waits.
 #[derive(Debug)]
 pub struct Timer {
     gpu: Gpu,
@@ -40,16 +39,6 @@ impl Timer {
         let times =
             self.spans(1, |encoder, span| job.record_timed(encoder, Some(self.pass_writes(span))))?;
         job.wait().map(|()| times[0])
-    }
-
-    /// Like [`Timer::whole`], for a thread that must not wait. Only [`Job::wait`] tells of an endless loop.
-    pub fn start(&self, job: &Job) -> PendingTime {
-        self.submit_spans(1, |encoder, span| {
-            job.record_timed(encoder, Some(self.pass_writes(span)))
-        });
-        let span = self.resolved.slice(..u64::from(2 * wgpu::QUERY_SIZE));
-        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
-        PendingTime { span: Download::start(&self.gpu, span), nanoseconds_a_tick }
     }
 
     /// Runs the job once, and returns a time for each step. Each step is a pass of its own, which
@@ -116,21 +105,6 @@ impl Timer {
             (0..count).for_each(|span| record(encoder, span));
             encoder.resolve_query_set(&self.queries, 0..2 * count, &self.resolved, 0);
         });
-    }
-}
-
-/// A time that the device has yet to report.
-#[derive(Debug)]
-pub struct PendingTime {
-    span: Download,
-    nanoseconds_a_tick: f32,
-}
-
-impl PendingTime {
-    /// The time, at the first call after it has arrived.
-    pub fn take(&self) -> Result<Option<Duration>, GpuError> {
-        let span = self.span.take()?.map(|bytes| bytemuck::pod_read_unaligned(&bytes));
-        Ok(span.map(|span| duration(span, self.nanoseconds_a_tick)))
     }
 }
 

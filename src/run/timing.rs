@@ -89,7 +89,12 @@ fn time_job(device: &mut Device, job: &Job, quota: &Quota) -> Result<Timing, Run
         let firsts = names.iter().enumerate().filter(|(at, name)| !names[..*at].contains(name));
         let part = |(_, name): (usize, &String)| {
             let sum = |(times, _): &(Vec<Duration>, _)| {
-                times.iter().zip(&names).filter(|(_, own)| *own == name).map(|(time, _)| *time).sum()
+                times
+                    .iter()
+                    .zip(&names)
+                    .filter(|(_, own)| *own == name)
+                    .map(|(time, _)| *time)
+                    .sum()
             };
             TimedPart { name: name.clone(), times: Spread::of(samples.iter().map(sum)) }
         };

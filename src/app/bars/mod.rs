@@ -26,7 +26,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         session.side_name(Side::A),
         session.side_name(Side::B),
     ];
-    let letters: usize = names.iter().map(|name| name.chars().count().min(format::LONGEST_NAME)).sum();
+    let letters: usize =
+        names.iter().map(|name| name.chars().count().min(format::LONGEST_NAME)).sum();
     let frame = Frame::NONE.fill(Palette::of(ui).chrome);
     Panel::top("toolbar").frame(frame.inner_margin(Margin::symmetric(8, 6))).show(ui, |ui| {
         if ui.available_width() >= ONE_ROW + LETTER_WIDTH * letters as f32 {
@@ -79,10 +80,14 @@ fn outcome(ui: &mut Ui, pane: &mut Pane<'_>) {
         _ if errors > 0 => {
             (format!("✗ {}", format::counted(errors, "error", "errors")), palette.error)
         }
-        [true, true] if state.session.ray_checks.is_pending() => ("Tracing rays…".into(), palette.weak),
+        [true, true] if state.session.ray_checks.is_pending() => {
+            ("Tracing rays…".into(), palette.weak)
+        }
         [true, true] if has_gaps => ("○ Partly checked".into(), palette.warning),
         [true, true] => ("✓ Valid".into(), palette.good),
-        _ if is_building && (judged == [false; 2] || has_gaps) => ("Building…".into(), palette.weak),
+        _ if is_building && (judged == [false; 2] || has_gaps) => {
+            ("Building…".into(), palette.weak)
+        }
         [true, false] | [false, true] if is_building => {
             let [done, other] = if judged[Side::A] { Side::BOTH } else { [Side::B, Side::A] };
             (format!("{done} valid, {other} building…"), palette.weak)

@@ -21,7 +21,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
                 &format!("{side}{stale}: {problem}"),
                 |_| {},
             );
-        } else if let Some(fault) = state.tree(side).and_then(|tree| tree.case.author()?.edits()?.fault) {
+        } else if let Some(fault) =
+            state.tree(side).and_then(|tree| tree.case.author()?.edits()?.fault)
+        {
             let text = format!("{side} has the fault {fault} planted. {}", fault.description());
             line(ui, ("fault", side), palette.warning, &text, |_| {});
         }
@@ -31,7 +33,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             line(ui, ("hunt", side), colour, &format!("{side}: {repeats}"), |_| {});
         }
     }
-    let unrelated = state.session.current_comparison().and_then(|it| it.different_instances.as_ref());
+    let unrelated =
+        state.session.current_comparison().and_then(|it| it.different_instances.as_ref());
     let unrelated = unrelated.map(|how| format!("{how}, so their costs do not compare."));
     for (place, text) in state.not_checked().into_iter().chain(unrelated).enumerate() {
         line(ui, ("caveat", place), palette.warning, &text, |_| {});

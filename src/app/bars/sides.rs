@@ -34,7 +34,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
         };
         let scene = session.scene();
         let stored = scene.and_then(|scene| scene.stored.as_ref()).map(|_| SideRequest::Stored);
-        let replay = scene.filter(|it| it.is_fixture()).map(|_| SideRequest::Build(Settings::default()));
+        let replay =
+            scene.filter(|it| it.is_fixture()).map(|_| SideRequest::Build(Settings::default()));
         for (request, help) in [
             (stored, "The tree as the file holds it."),
             (replay, "A fresh build with the fixture's builder and shaders."),

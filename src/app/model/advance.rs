@@ -54,7 +54,8 @@ impl Session {
         if *self.request.side(side) == Builder::GPU.into() && self.adapter.error().is_some() {
             self.request.substitute(side, Builder::ORACLE);
         }
-        let (request, (settings, mut criteria)) = (self.request.side(side), self.request.options(side));
+        let (request, (settings, mut criteria)) =
+            (self.request.side(side), self.request.options(side));
         let is_over_scene = |tree: &Arc<Inspected>| scene.is_under(tree);
         let other_is_ahead = self.sides[side.other()].tree.value().is_some_and(is_over_scene);
         let work = &mut self.sides[side];
@@ -71,7 +72,8 @@ impl Session {
         work.tree.ask(&work.thread, key, move |runner, (Same(scene), request, ..), progress| {
             Ok(Arc::new(match restacked {
                 Some((old, entries)) => old.with_stack(entries),
-                None => inspect(runner, &scene, request, (&settings, criteria), progress)?.at_revision(revision),
+                None => inspect(runner, &scene, request, (&settings, criteria), progress)?
+                    .at_revision(revision),
             }))
         });
 
@@ -140,14 +142,17 @@ impl Session {
             let (work, wanted) = (&mut self.sides[side], trees.as_ref().map(|trees| &trees[side]));
             let is_stale =
                 |tree: &Arc<Inspected>| must_wait && !work.timing.was_asked(&Same(tree.clone()));
-            if work.tree.value().is_none_or(|tree| tree.built_here().is_none() || is_stale(tree))
-            {
+            if work.tree.value().is_none_or(|tree| tree.built_here().is_none() || is_stale(tree)) {
                 work.timing = Task::default();
             } else if let Some(Some(tree)) = wanted {
-                work.timing.ask(&self.measuring_thread, Same(tree.clone()), |runner, Same(tree), progress| {
-                    let builder = tree.built_here().cloned().unwrap_or_default();
-                    timing::measure(runner, &builder, &tree.case.instances, progress)
-                });
+                work.timing.ask(
+                    &self.measuring_thread,
+                    Same(tree.clone()),
+                    |runner, Same(tree), progress| {
+                        let builder = tree.built_here().cloned().unwrap_or_default();
+                        timing::measure(runner, &builder, &tree.case.instances, progress)
+                    },
+                );
             }
             work.timing.poll();
             if work.timing.is_overdue() || work.timing.error().is_some() {

@@ -91,7 +91,9 @@ impl DebugTasks {
         let is_saved = tree.is_some_and(|tree| matches!(tree.case.origin, Origin::Saved(_)));
         match (own, self.pass_target(tree)) {
             (Some(own), _) => Ok(own),
-            (None, None) if is_saved => Err("A stored tree has no passes. Choose Replay as its side to build it again."),
+            (None, None) if is_saved => {
+                Err("A stored tree has no passes. Choose Replay as its side to build it again.")
+            }
             (None, None) => Err("Passes are checked for a tree that was built here on the GPU."),
             (None, Some(_)) if self.passes.is_busy() => Err("Capturing every pass…"),
             (None, Some(_)) => self.passes.value().ok_or(self.passes.error().unwrap_or(CANCELLED)),
@@ -132,7 +134,12 @@ impl DebugTasks {
                 return Ok(Shrunk { side, path, instances, removal: None });
             }
             let (folder, removal) = temporary_folder()?;
-            Ok(Shrunk { side, path: save_in(&folder, &fixture)?, instances, removal: Some(removal) })
+            Ok(Shrunk {
+                side,
+                path: save_in(&folder, &fixture)?,
+                instances,
+                removal: Some(removal),
+            })
         });
     }
 
@@ -161,9 +168,9 @@ impl DebugTasks {
         match watched.and_then(|tree| self.pass_target(tree)) {
             // A capture takes several times the memory of its tree.
             None => self.passes = Task::default(),
-            Some(target) => self.passes.ask(&self.thread, target, |runner, target, _| {
-                target.check(runner).map(Arc::new)
-            }),
+            Some(target) => self
+                .passes
+                .ask(&self.thread, target, |runner, target, _| target.check(runner).map(Arc::new)),
         }
         if self.passes.is_busy() {
             self.passes.discard_value();
@@ -186,9 +193,13 @@ impl DebugTasks {
 impl PassTarget {
     fn check(self, runner: &mut Runner) -> anyhow::Result<PassChecks> {
         Ok(match self {
-            Self::Primitive(Same(run), primitive, count) => run.sweep.check_primitive(runner, primitive, count)?,
+            Self::Primitive(Same(run), primitive, count) => {
+                run.sweep.check_primitive(runner, primitive, count)?
+            }
             Self::Tree(Same(tree)) => match tree.case.builder() {
-                Some(Builder::Gpu(gpu, edits)) => passes::check_build(runner, gpu, edits, &tree.case.instances)?.1,
+                Some(Builder::Gpu(gpu, edits)) => {
+                    passes::check_build(runner, gpu, edits, &tree.case.instances)?.1
+                }
                 _ => PassChecks::default(),
             },
         })
@@ -198,7 +209,8 @@ impl PassTarget {
 /// Writes a fixture under the first name of the form `shrunk-3.case.json` that is free.
 fn save_in(folder: &Path, fixture: &Fixture) -> anyhow::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let mut paths = (1..=u32::MAX).map(|number| folder.join(format!("shrunk-{number}{FIXTURE_SUFFIX}")));
+    let mut paths =
+        (1..=u32::MAX).map(|number| folder.join(format!("shrunk-{number}{FIXTURE_SUFFIX}")));
     let path = paths.find(|path| !path.exists()).context("the folder is full")?;
     fixture.save(&path)?;
     Ok(path)

@@ -11,7 +11,7 @@ use crate::gpu::Gpu;
 use crate::hunt::playback::{History, JudgedFrame, Judging, Playback};
 use crate::run::{Runner, RunnerOptions, Same, Status, Task, WorkerThread};
 use crate::tlas::Aabb;
-use crate::viz::rays::RayTree;
+use crate::viz::rays::GpuTlas;
 
 /// The still tree of side A and the request for side B. Playback ends when either changes.
 type Basis = (Same<Inspected>, SideRequest);
@@ -49,7 +49,8 @@ impl Player {
         let start = || {
             let (case, device) = (&still.case, self.device.clone());
             let is_shared = Playback::may_share(&self.drawing, case, &device);
-            let runner = if is_shared { Runner::on(&self.drawing, device) } else { Runner::new(device) };
+            let runner =
+                if is_shared { Runner::on(&self.drawing, device) } else { Runner::new(device) };
             Playing {
                 basis: (Same(still.clone()), b.clone()),
                 is_rewound: false,
@@ -110,10 +111,10 @@ impl Player {
 
     /// The newest frame's number and its tree on the device that draws, if that may be traced before
     /// it is judged.
-    pub fn unjudged(&self) -> Option<(u32, RayTree)> {
+    pub fn unjudged(&self) -> Option<(u32, GpuTlas)> {
         let Playing { playback, shared_bounds, .. } = self.playing.as_ref()?;
         let (frame, buffer) = playback.newest()?;
-        let tree = RayTree::on_device(buffer?.clone(), (*shared_bounds)?);
+        let tree = GpuTlas::on_device(buffer?.clone(), (*shared_bounds)?);
         (self.judging == Judging::AsTimeAllows && !self.has_failed()).then_some((frame, tree))
     }
 
@@ -141,7 +142,8 @@ impl Player {
         b: &SideRequest,
     ) -> anyhow::Result<()> {
         let basis = still.map(|still| (Same(still.clone()), b.clone()));
-        self.playing.take_if(|playing| playing.is_rewound || Some(&playing.basis) != basis.as_ref());
+        self.playing
+            .take_if(|playing| playing.is_rewound || Some(&playing.basis) != basis.as_ref());
         let Some(playing) = &mut self.playing else { return Ok(()) };
         playing.playback.judging = self.judging;
         playing.advance().inspect_err(|_| self.playing = None)

@@ -94,7 +94,11 @@ impl RayChecks {
     }
 
     /// `trees` are those on show, once neither is about to be replaced.
-    pub(super) fn advance_gate(&mut self, thread: &WorkerThread<Runner>, trees: Option<[Arc<Inspected>; 2]>) {
+    pub(super) fn advance_gate(
+        &mut self,
+        thread: &WorkerThread<Runner>,
+        trees: Option<[Arc<Inspected>; 2]>,
+    ) {
         let Some(trees) = trees.filter(|_| self.gate_is_on) else {
             self.gate = Task::default();
             return;

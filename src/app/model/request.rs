@@ -58,7 +58,9 @@ impl SideRequest {
 
     pub fn needs_gpu(&self) -> bool {
         self.settings().is_some_and(|it| {
-            it.chooses_builder() && it.builder_cmd.is_none() && it.builder.as_ref().is_none_or(Builder::is_gpu)
+            it.chooses_builder()
+                && it.builder_cmd.is_none()
+                && it.builder.as_ref().is_none_or(Builder::is_gpu)
         })
     }
 
@@ -136,11 +138,14 @@ impl Request {
             Some(Stored::Dump(_)) => {
                 (SideRequest::Stored, launched.and(chosen(Side::A)).unwrap_or(Builder::GPU.into()))
             }
-            Some(Stored::Fixture(_)) => (launched.unwrap_or(SideRequest::Stored), Builder::ORACLE.into()),
+            Some(Stored::Fixture(_)) => {
+                (launched.unwrap_or(SideRequest::Stored), Builder::ORACLE.into())
+            }
         };
         let mut sides = [a, chosen(Side::B).unwrap_or(usual_b)];
         // A dump is of one scene, so it stays only beside another dump, which may be a later frame.
-        let keeps_dump = self.as_launched.is_some() || matches!(scene.stored, Some(Stored::Dump(_)));
+        let keeps_dump =
+            self.as_launched.is_some() || matches!(scene.stored, Some(Stored::Dump(_)));
         let dump = matches!(self.sides[Side::B], SideRequest::Dump(_)) && keeps_dump;
         let carried = self.carried.take().filter(|_| scene.is_fixture());
         for side in carried.into_iter().chain(dump.then_some(Side::B)) {
@@ -157,7 +162,10 @@ impl Request {
         // The command line's hunt is of side A. On B it would rebuild the legacy tree as often.
         let is_hunted = side == Side::A && (own.is_some() || launched.is_some());
         let repeat = self.criteria.repeat.filter(|_| is_hunted);
-        (own.or(launched.filter(is_unused)).unwrap_or_default(), Criteria { repeat, ..self.criteria })
+        (
+            own.or(launched.filter(is_unused)).unwrap_or_default(),
+            Criteria { repeat, ..self.criteria },
+        )
     }
 
     /// Whether `--against` must be of use to the scene itself.
@@ -184,7 +192,9 @@ impl From<&Launch> for Request {
         if settings.builder.is_some() || settings.brings_code() {
             request.configure(Side::A, SideRequest::Build(settings.clone()));
         }
-        if let Some(b) = versus_dump.clone().map(SideRequest::Dump).or(versus.clone().map(Into::into)) {
+        if let Some(b) =
+            versus_dump.clone().map(SideRequest::Dump).or(versus.clone().map(Into::into))
+        {
             request.configure(Side::B, b);
         }
         // With no source, the import options are meant for a file that is yet to be opened.

@@ -59,7 +59,8 @@ impl Scene {
             Input::new(key.source.clone(), reading)
         });
         whole.contents()?;
-        let input = key.first_rows.map_or(Ok(whole.clone()), |rows| whole.first_rows(rows as usize))?;
+        let input =
+            key.first_rows.map_or(Ok(whole.clone()), |rows| whole.first_rows(rows as usize))?;
         let contents = input.contents()?.clone();
         let (instances, stored) = (contents.instances, contents.stored);
         Ok(Self { key, input, bounds: instances.bounds(), instances, stored, whole })

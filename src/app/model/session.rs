@@ -18,6 +18,9 @@ use crate::gpu::Gpu;
 use crate::run::{Adapter, Runner, Same, Task, Timing, WorkerThread};
 use crate::scene::MAX_INSTANCES;
 
+/// The scene, the request, the side's revision and the stack size.
+type TreeKey = (Same<Scene>, SideRequest, u32, Option<u32>);
+
 /// One side's results.
 pub(super) struct SideWork {
     pub thread: WorkerThread<Runner>,
@@ -25,8 +28,7 @@ pub(super) struct SideWork {
     pub revision: u32,
     /// The builds of a race hunt that is yet to start.
     pub hunt: Option<u32>,
-    /// The last part of its key is the stack size.
-    pub tree: Task<(Same<Scene>, SideRequest, u32, Option<u32>), Arc<Inspected>>,
+    pub tree: Task<TreeKey, Arc<Inspected>>,
     pub timing: Task<Same<Inspected>, Timing>,
 }
 
@@ -131,21 +133,27 @@ impl Session {
             (Builder::Program(_), _) | (_, None) => is_rebuilt,
             (swept, Some(tree)) => tree.case.builder() != Some(swept),
         };
-        let has_other_stack = self.request.criteria.stack.is_some_and(|it| Some(it) != run.sweep.criteria.stack);
+        let has_other_stack =
+            self.request.criteria.stack.is_some_and(|it| Some(it) != run.sweep.criteria.stack);
         has_changed || has_other_stack || *self.request.side(run.side) != run.request
     }
 
     /// Playback builds both sides itself, which would hide a tree that only the user's code can make.
     pub fn why_no_playback(&self) -> Option<String> {
-        let is_lost = |side| match self.sides[side].tree.value().map(|tree| tree.case.builder()) {
-            Some(Some(builder @ Builder::Gpu(..))) => side == Side::B && builder.edits().is_some(),
-            Some(Some(Builder::Cpu(_))) => false,
-            Some(_) => true,
-            None => self.request.side(side).settings().is_none_or(|it| it.brings_code()),
-        };
+        let is_lost =
+            |side: Side| match self.sides[side].tree.value().map(|tree| tree.case.builder()) {
+                Some(Some(builder @ Builder::Gpu(..))) => {
+                    side == Side::B && builder.edits().is_some()
+                }
+                Some(Some(Builder::Cpu(_))) => false,
+                Some(_) => true,
+                None => self.request.side(side).settings().is_none_or(|it| it.brings_code()),
+            };
         let still = self.sides[Side::A].tree.value().filter(|_| self.judged(Side::A).is_some());
         match Side::BOTH.into_iter().find(|&side| is_lost(side)) {
-            _ if still.is_none_or(|tree| tree.build_failed()) => Some("Playback needs a tree on side A.".into()),
+            _ if still.is_none_or(|tree| tree.build_failed()) => {
+                Some("Playback needs a tree on side A.".into())
+            }
             Some(side) => Some(format!(
                 "Playback would replace {side} ({}), since it builds A on the GPU and B with the legacy builder. Choose a builder for {side} first.",
                 self.request.side(side).name()

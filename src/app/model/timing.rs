@@ -56,8 +56,7 @@ impl Scaling {
             });
             for side in Side::BOTH {
                 let Some(builder) = &builders[side] else { continue };
-                let micros =
-                    measure(runner, builder, &instances, &progress.silent())?.whole.median;
+                let micros = measure(runner, builder, &instances, &progress.silent())?.whole.median;
                 if micros > 0.0 && !instances.is_empty() {
                     scaling.points[side].push([instances.len() as f64, micros]);
                 }

@@ -34,7 +34,14 @@ impl Topology {
         };
         let rows = rows_where(|result| result.relation != Relation::Spare);
         let differences = rows_where(Match::differs);
-        Self { trees, by_index: pairing == Pairing::ByIndex, diff, different_instances, rows, differences }
+        Self {
+            trees,
+            by_index: pairing == Pairing::ByIndex,
+            diff,
+            different_instances,
+            rows,
+            differences,
+        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use egui::{Align2, Pos2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::app::format;
-use crate::app::model::{Comparison, Inspected};
+use crate::app::model::{Inspected, Topology};
 use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::{self, Palette};
@@ -18,7 +18,7 @@ pub fn fits(tree: &Inspected) -> bool {
 }
 
 /// Leaves are squares with their row under them; internal nodes are discs.
-pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison, side: Side) {
+pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology, side: Side) {
     let (palette, tree) = (Palette::of(ui), &comparison.trees[side]);
     let (frame, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
     let painter = ui.painter_at(frame);

@@ -28,8 +28,10 @@ pub fn rows(state: &State) -> Vec<(Side, &Finding)> {
 fn is_shared(state: &State, finding: &Finding) -> bool {
     let has_it =
         |side| state.tree(side).is_some_and(|tree| tree.findings.listed().contains(finding));
-    matches!(finding.kind, Kind::InvalidInstance | Kind::DamagedSource | Kind::Outlier | Kind::EqualCodes)
-        && Side::BOTH.into_iter().all(has_it)
+    matches!(
+        finding.kind,
+        Kind::InvalidInstance | Kind::DamagedSource | Kind::Outlier | Kind::EqualCodes
+    ) && Side::BOTH.into_iter().all(has_it)
 }
 
 /// What goes at the right of the tab bar, from the right.
@@ -45,7 +47,10 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         return widgets::hint(
             ui,
             match state.trees().next() {
-                Some(_) if Side::BOTH.iter().any(|&side| state.session.judged(side).is_none()) || !state.not_checked().is_empty() => {
+                Some(_)
+                    if Side::BOTH.iter().any(|&side| state.session.judged(side).is_none())
+                        || !state.not_checked().is_empty() =>
+                {
                     "Nothing was found in what has been checked."
                 }
                 Some(_) => {

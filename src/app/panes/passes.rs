@@ -8,7 +8,7 @@ use crate::app::command::{Action, Command};
 use crate::app::format;
 use crate::app::pane::Pane;
 use crate::app::theme::{self, Palette};
-use crate::app::widgets::{self, Cell, Column, Table, quiet_button};
+use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
 use crate::case::passes::{BufferTable, CheckedStep, PassChecks, Scalar, StepVerdict, Unwritten};
 
 /// The room beside a step's label, for its sign and the scrollbar.
@@ -91,7 +91,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 /// A sign, its colour, and what it means.
 fn verdict(step: &CheckedStep, palette: &Palette) -> (&'static str, egui::Color32, &'static str) {
     match step.verdict {
-        StepVerdict::Right => ("✓", palette.good, "It wrote what the oracle does for the same input."),
+        StepVerdict::Right => {
+            ("✓", palette.good, "It wrote what the oracle does for the same input.")
+        }
         StepVerdict::Wrong => {
             ("✗", palette.error, "It did not write what the oracle does for the same input.")
         }
@@ -111,13 +113,13 @@ fn steps(ui: &mut Ui, title: &str, checks: &PassChecks, current: usize) -> Optio
     let palette = Palette::of(ui);
     let table = TableView {
         id: "steps",
-        columns: &[Column::rest(title)],
+        columns: &[TableColumn::rest(title)],
         rows: checks.steps.len(),
         selected: Some(current),
     };
     let active = table.show(ui, |row| {
         let (sign, colour, _) = verdict(&checks.steps[row], palette);
-        [Cell::new(format!("{sign}  {}", checks.steps[row].label)).coloured(colour)]
+        [TableCell::new(format!("{sign}  {}", checks.steps[row].label)).coloured(colour)]
     });
     active.filter(|(_, response)| response.clicked()).map(|(row, _)| row)
 }
@@ -174,7 +176,7 @@ fn elements(ui: &mut Ui, buffer: &BufferTable, verdict: StepVerdict, selected: &
         selected: selected.map(|row| row as usize),
     };
     let active = table.show(ui, |row| {
-        let mut cells = vec![Cell::new(row).coloured(palette.weak)];
+        let mut cells = vec![TableCell::new(row).coloured(palette.weak)];
         for (place, column) in buffer.columns.iter().enumerate() {
             let (actual, expected) = (buffer.actual(row)[place], buffer.expected(row)[place]);
             let text = match buffer.unwritten(row, place) {
@@ -183,10 +185,8 @@ fn elements(ui: &mut Ui, buffer: &BufferTable, verdict: StepVerdict, selected: &
                 _ => word(column.scalar, actual),
             };
             let colour = if actual == expected { palette.text } else { palette.error };
-            let (cell, wanted) = (
-                Cell::new(text).coloured(colour),
-                word(column.scalar, expected),
-            );
+            let (cell, wanted) =
+                (TableCell::new(text).coloured(colour), word(column.scalar, expected));
             if shows_both {
                 cells.extend([cell, TableCell::new(wanted)]);
             } else {

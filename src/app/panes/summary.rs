@@ -95,11 +95,12 @@ fn figure(
         _ => RichText::new(""),
     };
     // The figure of a tree that is being replaced is struck out.
-    let [a, b] = Side::BOTH.map(|side| match (values[side].map(words), state.session.judged(side)) {
-        (Some(figure), Some(_)) => RichText::new(figure),
-        (Some(figure), None) => RichText::new(figure).weak().strikethrough(),
-        (None, _) => RichText::new(format::NONE),
-    });
+    let [a, b] =
+        Side::BOTH.map(|side| match (values[side].map(words), state.session.judged(side)) {
+            (Some(figure), Some(_)) => RichText::new(figure),
+            (Some(figure), None) => RichText::new(figure).weak().strikethrough(),
+            (None, _) => RichText::new(format::NONE),
+        });
     row(ui, RichText::new(name).weak(), help, [a, b, change]);
 }
 

@@ -29,7 +29,9 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
             format!("{}: {} of {total} run, {failed} failed", run.request.name(), cells.len());
         let partial = Some(cells.iter().filter(is_partial).count()).filter(|&count| count > 0);
         score.extend(partial.map(|count| format!(", {count} not fully checked")));
-        score.extend(pane.state.session.debug.not_swept().iter().map(|gap| format!("; not checked: {gap}")));
+        score.extend(
+            pane.state.session.debug.not_swept().iter().map(|gap| format!("; not checked: {gap}")),
+        );
         let colour = if pane.state.session.is_outdated(run) {
             score = format!("Out of date, as {} has changed  ·  {score}", run.side);
             palette.warning

@@ -5,7 +5,7 @@ use egui::{Button, Frame, Panel, Ui};
 use super::diagram;
 use crate::app::command::Command;
 use crate::app::format;
-use crate::app::model::Comparison;
+use crate::app::model::Topology;
 use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     table(ui, pane, comparison);
 }
 
-fn counts(ui: &mut Ui, comparison: &Comparison) {
+fn counts(ui: &mut Ui, comparison: &Topology) {
     let (counts, palette) = (comparison.diff.counts, Palette::of(ui));
     ui.horizontal_wrapped(|ui| {
         let (method, help) = if comparison.by_index {
@@ -78,7 +78,7 @@ fn counts(ui: &mut Ui, comparison: &Comparison) {
     });
 }
 
-fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Comparison) {
+fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology) {
     let (state, palette) = (pane.state, Palette::of(ui));
     let rows =
         if state.preferences.differences_only { &comparison.differences } else { &comparison.rows };

@@ -81,7 +81,7 @@ fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Sid
         [
             TableCell::new(row + 1).coloured(palette.weak),
             TableCell::new(step.node).then(walk.tree.contents(step.node)),
-            TableCell::new(step.verdict).coloured(palette.verdict(step.verdict)),
+            TableCell::new(step.decision).coloured(palette.verdict(step.decision)),
             TableCell::or_none((!stack.is_empty()).then(|| stack.join("  "))),
         ]
     });

@@ -6,12 +6,13 @@ use egui::{Rect, Ui};
 
 use super::legend::{corner, keys, ramp};
 use crate::app::format;
-use crate::app::model::{Comparison, Inspected, Same};
+use crate::app::model::{Inspected, Topology};
 use crate::app::preferences::{Arrangement, ColourBy};
 use crate::app::side::{Side, SideNode};
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::oracle::Relation;
+use crate::run::Same;
 use crate::tlas::{Aabb, NodeIndex};
 use crate::viz::{Colour, ColourMap, Focus, Highlight};
 
@@ -24,7 +25,7 @@ pub struct Colouring {
     palette: &'static Palette,
     colour_by: Option<ColourBy>,
     span: f32,
-    comparison: Option<Same<Comparison>>,
+    comparison: Option<Same<Topology>>,
 }
 
 /// `None` in an overlay, which colours by side.

@@ -10,11 +10,12 @@ use super::screen::ScreenView;
 use super::texture::EguiTexture;
 use super::{captions, legend, marks};
 use crate::app::format;
-use crate::app::model::{Inspected, Lane, Same, Task};
+use crate::app::model::{Inspected, repainter};
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::gpu::{Gpu, GpuError};
+use crate::run::{Same, Task, WorkerThread};
 use crate::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer};
 
 /// Each side's tree, and its copy on the device that draws.
@@ -32,7 +33,7 @@ struct RayPicture {
 pub struct RayPictures {
     render_state: RenderState,
     gpu: Gpu,
-    uploader: Lane<()>,
+    uploader: WorkerThread<()>,
     uploads: Task<[Option<Same<Inspected>>; 2], Uploads>,
     pictures: [Option<RayPicture>; 2],
     /// The sides whose pictures are on show.
@@ -46,7 +47,7 @@ impl RayPictures {
         Self {
             render_state: render_state.clone(),
             gpu: Gpu::new(&render_state.device, &render_state.queue),
-            uploader: Lane::new(context, || ()),
+            uploader: WorkerThread::spawn(&repainter(context), || ()),
             uploads: Task::default(),
             pictures: [None, None],
             shown: Vec::new(),
@@ -140,7 +141,7 @@ impl RayPictures {
         let frame = RayFrame {
             view: screen.view,
             mode,
-            tree: unjudged.map(|(_, tree)| tree).or_else(|| uploaded(side))?.clone(),
+            tree: unjudged.as_ref().map(|(_, tree)| tree).or_else(|| uploaded(side))?.clone(),
             subtracted: if is_difference { Some(uploaded(side.other())?.clone()) } else { None },
             full_scale: self.full_scale,
             background: to_viz(Palette::of(ui).canvas),

@@ -132,8 +132,8 @@ impl BufferTable {
     pub fn describe(&self, element: usize) -> String {
         let Some(column) = self.first_difference(element) else { return "is as expected".into() };
         let Column { name, scalar } = self.columns[column];
-        let [actual, expected] =
-            [self.actual(element), self.expected(element)].map(|words| scalar.format(words[column]));
+        let [actual, expected] = [self.actual(element), self.expected(element)]
+            .map(|words| scalar.format(words[column]));
         match (self.unwritten(element, column), self.columns.len()) {
             (Some(unwritten), 1) => format!("{unwritten}, expected {expected}"),
             (Some(unwritten), _) => format!("has a {name} that {unwritten}, expected {expected}"),

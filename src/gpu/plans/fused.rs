@@ -12,7 +12,7 @@ use crate::gpu::{DeviceLimits, Kernel, Plan, Step};
 
 const CODE_BITS: u32 = 30;
 /// The sorted leaves that one workgroup builds over.
-const LEAF_TILE: u32 = WORKGROUP;
+pub const LEAF_TILE: u32 = WORKGROUP;
 /// Of the pyramids of boxes, within a tile and over the tiles.
 const FANOUT: u32 = 4;
 const KEY_BOX_WORDS: u32 = 8;

@@ -7,6 +7,8 @@ mod source_kind;
 mod staged;
 mod tiling;
 
+#[doc(hidden)]
+pub use fused::LEAF_TILE;
 pub use source_kind::SourceKind;
 pub(super) use staged::{SCAN_HEADER_WORDS, scan_words};
 #[doc(hidden)]

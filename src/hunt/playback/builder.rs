@@ -48,7 +48,8 @@ impl FrameBuilder {
     pub fn new(mut runner: Runner, wanted: Option<Builder>, animation: Arc<Animation>) -> Self {
         let on_gpu = wanted.filter(Builder::is_gpu).unwrap_or_default();
         let has_subgroups = runner.adapter().is_ok();
-        let builder = if has_subgroups || on_gpu.edits().is_some() { on_gpu } else { Builder::LEGACY };
+        let builder =
+            if has_subgroups || on_gpu.edits().is_some() { on_gpu } else { Builder::LEGACY };
         Self { runner, builder, coming: play_ahead(Arc::clone(&animation)), animation, scene: None }
     }
 
@@ -81,7 +82,9 @@ impl FrameBuilder {
         };
         let (scene, builder) = (self.scene.as_ref(), self.builder.clone());
         Ok(BuiltFrame {
-            stats: scene.and_then(|it| it.stats).unwrap_or(FrameStats { frame, ..Default::default() }),
+            stats: scene
+                .and_then(|it| it.stats)
+                .unwrap_or(FrameStats { frame, ..Default::default() }),
             buffer: scene.map(|scene| scene.accel.tree().clone()),
             readback: tree.map(|tree| Arc::new(Readback { builder, adapter, tree })),
         })
@@ -90,12 +93,13 @@ impl FrameBuilder {
 
 impl MovingScene {
     fn new(gpu: &Gpu, builder: &Builder) -> Result<Self, RunError> {
-        let accel = match builder {
-            Builder::Gpu(description, edits) => {
-                Accel::with_builder(LbvhBuilder::with_shaders(gpu, description.pipeline, shaders(edits)?)?)?
-            }
-            _ => Accel::legacy(gpu)?,
-        };
+        let accel =
+            match builder {
+                Builder::Gpu(description, edits) => Accel::with_builder(
+                    LbvhBuilder::with_shaders(gpu, description.pipeline, shaders(edits)?)?,
+                )?,
+                _ => Accel::legacy(gpu)?,
+            };
         Ok(Self { accel, timer: Timer::new(gpu), stats: None })
     }
 

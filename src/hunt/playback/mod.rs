@@ -56,7 +56,8 @@ impl Playback {
     /// is woken whenever [`Playback::advance`] has something to do.
     pub fn new(runner: Runner, case: &Case, seed: u64, waker: &Waker) -> Self {
         let animation = Arc::new(Animation::new(Arc::clone(&case.instances), seed));
-        let (shared, wanted, case) = (Arc::clone(&animation), case.builder().cloned(), case.clone());
+        let (shared, wanted, case) =
+            (Arc::clone(&animation), case.builder().cloned(), case.clone());
         Self {
             goal: 0,
             judging: Judging::default(),
@@ -72,7 +73,8 @@ impl Playback {
     /// Whether frames may be built on the device that draws, where a view can trace them with no
     /// copy. Changed shaders stay off it, so that one that hangs cannot freeze the picture.
     pub fn may_share(drawing: &Gpu, case: &Case, options: &RunnerOptions) -> bool {
-        let is_named = |wanted: &String| drawing.name().to_lowercase().contains(&wanted.to_lowercase());
+        let is_named =
+            |wanted: &String| drawing.name().to_lowercase().contains(&wanted.to_lowercase());
         case.builder().and_then(Builder::edits).is_none()
             && options.adapter.as_ref().is_none_or(is_named)
     }
@@ -116,7 +118,8 @@ impl Playback {
         let Some(last) = self.built.value() else { return Some((0, true)) };
         let (frame, is_judge_free) = (last.stats.frame, !self.judged.is_busy());
         let is_judged = self.judged().is_some_and(|judged| judged.number == frame);
-        let may_step = last.buffer.is_some() && (is_judged || self.judging == Judging::AsTimeAllows);
+        let may_step =
+            last.buffer.is_some() && (is_judged || self.judging == Judging::AsTimeAllows);
         if frame < self.goal && may_step {
             return Some((frame + 1, is_judge_free));
         }

@@ -34,11 +34,7 @@ const EXPECTED_FAILURES: u32 = 5;
 /// Returns the report of the smallest case found, or the case's own if it passes.
 ///
 /// Cancelling ends the search with the best so far.
-pub fn shrink(
-    runner: &mut Runner,
-    case: &Case,
-    progress: &Progress,
-) -> Result<Report, RunError> {
+pub fn shrink(runner: &mut Runner, case: &Case, progress: &Progress) -> Result<Report, RunError> {
     if case.builder().is_none() {
         refuse!(
             "a dump cannot be built again; to shrink, name its builder with --builder or --builder-cmd"
@@ -74,9 +70,7 @@ fn first_failure(
     let builds = match report.findings.first_error().map(|error| error.kind) {
         _ if case.criteria.repeat.is_some() => return Ok(report),
         Some(Kind::BuildFailed) => return Ok(report),
-        None if case.builder().and_then(Builder::edits).is_some() => {
-            RARE_FAILURE_BUILDS
-        }
+        None if case.builder().and_then(Builder::edits).is_some() => RARE_FAILURE_BUILDS,
         _ => STEADINESS_BUILDS,
     };
     let mut repeat = |builds| {

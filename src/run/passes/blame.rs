@@ -73,7 +73,11 @@ fn culprit(steps: &[CheckedStep], suspects: Suspects) -> (usize, Vec<Pass>) {
     let likely = || (0..=last).filter(is_likely);
     let pools: [Vec<usize>; 3] = match suspects {
         Suspects::Itself => return (last, Vec::new()),
-        _ => [likely().filter(is_edited).collect(), (0..=last).filter(is_edited).collect(), likely().collect()],
+        _ => [
+            likely().filter(is_edited).collect(),
+            (0..=last).filter(is_edited).collect(),
+            likely().collect(),
+        ],
     };
     let pool = pools.into_iter().find(|pool| !pool.is_empty()).unwrap_or_default();
     let is_writer = |&&index: &&usize| steps[index].pass.map(Suspects::Writer) == Some(suspects);
@@ -112,9 +116,14 @@ fn infer(actual: &Tlas, expected: Tlas, builder: &GpuBuilder, checks: &PassCheck
         let is_wrong = |&node: &NodeIndex| {
             actual.node(node).is_some_and(|stored| differs(stored, expected.node(node)))
         };
-        expected.reached().filter(is_wrong).map(|node| expected.leaf_range(node)).min_by_key(|it| it.len())
+        expected
+            .reached()
+            .filter(is_wrong)
+            .map(|node| expected.leaf_range(node))
+            .min_by_key(|it| it.len())
     };
-    let is_misplaced = |a: &Node, b: &Node| a.payload().zip(b.payload()).is_some_and(|(a, b)| a != b);
+    let is_misplaced =
+        |a: &Node, b: &Node| a.payload().zip(b.payload()).is_some_and(|(a, b)| a != b);
     let writer = |part, leaves: Option<_>| Some((builder.node_writer)(part, leaves?));
     let sorts = |step: &&CheckedStep| matches!(step.pass, Some(Pass::Scatter | Pass::Small));
     let last = if smallest_where(is_misplaced).is_some() {
@@ -123,7 +132,10 @@ fn infer(actual: &Tlas, expected: Tlas, builder: &GpuBuilder, checks: &PassCheck
         let links = smallest_where(|a, b| (a.child_1, a.child_2) != (b.child_1, b.child_2));
         let root = Some(0..1).filter(|_| actual.root != expected.root());
         writer(NodePart::Links, links.or(root)).or_else(|| {
-            writer(NodePart::Bounds, smallest_where(|a, b| a.bounds.to_bits() != b.bounds.to_bits()))
+            writer(
+                NodePart::Bounds,
+                smallest_where(|a, b| a.bounds.to_bits() != b.bounds.to_bits()),
+            )
         })
     };
     let end = checks.steps.iter().rposition(|step| step.pass == last);

@@ -174,7 +174,8 @@ impl<'a> StepCheck<'a> {
     pub fn has_wrong_keys(&self) -> bool {
         let wrong = self.outcome.tables.iter().find(|table| !table.mismatches().is_empty());
         wrong.is_some_and(|table| {
-            let is_written = |&key: &u32| table.unwritten(key as usize, 0) != Some(Unwritten::Itself);
+            let is_written =
+                |&key: &u32| table.unwritten(key as usize, 0) != Some(Unwritten::Itself);
             table.name == "keys" && table.mismatches().iter().all(is_written)
         })
     }

@@ -18,7 +18,10 @@ pub fn mismatch(codes: impl ExactSizeIterator<Item = (Row, [u32; 2])>) -> Option
         offsets.min_by_key(|(.., [a, b])| std::cmp::Reverse(a.abs_diff(*b)))?;
     let how = match actual.abs_diff(expected) {
         0 => format!("in no cell but in their top two bits; row {row} has {:#010x}", codes[0]),
-        1 => format!("by one cell at most; row {row} has {} cell {actual} for {expected}", AXES[axis]),
+        1 => format!(
+            "by one cell at most; row {row} has {} cell {actual} for {expected}",
+            AXES[axis]
+        ),
         cells => format!(
             "by up to {cells} cells; the worst is row {row}, whose {} cell is {actual} for {expected}",
             AXES[axis]

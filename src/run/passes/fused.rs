@@ -42,7 +42,8 @@ impl StepCheck<'_> {
         let mut by_row = Vec::from_iter(values.iter().zip(keys.iter()));
         by_row.sort_unstable();
         let expected = codes_and_rows(instances);
-        (keys.is_sorted() && by_row.iter().map(|(row, _)| *row).eq(&expected.values)).then_some(())?;
+        (keys.is_sorted() && by_row.iter().map(|(row, _)| *row).eq(&expected.values))
+            .then_some(())?;
         let pairs = by_row.iter().zip(expected.keys);
         codes::mismatch(pairs.map(|(&(&row, &actual), expected)| (Row(row), [actual, expected])))
     }
@@ -60,7 +61,8 @@ impl StepCheck<'_> {
 
         let words = self.output("nodes");
         let Some(mismatch) = &mut self.outcome.mismatch else { return };
-        let (actual, expected): (&[Node], _) = (bytemuck::cast_slice(&words[1..]), Survey::of(expected));
+        let (actual, expected): (&[Node], _) =
+            (bytemuck::cast_slice(&words[1..]), Survey::of(expected));
         let (part, leaves) = mismatch.node.map_or((NodePart::Links, 0..1), |node| {
             let is_linked = actual[node.get()].children() == expected.node(node).children();
             (if is_linked { NodePart::Bounds } else { NodePart::Links }, expected.leaf_range(node))

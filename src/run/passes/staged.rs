@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 
-use super::check::{StepCheck, Mismatch};
+use super::check::{Mismatch, StepCheck};
 use super::codes;
 use crate::case::passes::table::{BOUNDS_CELL, BOXES, INTEGERS, KEYS, LINKS};
 use crate::gpu::Scan;

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::uniforms::CastUniforms;
 use super::{HAS_LEAVES, MAX_DEPTH, RayCast};
-use crate::gpu::traversal::{dispatch, pipeline};
+use crate::gpu::{compute_pipeline, dispatch};
 use crate::tlas::NULL;
 use crate::viz::draw_list::MIN_THICKNESS_PIXELS;
 use crate::viz::lod::MERGE_PIXELS;
@@ -38,7 +38,7 @@ impl RayCaster {
         let files = [&sizes, SHADING, include_str!("../../../shaders/viz/cast.wgsl")];
         Self {
             uniforms: buffer(device, size_of::<CastUniforms>(), wgpu::BufferUsages::UNIFORM),
-            cast: pipeline(device, "cast", &files, &constants),
+            cast: compute_pipeline(device, "cast", &files, &constants),
             backdrop: backdrop(device),
         }
     }

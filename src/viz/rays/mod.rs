@@ -4,6 +4,7 @@
 //! traces nothing again. Each draw has a budget of node visits: a fast GPU finishes in one, and a
 //! slow one refines from a coarse picture.
 
+mod download;
 mod frame;
 mod kernels;
 mod legend;

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::download::Download;
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::traversal::RayCost;
-use crate::run::Download;
 
 /// `Totals` in `trace.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
