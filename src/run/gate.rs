@@ -23,8 +23,7 @@ pub fn gate(
     let (instances, trees) = (&*a.case.instances, [a.tree.tlas(), b]);
     let problem = match on_device(runner, instances, trees, count, progress) {
         Ok(run) => return Ok(run),
-        Err(RunError::NoGpu(why)) if runner.options().adapter.is_none() => why,
-        Err(RunError::Refused(why)) => why,
+        Err(RunError::NoGpu(why) | RunError::Refused(why)) => why,
         Err(RunError::BuildFailed { message, .. }) if a.is_broken() => message,
         Err(RunError::BuildFailed { message, .. }) => {
             return Err(RunError::NoGpu(format!("the GPU did not finish the rays: {message}")));

@@ -4,6 +4,8 @@
 mod bench;
 mod check;
 mod dumps;
+mod safety;
+mod verdicts;
 mod workflow;
 
 use std::path::PathBuf;
@@ -18,6 +20,12 @@ struct Run {
     status: i32,
     stdout: String,
     stderr: String,
+}
+
+impl Run {
+    fn first_line(&self) -> &str {
+        self.stdout.lines().next().unwrap_or_default()
+    }
 }
 
 impl Desk {
@@ -36,6 +44,13 @@ impl Desk {
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Writes a built-in shader into a folder, with one piece replaced.
+    fn edit(&self, folder: &str, file: &str, old: &str, new: &str) {
+        let text = tlascope::gpu::ShaderFile::find(file).unwrap().text;
+        assert!(text.contains(old), "{file} has no `{old}`");
+        self.write(&format!("{folder}/{file}"), text.replacen(old, new, 1));
     }
 
     /// The arguments are split as a shell would.

@@ -3,28 +3,29 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tlascope::case::source::Source;
-use tlascope::case::{Builder, Case, CaseOptions, Fixture, Recipe, Settings};
+use tlascope::case::{Builder, CaseOptions, Fixture, Settings, ShaderEdits, Source, TreeChoice};
+use tlascope::formats::is_fixture_name;
+use tlascope::oracle::{Kind, Pass};
+use tlascope::run::{Runner, RunnerOptions};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
 
-use crate::{case, check, edited, runner};
+use crate::{case, check, edit, reopened, runner, staged};
+
 
 #[test]
 fn every_kept_fixture_passes_on_the_built_in_shaders() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let paths: Vec<_> = paths.filter(|path| Fixture::is_named(path)).collect();
+    let paths: Vec<_> = paths.filter(|path| is_fixture_name(path)).collect();
     assert!(!paths.is_empty());
 
     let mut runner = runner();
     for path in paths {
-        for builder in Builder::ALL {
-            let settings =
-                Settings { builder: Some(builder), built_in_shaders: true, ..Settings::default() };
-            let options = CaseOptions { settings, ..CaseOptions::default() };
-            let report =
-                check(&mut runner, &Case::open(&Source::File(path.clone()), &options).unwrap());
+        for builder in Builder::BUILT_IN {
+            let options = CaseOptions { settings: Settings::of(builder.clone()), ..CaseOptions::default() };
+            let case = runner.open(&Source::File(path.clone()), TreeChoice::Replay, &options).unwrap();
+            let report = check(&mut runner, &case);
             assert_eq!(report.findings.first_defect(), None, "{} with {builder}", path.display());
         }
     }
@@ -33,24 +34,20 @@ fn every_kept_fixture_passes_on_the_built_in_shaders() {
 #[test]
 fn a_fixture_keeps_every_bit_and_shows_its_failure_with_no_device() {
     let odd = [0x8000_0000, 0x7FC0_1234, 0xFF80_0001, 0x0000_0001, 0x7F80_0000, 0x7F7F_FFFF_u32];
-    let recipe = Recipe {
-        unbounded_loops: true,
-        ..edited("refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u")
-    };
-    let mut case = case("gen:uniform,n=9", &recipe);
+    let edits = edit("refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u");
+    let mut case = case("gen:uniform,n=9", &staged(ShaderEdits { unbounded_loops: true, ..edits.clone() }));
     let boxes = [case.instances.boxes(), &[bytemuck::cast::<_, Aabb>(odd)]].concat();
     case.instances = Arc::new(InstanceSet::new(boxes).with_ids((10..20).rev().collect()).unwrap());
     let report = check(&mut runner(), &case);
 
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("Odd.CASE.JSON");
-    Fixture::of(&report).save(&path).unwrap();
-    let fixture = Fixture::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
-
+    let mut without_device = Runner::new(RunnerOptions { adapter: Some("none such".into()), deadline: None });
+    let saved = reopened(&mut without_device, &report, TreeChoice::Stored);
     let bits = |set: &InstanceSet| bytemuck::cast_slice::<_, u32>(&set.table()).to_vec();
-    assert_eq!(bits(&fixture.instances), bits(&case.instances));
-    assert_eq!((&fixture.recipe, &fixture.adapter), (&recipe, &report.adapter));
-    let stored = fixture.stored_report();
+    assert_eq!(bits(&saved.instances), bits(&case.instances));
+    // No file can lift the loop budget.
+    assert_eq!(saved.author(), Some(&staged(ShaderEdits { was_saved_unbounded: true, ..edits })));
+    let stored = check(&mut without_device, &saved);
+    assert_eq!(stored.adapter, report.adapter);
     assert_eq!(stored.findings.listed(), report.findings.listed());
     assert_eq!(stored.tree.tlas().to_bytes(), report.tree.tlas().to_bytes());
 }
@@ -73,4 +70,38 @@ fn a_damaged_or_newer_fixture_is_refused_with_the_cause() {
         let error = format!("{:#}", Fixture::parse(&json).unwrap_err());
         assert!(error.contains(cause), "{json}: {error}");
     }
+}
+
+#[test]
+fn the_fixtures_of_the_first_release_open_whole_and_replay_to_their_faults() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released");
+    let mut runner = runner();
+    for (name, pass) in [
+        ("specimen", Pass::Emit),
+        ("edited-refit", Pass::Refit),
+        ("edited-scatter", Pass::Scatter),
+        ("edited-fused", Pass::Crossing),
+    ] {
+        let path = folder.join(format!("{name}.case.json"));
+        let saved = Fixture::parse(&std::fs::read_to_string(&path).unwrap()).unwrap().run;
+        let [stored, replayed] = [TreeChoice::Stored, TreeChoice::Replay].map(|choice| {
+            let case = runner.open(&Source::File(path.clone()), choice, &CaseOptions::default());
+            check(&mut runner, &case.unwrap())
+        });
+        assert_eq!(stored.findings.listed(), saved.findings, "{name}");
+        assert_eq!(stored.tree.tlas().to_bytes(), saved.tree.as_ref().unwrap().to_bytes());
+        let first = replayed.findings.first_error().unwrap();
+        assert_eq!((first.kind, first.pass), (Kind::PassMismatch, Some(pass)), "{name}");
+    }
+}
+
+#[test]
+fn a_stored_tree_is_judged_whatever_its_fixture_claims() {
+    let broken = staged(edit("refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u"));
+    let mut runner = runner();
+    let report = check(&mut runner, &case("gen:uniform,n=9", &broken));
+    let mut saved = reopened(&mut runner, &report, TreeChoice::Stored);
+    let tlascope::case::Origin::Saved(run) = &mut saved.origin else { panic!("it was built") };
+    Arc::make_mut(run).findings.clear();
+    assert!(check(&mut runner, &saved).is_broken());
 }

@@ -4,18 +4,19 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use tlascope::app::watch::ShaderWatcher;
-use tlascope::case::{Builder, Recipe, RunError};
+use tlascope::case::passes::StepVerdict;
+use tlascope::case::{Builder, Fault, RunError, ShaderEdits};
 use tlascope::oracle::{Kind, Pass};
-use tlascope::run::passes::Verdict;
-use tlascope::run::{Progress, Runner, RunnerOptions};
+use tlascope::run::{self, Progress, Runner, RunnerOptions};
 
-use crate::{case, check, edited, runner};
+use crate::{case, check, edit, edited, fused, runner, staged};
+
 
 #[test]
 fn a_wrong_element_is_named_and_tabled_while_later_passes_are_right_for_their_input() {
-    let recipe =
+    let builder =
         edited("morton.wgsl", "values[i] = i;", "values[i] = select(i, 0u, i % 1000u == 7u);");
-    let report = check(&mut runner(), &case("gen:uniform,n=1500", &recipe));
+    let report = check(&mut runner(), &case("gen:uniform,n=1500", &builder));
     let first = report.findings.first_error().unwrap();
     assert_eq!(first.message, "morton: element 7 of values is 0, expected 7");
     assert!(
@@ -27,10 +28,10 @@ fn a_wrong_element_is_named_and_tabled_while_later_passes_are_right_for_their_in
             .all(|f| f.pass == Some(Pass::Morton))
     );
 
-    let trace = report.trace.unwrap();
-    assert_eq!(trace.steps.iter().filter(|step| step.verdict != Verdict::Right).count(), 1);
+    let checks = report.passes.unwrap();
+    assert_eq!(checks.steps.iter().filter(|step| step.verdict != StepVerdict::Right).count(), 1);
     let values =
-        trace.first_wrong().unwrap().tables.iter().find(|table| table.name == "values").unwrap();
+        checks.first_wrong().unwrap().tables.iter().find(|table| table.name == "values").unwrap();
     assert_eq!((values.rows(), values.mismatches()), (1500, &[7, 1007][..]));
     assert_eq!((values.actual(1007), values.expected(1007)), (&[0][..], &[1007][..]));
     assert_eq!([0, 7, 1007].map(|after| values.next_mismatch(after)), [7, 1007, 7].map(Some));
@@ -38,8 +39,8 @@ fn a_wrong_element_is_named_and_tabled_while_later_passes_are_right_for_their_in
 
 #[test]
 fn a_shader_that_writes_a_cycle_is_a_finding_and_the_refit_is_not_blamed() {
-    let recipe = edited("emit.wgsl", "children(covered, split(covered))", "vec2(0u, i + 1u)");
-    let report = check(&mut runner(), &case("gen:uniform,n=100", &recipe));
+    let builder = edited("emit.wgsl", "children(covered, split(covered))", "vec2(0u, i + 1u)");
+    let report = check(&mut runner(), &case("gen:uniform,n=100", &builder));
     assert!(
         report
             .findings
@@ -47,55 +48,54 @@ fn a_shader_that_writes_a_cycle_is_a_finding_and_the_refit_is_not_blamed() {
             .iter()
             .any(|f| (f.kind, f.pass) == (Kind::Cycle, Some(Pass::Emit)))
     );
-    assert_eq!(report.trace.unwrap().steps.last().unwrap().verdict, Verdict::BadInput);
+    assert_eq!(report.passes.unwrap().steps.last().unwrap().verdict, StepVerdict::BadInput);
 }
 
 #[test]
 fn a_refit_left_unprepared_is_the_fault_of_emit() {
-    let recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
-    let report = check(&mut runner(), &case("gen:uniform,n=100", &recipe));
+    let builder = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
+    let report = check(&mut runner(), &case("gen:uniform,n=100", &builder));
     assert_eq!(report.findings.first_error().unwrap().pass, Some(Pass::Emit));
 }
 
 #[test]
 fn two_passes_may_agree_on_another_way_to_prepare() {
-    let mut recipe = edited("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
-    recipe.fault = Some(tlascope::case::Fault::CounterRefit);
-    assert!(check(&mut runner(), &case("gen:uniform,n=4", &recipe)).passed());
+    let edits = edit("emit.wgsl", "Box(vec3(UNVISITED), vec3(UNVISITED))", "Box()");
+    let builder = staged(ShaderEdits { fault: Some(Fault::CounterRefit), ..edits });
+    assert!(check(&mut runner(), &case("gen:uniform,n=4", &builder)).passed());
 }
 
 #[test]
 fn a_fused_build_is_checked_at_the_end_of_its_sort_and_at_its_nodes() {
     let mut runner = runner();
     let mut first_wrong = |file, old, new, count| {
-        let recipe = Recipe { builder: Builder::Gpu, ..edited(file, old, new) };
-        let report = check(&mut runner, &case(&format!("gen:uniform,n={count}"), &recipe));
+        let builder = fused(file, old, new);
+        let report = check(&mut runner, &case(&format!("gen:uniform,n={count}"), &builder));
         report.findings.first_error().map(|first| (first.kind, first.pass.unwrap()))
     };
     for count in [0, 1, 100, 5000, 70_000] {
         assert_eq!(first_wrong("box.wgsl", "//", "// ", count), None, "N = {count}");
     }
-    for count in [100, 5000] {
+    for (count, codes) in [(100, Pass::Small), (5000, Pass::Morton)] {
         let (kind, pass) = first_wrong("morton_code.wgsl", "1023u", "511u", count).unwrap();
-        assert!(kind == Kind::PassMismatch && pass <= Pass::Scatter);
+        assert_eq!((kind, pass), (Kind::PassMismatch, codes));
         let in_the_tree =
             first_wrong("node.wgsl", "count - 1u + position", "count + position", count);
-        assert_eq!(in_the_tree, Some((Kind::PassMismatch, Pass::Emit)));
+        assert_eq!(in_the_tree, Some((Kind::PassMismatch, Pass::Tile)));
     }
 }
 
 #[test]
 fn a_compile_error_has_the_users_file_and_line_and_the_runner_lives_on() {
     let mut runner = runner();
-    let mut recipe = edited("karras.wgsl", "fn ", "fn ");
-    recipe.shaders.get_mut("karras.wgsl").unwrap().insert_str(0, "\n\nconst = 1;\n");
-    let error = runner.check(&case("gen:uniform,n=9", &recipe), &Progress::default()).unwrap_err();
+    let mut edits = edit("karras.wgsl", "fn ", "fn ");
+    edits.files.get_mut("karras.wgsl").unwrap().insert_str(0, "\n\nconst = 1;\n");
+    let error = run::check(&mut runner, &case("gen:uniform,n=9", &staged(edits)), &Progress::default()).unwrap_err();
     assert!(
         matches!(&error, RunError::Shader(message) if message.starts_with("karras.wgsl:3:")),
         "{error}"
     );
-    recipe.shaders.clear();
-    assert!(check(&mut runner, &case("gen:uniform,n=9", &recipe)).passed());
+    assert!(check(&mut runner, &case("gen:uniform,n=9", &Builder::GPU_STAGED)).passed());
 }
 
 #[test]
@@ -114,13 +114,4 @@ fn saving_a_shader_wakes_the_watcher() {
     std::fs::write(folder.path().join("draft"), "").unwrap();
     std::fs::rename(folder.path().join("draft"), folder.path().join("emit.wgsl")).unwrap();
     changes.recv_timeout(Duration::from_secs(60)).unwrap();
-}
-
-#[test]
-fn wrong_codes_in_a_fused_build_are_not_blamed_on_its_sort() {
-    let recipe = Recipe { builder: Builder::Gpu, ..edited("morton_code.wgsl", "<< 2u", "<< 3u") };
-    for source in ["gen:uniform,n=100", "gen:uniform,n=20k"] {
-        let report = check(&mut runner(), &case(source, &recipe));
-        assert_eq!(report.findings.first_error().unwrap().pass, Some(Pass::Morton), "{source}");
-    }
 }

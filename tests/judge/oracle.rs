@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use proptest::prelude::*;
-use tlascope::hunt::edge_counts;
+use tlascope::case::edge_counts;
 use tlascope::oracle::Survey;
 use tlascope::oracle::lbvh::{self, Pairs};
 use tlascope::scene::{Generator, InstanceSet};

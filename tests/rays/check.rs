@@ -1,5 +1,6 @@
 //! `check --rays` and `--stack`, as users run them.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
@@ -39,8 +40,12 @@ fn the_gate_passes_on_the_gpu_for_every_generator_and_every_shared_scene() {
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/scenes");
     let folders = ["gltf", "json_only", "obj"].map(|folder| shared.join(folder));
     sources
-        .extend(folders.iter().filter(|folder| folder.exists()).map(|f| f.display().to_string()));
+        .extend(folders.iter().filter(|_| shared.exists()).map(|f| f.display().to_string()));
 
+    if !shared.exists() {
+        // The test harness would swallow `eprintln!`.
+        writeln!(std::io::stderr(), "NOT RUN: the gate on public scenes, as ../shared/scenes is absent").unwrap();
+    }
     let (status, runs) = check(sources.iter().map(String::as_str).chain(["--rays", "2k"]));
     assert!(status == 0 && runs.len() >= sources.len(), "{runs:#?}");
     assert!(
@@ -53,6 +58,13 @@ fn with_no_adapter_the_twin_traces() {
     let (status, runs) =
         check([SOURCE, "--builder", "legacy", "--adapter", "none such", "--rays", "100"]);
     assert!(status == 0 && runs[0]["gate"]["rays"] == 100 && runs[0]["gate"]["adapter"].is_null());
+    assert!(runs[0]["not_checked"][0].as_str().unwrap().starts_with("the GPU's traversal (no adapter"));
+}
+
+#[test]
+fn a_gpu_that_does_not_finish_the_rays_is_no_pass() {
+    let (status, runs) = check([SOURCE, "--builder", "oracle", "--rays", "100", "--deadline", "0.000000001"]);
+    assert_eq!((status, runs.len()), (3, 0));
 }
 
 #[test]

@@ -1,35 +1,33 @@
-use tlascope::case::{Case, CaseOptions, Fault, Fixture};
-use tlascope::gpu::{Gpu, GpuOptions};
+use tlascope::case::{Builder, Case, CaseOptions, Fault, Fixture, ShaderEdits, Source, TreeChoice};
+use tlascope::gpu::{Gpu, GpuOptions, ShaderFile};
 use tlascope::hunt::playback::{Judging, Playback};
-use tlascope::run::{Progress, Runner};
+use tlascope::oracle::Kind;
+use tlascope::run::{Progress, Runner, RunnerOptions, check, unparker};
+use tlascope::scene::GeneratorSpec;
 
 use crate::GPU;
 
-fn playback(gpu: &Gpu, source: &str, options: &CaseOptions, judging: Judging) -> Playback {
-    let case = Case::open(&source.parse().unwrap(), options).unwrap();
-    let mut playback = Playback::new(gpu, &case, 1).unwrap();
-    playback.judging = judging;
+fn case(source: &str, builder: Builder) -> Case {
+    let instances = source.parse::<GeneratorSpec>().unwrap().generate();
+    Case::of_build(source.into(), instances.into(), builder)
+}
+
+/// Plays until a frame or a failure, and then lets the judge catch up.
+fn play(gpu: &Gpu, case: &Case, judging: Judging, last_frame: u32) -> Playback {
+    let mut playback = Playback::new(Runner::on(gpu, RunnerOptions::default()), case, 1, &unparker());
+    (playback.judging, playback.goal) = (judging, last_frame);
+    playback.run_until(|_| false).unwrap();
     playback
 }
 
-/// Plays as a window does, until a frame or a failure, and then lets the judge catch up.
-fn play(playback: &mut Playback, last_frame: u32) {
-    while playback.failure().is_none() && (playback.frame() < last_frame || !playback.is_settled())
-    {
-        if playback.frame() < last_frame {
-            playback.step().unwrap();
-        }
-        playback.poll().unwrap();
-        std::thread::sleep(std::time::Duration::from_micros(200));
-    }
+fn frame(playback: &Playback) -> u32 {
+    playback.newest().unwrap().0
 }
 
 #[test]
 fn every_frame_is_judged_and_only_the_legacy_tree_decays() {
     let gpu = Gpu::open(&GpuOptions::default()).unwrap();
-    let mut playback =
-        playback(&gpu, "gen:uniform,n=500", &Default::default(), Judging::EveryFrame);
-    play(&mut playback, 120);
+    let playback = play(&gpu, &case("gen:uniform,n=500", Builder::GPU), Judging::EveryFrame, 120);
     assert!(playback.failure().is_none());
 
     let frames = Vec::from_iter(playback.history().frames());
@@ -47,22 +45,18 @@ fn every_frame_is_judged_and_only_the_legacy_tree_decays() {
 }
 
 #[test]
-fn free_play_does_not_wait_and_the_frame_it_rests_on_is_judged() {
-    let mut playback = playback(&GPU, "gen:city,n=300", &Default::default(), Judging::AsTimeAllows);
-    (0..20).for_each(|_| playback.step().unwrap());
-    assert!(playback.frame() == 20 && playback.review().is_none());
-    play(&mut playback, 20);
-    let review = playback.review().unwrap();
-    assert!(review.frame == 20 && review.a.passed());
-    assert_eq!(review.b.leaves().len(), review.a.case.instances.len());
+fn in_free_play_the_frame_that_it_rests_on_is_judged() {
+    let playback = play(&GPU, &case("gen:city,n=300", Builder::GPU), Judging::AsTimeAllows, 20);
+    let judged = playback.judged().unwrap();
+    assert!(judged.number == 20 && judged.a.passed() && playback.history().frames().count() == 21);
+    assert_eq!(judged.b.leaves().len(), judged.a.case.instances.len());
 }
 
 #[test]
 fn scenes_of_none_and_one_play_too() {
     for source in ["gen:uniform,n=0", "gen:uniform,n=1"] {
-        let mut playback = playback(&GPU, source, &Default::default(), Judging::EveryFrame);
-        play(&mut playback, 3);
-        assert!(playback.frame() == 3 && playback.failure().is_none());
+        let playback = play(&GPU, &case(source, Builder::GPU), Judging::EveryFrame, 3);
+        assert!(frame(&playback) == 3 && playback.failure().is_none());
     }
 }
 
@@ -73,32 +67,51 @@ fn a_device_without_subgroups_plays_the_legacy_tree() {
     let (device, queue) =
         pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
     let gpu = Gpu::new(&device, &queue);
-    let mut playback = playback(&gpu, "gen:grid,n=50", &Default::default(), Judging::EveryFrame);
-    play(&mut playback, 3);
-    let review = playback.review().unwrap();
-    assert!(review.frame == 3 && review.a.passed() && review.a.case.builder_name() == "legacy");
+    let playback = play(&gpu, &case("gen:grid,n=50", Builder::GPU), Judging::EveryFrame, 3);
+    let judged = playback.judged().unwrap();
+    assert!(judged.number == 3 && judged.a.passed() && judged.a.case.builder_name() == "legacy");
 }
 
 #[test]
 fn playback_stops_on_the_first_bad_frame_and_its_fixture_fails_again() {
     // The fault shows only once three of the moving instances share a Morton code.
-    let mut options = CaseOptions::default();
-    options.settings.fault = Some(Fault::MidpointSplit);
-    let mut playback = playback(&GPU, "gen:line,n=150", &options, Judging::EveryFrame);
-    play(&mut playback, 500);
-    let bad_frame = playback.frame();
-    playback.step().unwrap();
-    assert!(bad_frame > 0 && playback.frame() == bad_frame, "{bad_frame}");
+    let edits = ShaderEdits { fault: Some(Fault::MidpointSplit), ..ShaderEdits::NONE };
+    let case = case("gen:line,n=150", Builder::GPU_STAGED.with_edits(edits).unwrap());
+    let playback = play(&GPU, &case, Judging::EveryFrame, 500);
+    assert!((1..500).contains(&frame(&playback)));
+    assert_eq!(playback.judged().unwrap().number, frame(&playback));
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("frame.case.json");
     Fixture::of(playback.failure().unwrap()).save(&path).unwrap();
-    let case = Case::open(&path.to_str().unwrap().parse().unwrap(), &Default::default()).unwrap();
-    assert!(!Runner::new(Default::default()).check(&case, &Progress::default()).unwrap().passed());
+    let runner = &mut Runner::new(RunnerOptions::default());
+    let case = runner.open(&Source::File(path), TreeChoice::Replay, &CaseOptions::default());
+    assert!(!check(runner, &case.unwrap(), &Progress::default()).unwrap().passed());
 }
 
 #[test]
-fn timed_frames_advance_the_animation() {
-    let mut playback = playback(&GPU, "gen:grid,n=2", &Default::default(), Judging::AsTimeAllows);
-    assert!(playback.time_frames(1).unwrap().len() == 1 && playback.frame() > 0);
+fn an_endless_loop_is_a_bad_frame_and_stays_off_the_device_that_draws() {
+    let (start, text) = ("var node = parents", ShaderFile::find("refit.wgsl").unwrap().text);
+    let text = text.replacen(start, &format!("while atomicLoad(&nodes[0]) == 0u {{ }} {start}"), 1);
+    let edits = ShaderEdits { files: [("refit.wgsl".into(), text)].into(), ..ShaderEdits::NONE };
+    let case = case("gen:uniform,n=20", Builder::GPU_STAGED.with_edits(edits).unwrap());
+    assert!(!Playback::may_share(&GPU, &case, &RunnerOptions::default()));
+    let playback = play(&GPU, &case, Judging::AsTimeAllows, 9);
+    let error = playback.failure().unwrap().findings.first_error().unwrap();
+    assert!(error.kind == Kind::BuildFailed && error.message.contains("refit.wgsl:"), "{error:?}");
+}
+
+#[test]
+fn playback_obeys_the_adapter_and_the_deadline() {
+    let case = case("gen:uniform,n=20", Builder::GPU);
+    let named = |name: &str| RunnerOptions { adapter: Some(name.into()), deadline: None };
+    assert!(Playback::may_share(&GPU, &case, &named(&GPU.name().to_uppercase())));
+    assert!(!Playback::may_share(&GPU, &case, &named("none such")));
+    let mut playback = Playback::new(Runner::new(named("none such")), &case, 1, &unparker());
+    assert!(playback.run_until(|_| false).unwrap_err().to_string().contains("none such"));
+
+    let hasty = RunnerOptions { adapter: None, deadline: Some(std::time::Duration::from_nanos(1)) };
+    let mut playback = Playback::new(Runner::new(hasty), &case, 1, &unparker());
+    playback.run_until(|_| false).unwrap();
+    assert!(playback.failure().unwrap().overran());
 }

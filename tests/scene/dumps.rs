@@ -1,27 +1,35 @@
+use std::sync::Arc;
+
 use proptest::prelude::*;
-use tlascope::case::source::{Dump, Loaded, NodeLayout, SourceOptions};
-use tlascope::oracle::{Strictness, judge, lbvh};
-use tlascope::scene::Generator;
+use tlascope::case::{Dump, SourceOptions};
+use tlascope::formats::{NodeLayout};
+use tlascope::oracle::{Strictness, Survey, judge, lbvh};
+use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{NULL, Node, NodeIndex, Tlas};
 
-use crate::files::{assert_refused, load, load_with};
+use crate::files::{assert_refused, instances_of, load, load_with};
 use crate::saving::seeded;
 
-fn open(name: &str, bytes: &[u8], options: &SourceOptions) -> Dump {
-    match load_with(name, bytes, options).unwrap() {
-        Loaded::Dump(dump) => dump,
-        other => panic!("{other:?} is no dump"),
-    }
+struct Opened {
+    tree: Arc<Survey>,
+    layout: NodeLayout,
+    instances: InstanceSet,
 }
 
-fn open_words(words: &[u32], description: &str) -> Dump {
+fn open(name: &str, bytes: &[u8], options: &SourceOptions) -> Opened {
+    let contents = load_with(name, bytes, options).unwrap();
+    let Dump { tree, layout, .. } = contents.dump().unwrap().clone();
+    Opened { tree, layout, instances: instances_of(contents) }
+}
+
+fn open_words(words: &[u32], description: &str) -> Opened {
     let layout: NodeLayout = description.parse().unwrap();
     assert_eq!(layout.to_string().parse(), Ok(layout));
     let options = SourceOptions { layout: Some(layout), ..Default::default() };
     open("a.bvh", bytemuck::cast_slice(words), &options)
 }
 
-fn is_sound(dump: &Dump) -> bool {
+fn is_sound(dump: &Opened) -> bool {
     let survey = &dump.tree;
     judge(survey, &dump.instances, Strictness::Exact).first_error().is_none()
 }

@@ -1,6 +1,6 @@
 //! Loading bytes as a user would: from a file with a name.
 
-use tlascope::case::source::{Loaded, Source, SourceError, SourceOptions};
+use tlascope::case::{Contents, Input, Source, RunError, SourceOptions};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
 
@@ -8,14 +8,26 @@ pub fn load_with(
     name: &str,
     bytes: impl AsRef<[u8]>,
     options: &SourceOptions,
-) -> Result<Loaded, SourceError> {
+) -> Result<Contents, RunError> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    Source::File(folder.path().join(name)).load(options)
+    contents(Source::File(folder.path().join(name)), options)
 }
 
-pub fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<InstanceSet, SourceError> {
-    load_with(name, bytes, &SourceOptions::default()).map(Loaded::into_instances)
+fn contents(source: Source, options: &SourceOptions) -> Result<Contents, RunError> {
+    Input::new(source, options.clone()).contents().cloned()
+}
+
+pub fn instances_of(contents: Contents) -> InstanceSet {
+    std::sync::Arc::unwrap_or_clone(contents.instances)
+}
+
+pub fn instances_in(source: &Source) -> Result<InstanceSet, RunError> {
+    contents(source.clone(), &SourceOptions::default()).map(instances_of)
+}
+
+pub fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<InstanceSet, RunError> {
+    load_with(name, bytes, &SourceOptions::default()).map(instances_of)
 }
 
 pub fn coordinates(set: &InstanceSet) -> &[[f32; 6]] {
@@ -34,7 +46,7 @@ pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, impl std::fmt::Displ
 
 #[test]
 fn a_refusal_names_the_file_and_the_cause() {
-    let load_path = |path: &str| Source::File(path.into()).load(&SourceOptions::default());
+    let load_path = |path: &str| contents(Source::File(path.into()), &SourceOptions::default());
     assert_refused(load_path("nowhere/scene.glb"), "nowhere/scene.glb: ");
     assert_refused(load_path("uniform"), "no such file; a source is a generator such as gen:");
     assert_refused(load("scene.fbx", "x"), "scene.fbx: a source is");
@@ -54,6 +66,6 @@ fn a_file_past_a_limit_is_refused_unread() {
     ] {
         let path = folder.path().join(name);
         std::fs::File::create(&path).unwrap().set_len(gibibytes << 30).unwrap();
-        assert_refused(Source::File(path).load(&SourceOptions::default()), cause);
+        assert_refused(contents(Source::File(path), &SourceOptions::default()), cause);
     }
 }

@@ -1,10 +1,10 @@
 use base64::prelude::*;
 use meshoptimizer_rs::{Workspace, codec};
 use serde_json::{Value, json};
-use tlascope::case::source::{Loaded, Source, SourceError, SourceOptions};
+use tlascope::case::{Source, RunError, SourceOptions};
 use tlascope::scene::InstanceSet;
 
-use crate::files::{assert_refused, coordinates, load, load_with, names};
+use crate::files::{assert_refused, coordinates, load, load_with, names, instances_of, instances_in};
 
 /// A document whose mesh 0 spans 0 to (1, 2, 3), and whose scene is node 0.
 fn document(nodes: Value) -> Value {
@@ -41,7 +41,7 @@ fn moved(bytes: &[u8]) -> Value {
     )
 }
 
-fn read(gltf: &Value) -> Result<InstanceSet, SourceError> {
+fn read(gltf: &Value) -> Result<InstanceSet, RunError> {
     load("a.gltf", gltf.to_string())
 }
 
@@ -82,7 +82,7 @@ fn a_scene_is_chosen_by_index_or_name() {
     gltf["scene"] = json!(1);
     let choose = |scene: Option<&str>| {
         let options = SourceOptions { scene: scene.map(Into::into), ..Default::default() };
-        load_with("a.gltf", gltf.to_string(), &options).map(Loaded::into_instances)
+        load_with("a.gltf", gltf.to_string(), &options).map(instances_of)
     };
     let chosen =
         [None, Some("0"), Some("day")].map(|scene| names(&choose(scene).unwrap()).concat());
@@ -153,7 +153,7 @@ fn buffers_come_from_local_files_by_escaped_relative_paths() {
         let mut gltf = moved(&[0; 24]);
         gltf["buffers"][0]["uri"] = uri.into();
         std::fs::write(&scene, gltf.to_string()).unwrap();
-        Source::File(scene.clone()).instances(&SourceOptions::default())
+        instances_in(&Source::File(scene.clone()))
     };
     assert_eq!(coordinates(&with_uri("n%C3%A9%201.bin").unwrap()), MOVED);
     assert_refused(with_uri("gone.bin"), "gone.bin");

@@ -5,8 +5,6 @@
 mod convert;
 mod csv;
 mod dumps;
-#[cfg(unix)]
-mod external;
 mod files;
 mod generators;
 mod gltf;

@@ -1,4 +1,5 @@
-use tlascope::case::source::{ObjBoxes, SourceOptions};
+use tlascope::formats::obj::{ObjBoxes};
+use tlascope::case::{SourceOptions};
 use tlascope::scene::InstanceSet;
 
 use crate::files::{assert_refused, coordinates, load, load_with, names};

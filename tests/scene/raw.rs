@@ -1,17 +1,16 @@
-use tlascope::case::source::{Loaded, RawLayout, SourceError, SourceOptions};
+use tlascope::case::{RunError, SourceOptions};
 use tlascope::scene::InstanceSet;
 
-use crate::files::{assert_refused, coordinates, load_with};
+use crate::files::{assert_refused, coordinates, load_with, instances_of};
 
 /// Reads the floats 0, 1, 2 and so on.
 fn counting(
     floats: u16,
     [stride, offset, max_offset]: [u32; 3],
-) -> Result<InstanceSet, SourceError> {
+) -> Result<InstanceSet, RunError> {
     let bytes: Vec<u8> = (0..floats).map(f32::from).flat_map(f32::to_le_bytes).collect();
-    let raw = RawLayout { stride, offset, max_offset };
-    load_with("a.bin", bytes, &SourceOptions { raw, ..Default::default() })
-        .map(Loaded::into_instances)
+    load_with("a.bin", bytes, &SourceOptions { stride, offset, max_offset, ..Default::default() })
+        .map(instances_of)
 }
 
 #[test]

@@ -5,8 +5,10 @@ use std::io::Write;
 use std::path::Path;
 
 use glam::DVec3;
-use tlascope::case::source::{Sample, Source, SourceOptions};
+use tlascope::case::{Sample, Source, SourceOptions};
 use tlascope::tlas::Row;
+
+use crate::files::{instances_in};
 
 #[derive(serde::Deserialize)]
 struct Expected {
@@ -31,7 +33,7 @@ fn every_public_scene_gives_its_count_and_bounds() {
     let list: BTreeMap<String, Expected> = serde_json::from_slice(&list).unwrap();
     assert!(!list.is_empty());
     for (name, expected) in list {
-        let set = Source::File(folder.join(&name)).instances(&SourceOptions::default()).unwrap();
+        let set = instances_in(&Source::File(folder.join(&name))).unwrap();
         assert_eq!([set.len(), set.live_rows().len()], [expected.instances; 2], "{name}");
         let share = if name.contains("GpuInstancesMetadata") { 1e-3 } else { 1e-5 };
         let tolerance = share * expected.min.distance(expected.max);
@@ -45,7 +47,7 @@ fn every_public_scene_gives_its_count_and_bounds() {
 fn the_samples_are_valid_and_named() {
     for (sample, first_name) in Sample::ALL.into_iter().zip(["floor", "water"]) {
         let source: Source = Source::Sample(sample).to_string().parse().unwrap();
-        let set = source.instances(&SourceOptions::default()).unwrap();
+        let set = instances_in(&source).unwrap();
         assert_eq!(set.live_rows().len(), set.len());
         assert_eq!(set.name(Row(0)), Some(first_name));
     }

@@ -1,11 +1,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tlascope::case::source::{Source, SourceOptions, save_instances, save_tree, write_atomically};
+use tlascope::case::{Source, SourceOptions};
+use tlascope::formats::{save_instances, save_tree, write_atomically};
 use tlascope::oracle::lbvh;
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Node;
 
-use crate::files::{assert_refused, load, names};
+use crate::files::{assert_refused, load, names, instances_in};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
@@ -87,7 +88,7 @@ fn a_tree_is_saved_as_its_bytes_or_as_the_edges_of_its_boxes() {
     let set = Generator::Grid.generate(4, 1);
     let [bytes, lines] = ["a.tlas", "a.obj"].map(|name| folder.path().join(name));
     save_tree(&lbvh::build(&set), &bytes).unwrap();
-    assert_eq!(Source::File(bytes).instances(&SourceOptions::default()), Ok(set.clone()));
+    assert_eq!(instances_in(&Source::File(bytes)), Ok(set.clone()));
 
     save_tree(&lbvh::build(&set), &lines).unwrap();
     let text = std::fs::read_to_string(lines).unwrap();
@@ -111,6 +112,6 @@ fn a_long_list_is_written_in_order() {
     for name in ["a.csv", "a.json"] {
         let path = folder.path().join(name);
         save_instances(&set, &path).unwrap();
-        assert!(Source::File(path).instances(&SourceOptions::default()).unwrap() == set, "{name}");
+        assert!(instances_in(&Source::File(path)).unwrap() == set, "{name}");
     }
 }

@@ -12,9 +12,11 @@ mod driver;
 use egui::Key;
 use egui_kittest::Harness;
 use tlascope::app::{Launch, Window};
-use tlascope::case::{Case, CaseOptions};
-use tlascope::gpu::{Gpu, GpuOptions};
+use tlascope::case::{Builder, Case, ShaderEdits};
+use tlascope::gpu::{Gpu, GpuOptions, ShaderFile};
 use tlascope::hunt::playback::{History, Playback};
+use tlascope::run::{Progress, Runner, check, unparker};
+use tlascope::scene::Generator;
 
 use driver::Driver;
 
@@ -92,25 +94,35 @@ fn step_and_play_in_the_window() {
 
 fn play_on() {
     let gpu = Gpu::open(&GpuOptions::default()).unwrap();
-    let case = Case::open(&"gen:city,n=300".parse().unwrap(), &CaseOptions::default()).unwrap();
-    let mut playback = Playback::new(&gpu, &case, 1).unwrap();
+    let instances = Generator::City.generate(300, 1).into();
+    let case = Case::of_build("a city".into(), instances, Builder::GPU);
+    let mut playback = Playback::new(Runner::on(&gpu, Default::default()), &case, 1, &unparker());
     assert_flat("playback", &gpu.device, || {
-        for _ in 0..FRAMES_A_ROUND {
-            playback.step().unwrap();
-            gpu.wait().unwrap();
-            playback.poll().unwrap();
-        }
-        while !playback.is_settled() {
-            gpu.wait().unwrap();
-            playback.poll().unwrap();
-            std::thread::yield_now();
-        }
+        playback.goal += FRAMES_A_ROUND as u32;
+        playback.run_until(|_| false).unwrap();
         assert!(playback.failure().is_none());
     });
 }
 
+/// Each save compiles other pipelines, which are kept for a while. Their buffers are not.
+fn edit_shaders() {
+    let gpu = Gpu::open(&GpuOptions::default()).unwrap();
+    let mut runner = Runner::on(&gpu, Default::default());
+    let instances = std::sync::Arc::new(Generator::Uniform.generate(20_000, 1));
+    let device_bytes = [1, 2, 3].map(|save| {
+        let text = format!("// {save}\n{}", ShaderFile::find("refit.wgsl").unwrap().text);
+        let edits = ShaderEdits { files: [("refit.wgsl".into(), text)].into(), ..ShaderEdits::NONE };
+        let builder = Builder::GPU_STAGED.with_edits(edits).unwrap();
+        let case = Case::of_build("uniform".into(), instances.clone(), builder);
+        assert!(check(&mut runner, &case, &Progress::default()).unwrap().passed());
+        usage(&gpu.device)[1]
+    });
+    assert!(device_bytes[2] < device_bytes[0] + device_bytes[0] / 10, "{device_bytes:?}");
+}
+
 #[test]
-fn stepping_and_playing_leave_memory_flat() {
+fn editing_stepping_and_playing_leave_memory_flat() {
+    edit_shaders();
     play_on();
     step_and_play_in_the_window();
 }

@@ -8,7 +8,7 @@ use crate::driver::Driver;
 
 /// A window on the shaders in a folder, with the path and the text of one of them.
 fn editing_emit(folder: &Path) -> (Driver, PathBuf, String) {
-    tlascope::case::shaders::export(folder).unwrap();
+    tlascope::case::shader_folder::export(folder).unwrap();
     let emit = folder.join("emit.wgsl");
     let original = std::fs::read_to_string(&emit).unwrap();
     (Driver::open(&["gen:uniform,n=17", "--shaders", folder.to_str().unwrap()]), emit, original)

@@ -31,7 +31,14 @@ impl Driver {
     }
 
     pub fn start(arguments: &[&str]) -> Self {
-        let launch = Arguments::parse_from([&["tlascope"], arguments].concat()).launch;
+        Self::on(Self::launch(arguments))
+    }
+
+    pub fn launch(arguments: &[&str]) -> Launch {
+        Arguments::parse_from([&["tlascope"], arguments].concat()).launch
+    }
+
+    pub fn on(launch: Launch) -> Self {
         // Playback builds on the window's own device, which then needs subgroups.
         let setup = WgpuSetupCreateNew {
             device_descriptor: Arc::new(|adapter| Gpu::request(adapter, LimitTier::Adapter)),
@@ -127,6 +134,15 @@ impl Driver {
         let found = self.0.query_all_by_label(label).next().is_some();
         assert!(found, "nothing is labelled {label:?}:\n{}", self.words());
     }
+}
+
+/// Writes a built-in shader into a folder, with one piece replaced, and returns the folder.
+pub fn edit(folder: &std::path::Path, file: &str, old: &str, new: &str) -> String {
+    let text = tlascope::gpu::ShaderFile::find(file).unwrap().text;
+    assert!(text.contains(old), "{file} has no `{old}`");
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::write(folder.join(file), text.replacen(old, new, 1)).unwrap();
+    folder.to_str().unwrap().into()
 }
 
 #[derive(Debug)]

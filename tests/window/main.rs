@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod agreement;
 mod cast;
 mod debugging;
 mod driver;
@@ -9,4 +10,5 @@ mod files;
 mod flows;
 mod rays;
 mod shot;
+mod verdicts;
 mod viewport;
