@@ -1,13 +1,11 @@
 //! Mechanical mutations of the staged shaders: each that matters is caught, and blamed rightly.
 
-use std::io::Write;
-
 use tlascope::case::{Builder, Recipe, RunError};
 use tlascope::gpu::{DeviceLimits, Pipeline, Plan, ShaderFile, SourceKind, plans};
 use tlascope::oracle::{Pass, lbvh};
 use tlascope::run::{Progress, Runner, RunnerOptions};
 
-use crate::{case, runner};
+use crate::case;
 
 const SWAPS: [(&str, &str); 12] = [
     (" + ", " - "),
@@ -31,18 +29,12 @@ struct Mutation {
     text: String,
 }
 
-/// A mutation can make a shader endless, which would hang a real GPU. A machine that has only such
-/// a GPU is told so past the test harness's capture; one with no adapter at all fails.
-fn lavapipe() -> Option<Runner> {
+/// A mutation can put a barrier in divergent flow, which no loop budget keeps from hanging a GPU.
+fn lavapipe() -> Runner {
     let mut software =
         Runner::new(RunnerOptions { adapter: Some("llvmpipe".into()), deadline: None });
-    if software.adapter().is_ok() {
-        return Some(software);
-    }
-    let name = runner().adapter().unwrap().name;
-    writeln!(std::io::stderr(), "NOT RUN: shader mutations need lavapipe, and could hang {name}")
-        .unwrap();
-    None
+    software.adapter().expect("shader mutations need lavapipe (mesa-vulkan-drivers)");
+    software
 }
 
 fn plan() -> Plan {
@@ -72,20 +64,19 @@ fn all_mutations() -> Vec<Mutation> {
     mutations
 }
 
-/// Tries this many mutations, evenly spread, and returns how many changed the tree.
-fn try_mutations(mut runner: Runner, count: usize) -> usize {
-    let mutations = all_mutations();
-    let stride = (mutations.len() / count).max(1);
-    let mut changed = 0;
+/// Tries every `stride`th mutation.
+fn try_mutations(stride: usize) {
+    let (mut runner, mutations) = (lavapipe(), all_mutations());
+    let (mut changed, tried) = (0, mutations.len().div_ceil(stride));
     for Mutation { file, line, swap, text } in mutations.into_iter().step_by(stride) {
         let recipe =
             Recipe { shaders: [(file.to_owned(), text)].into(), ..Recipe::of(Builder::GpuStaged) };
         let case = case("gen:duplicates,n=2100", &recipe);
-        let tree = match runner.build(&case) {
+        let is_changed = match runner.build(&case) {
             Err(RunError::Shader(_)) => continue,
-            built => built.unwrap(),
+            Err(RunError::BuildFailed { .. }) => true,
+            tree => tree.unwrap().tlas().to_bytes() != lbvh::build(&case.instances).to_bytes(),
         };
-        let is_changed = tree.tlas().to_bytes() != lbvh::build(&case.instances).to_bytes();
         changed += usize::from(is_changed);
 
         let report = runner.check(&case, &Progress::default()).unwrap();
@@ -97,16 +88,17 @@ fn try_mutations(mut runner: Runner, count: usize) -> usize {
         let users: Vec<_> = steps.map(|step| Pass::named(step.pass)).collect();
         assert!(users.contains(&first.pass), "{file}:{line} {swap:?} was blamed on: {first:?}");
     }
-    changed
+    // The rest do not compile or do no harm. Fewer would mean that the edits are not all being run.
+    assert!(100 * changed >= 55 * tried, "only {changed} of {tried} changed the build");
 }
 
 #[test]
 fn a_sample_of_mutations() {
-    assert!(lavapipe().is_none_or(|runner| try_mutations(runner, 48) >= 30));
+    try_mutations(5);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_mutation() {
-    assert!(lavapipe().is_none_or(|runner| try_mutations(runner, usize::MAX) >= 30));
+    try_mutations(1);
 }

@@ -7,7 +7,7 @@ use tlascope::hunt::{edge_counts, shrink};
 use tlascope::oracle::{Kind, Pass};
 use tlascope::run::{Progress, Runner, Status};
 
-use crate::{case, check, runner};
+use crate::{case, check, edited, runner};
 
 fn planted(fault: Fault) -> Recipe {
     Recipe { fault: Some(fault), ..Recipe::of(Builder::GpuStaged) }
@@ -81,12 +81,52 @@ fn assumed_wave32_fails_at_any_other_width() {
     } else if !(narrowest..=widest).contains(&32) {
         find_shrink_and_reproduce(Fault::AssumedWave32, Pass::Scan);
     }
+
+    // A driver with a range of widths chooses for itself, but every device can run one lane wide.
+    let single_lanes = edited("subgroup.wgsl", "invocation.subgroups", "0u");
+    let faulty = Recipe { fault: Some(Fault::AssumedWave32), ..single_lanes.clone() };
+    let [sound, faulty] = [single_lanes, faulty].map(|recipe| {
+        let report = check(&mut runner, &case("gen:uniform,n=2049", &recipe));
+        report.findings.first_error().map(|first| first.pass)
+    });
+    assert_eq!((sound, faulty), (None, Some(Some(Pass::Scan))));
 }
 
 #[test]
 fn counter_refit_is_right_when_nothing_races() {
     let report = check(&mut runner(), &case("gen:uniform,n=4", &planted(Fault::CounterRefit)));
     assert!(report.passed(), "{:?}", report.findings);
+}
+
+/// A CPU keeps its stores in order, so this writes out an order that relaxed atomics allow: the
+/// first thread at a node flips the counter, and the box that it stored before is seen only later.
+#[test]
+fn counter_refit_is_caught_when_a_box_is_seen_after_its_counter() {
+    let mut text = include_str!("../../assets/faults/counter-refit.wgsl").to_owned();
+    for (old, new) in [
+        ("var joined: BoxWords;", "store(held, joined); held = node;"),
+        ("atomicStore(&nodes[node_word(node, field)], joined[field]);", ""),
+        ("var node = NO_NODE;", "var node = NO_NODE; var held = NO_NODE; var joined: BoxWords;"),
+        ("return;", "break;"),
+        ("^ ARRIVED;\n    }", "^ ARRIVED; } workgroupBarrier(); store(held, joined);"),
+    ] {
+        assert_eq!(text.matches(old).count(), 1, "{old}");
+        text = text.replace(old, new);
+    }
+    text += "fn store(node: u32, words: BoxWords) {
+        for (var field = 0u; field < 6u && node != NO_NODE; field++) {
+            atomicStore(&nodes[node_word(node, field)], words[field]);
+        }
+    }";
+    // The control stores each box before it flips the next counter.
+    let in_order = text.replace("let link =", "store(held, joined); let link =");
+    let [in_order, late] = [in_order, text].map(|text| {
+        let shaders = [("refit.wgsl".to_owned(), text)].into();
+        let recipe = Recipe { shaders, ..Recipe::of(Builder::GpuStaged) };
+        let report = check(&mut runner(), &case("gen:uniform,n=32", &recipe));
+        report.findings.first_error().map(|first| first.pass)
+    });
+    assert_eq!((in_order, late), (None, Some(Some(Pass::Refit))));
 }
 
 #[test]
