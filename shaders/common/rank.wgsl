@@ -4,6 +4,10 @@
 // subgroup ballot for each bit of the digit, at about three times the instructions of this one.
 // Here each thread adds its own bit to its digit's word in workgroup memory, so the change in that
 // word is the set of peers. It works alike at any subgroup width.
+//
+// CUB's `BlockRadixRankMatchEarlyCounts` finds peers in a like way under `WARP_MATCH_ATOMIC_OR`,
+// with a mask for each warp and digit. Here the mask shares a word with the count, and is never
+// cleared between keys.
 
 // Threads that share a row of words. The high half of a word has a bit for each of 16, so larger
 // teams take turns. The low half counts.
@@ -14,7 +18,7 @@ const ROW = BINS + 1u;
 // Fills the last tile. It ranks after every real key.
 const PADDING_KEY = 0xFFFFFFFFu;
 
-// A digit's keys in the sorted tile. Thread t looks after digit t.
+// A digit's keys in the sorted tile. Thread t handles digit t.
 struct Bin {
     start: u32,
     count: u32,
@@ -25,7 +29,7 @@ var<workgroup> tile_words: array<atomic<u32>, max(TEAMS * ROW, TILE)>;
 var<private> item_keys: array<u32, ITEMS>;
 var<private> item_places: array<u32, ITEMS>;
 
-// A team holds one run of the tile, dealt out an item at a time.
+// A team holds one run of the tile, striped across its threads.
 fn item_position(item: u32) -> u32 {
     return thread / TEAM * TEAM * ITEMS + thread % TEAM + item * TEAM;
 }

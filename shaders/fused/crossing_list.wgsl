@@ -1,4 +1,4 @@
-// What a tile of leaves leaves undone.
+// The work that a tile passes on to the crossing kernel.
 
 // An internal node whose run leaves its own tile.
 struct Crossing {

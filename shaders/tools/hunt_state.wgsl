@@ -1,4 +1,4 @@
-// The score of a run of repeated builds. Mirrors `Score` in src/gpu/repeat.rs.
+// The score of a run of repeated builds. Mirrors `Score` in src/run/repeater.rs.
 struct Score {
     builds: u32,
     failures: u32,
@@ -8,7 +8,7 @@ struct Score {
 
 @group(0) @binding(9) var<storage, read_write> score: Score;
 
-// Each thread takes every so-manyth word of a buffer.
+// The stride of a grid-stride loop over a buffer.
 fn word_stride() -> u32 {
     return params.workgroups * WORKGROUP;
 }

@@ -1,4 +1,4 @@
-// Ends a build's turn.
+// Adds the last build to the score.
 
 @compute @workgroup_size(1)
 fn main() {

@@ -29,7 +29,7 @@ pub struct BufferSizes {
     pub table: u64,
     /// The ascending list of live rows.
     pub live_rows: u64,
-    /// The output.
+    /// The buffer that the tree is written to.
     pub tree: u64,
 }
 
@@ -87,7 +87,7 @@ impl FramePlan {
 /// Keeps track of what a device holds, without touching one.
 #[derive(Debug)]
 pub struct Planner {
-    /// The instances. Edit them, or assign new ones.
+    /// The table that the next plan is made from. It may be edited or replaced.
     pub instances: InstanceTable,
     /// How the next tree is built.
     pub method: BuildMethod,

@@ -64,7 +64,7 @@ impl Accel {
         Ok(accel)
     }
 
-    /// No instances, and the switch on [`BuildMethod::Legacy`], which runs on any device.
+    /// No instances, and the method [`BuildMethod::Legacy`], which runs on any device.
     pub fn legacy(gpu: &Gpu) -> Result<Self, GpuError> {
         let mut planner = Planner::new(gpu.limits().binding_bytes);
         planner.method = BuildMethod::Legacy;
@@ -102,7 +102,7 @@ impl Accel {
         self.planner.instances = InstanceTable::from(set);
     }
 
-    /// The A/B switch. It takes effect at the next record.
+    /// Chooses the GPU or the legacy builder, from the next record on.
     pub fn set_method(&mut self, method: BuildMethod) {
         self.planner.method = method;
     }
@@ -153,7 +153,7 @@ impl Accel {
         self.tree_bytes
     }
 
-    /// Does all that can fail.
+    /// Grows the buffers and prepares the job. Nothing after this can fail.
     fn prepare(&mut self, plan: &FramePlan) -> Result<(), GpuError> {
         let buffers = self.buffers.grown(&self.gpu, plan.sizes)?;
         match (&plan.tree, &self.job) {

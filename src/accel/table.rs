@@ -11,13 +11,13 @@ use crate::tlas::{Aabb, Node, Ray, Row};
 /// An edit that did not put its box in the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
-    /// Nothing was changed.
+    /// An instance was added to a row that has one. Nothing was changed.
     #[error("row {0} already holds an instance")]
     Occupied(Row),
-    /// Nothing was changed.
+    /// An empty row was updated or removed. Nothing was changed.
     #[error("row {0} holds no instance")]
     Vacant(Row),
-    /// Nothing was changed.
+    /// The row is past the most that a table can hold. Nothing was changed.
     #[error("row {0} is past the limit of {MAX_INSTANCES} rows")]
     PastLimit(Row),
     /// The row holds the instance, but no tree does until an update gives it a valid box.

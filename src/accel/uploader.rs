@@ -11,7 +11,7 @@ use wgpu::util::StagingBelt;
 /// Writes are cut to this size, so that any staging buffer can serve any later write.
 const CHUNK_BYTES: usize = 1 << 20;
 /// The staging memory of a frame larger than this is freed rather than kept.
-const MOST_KEPT_BYTES: usize = 128 << 20;
+const MAX_KEPT_BYTES: usize = 128 << 20;
 
 #[derive(Debug)]
 pub struct Uploader {
@@ -49,11 +49,11 @@ impl Uploader {
     /// Ends a frame's writes.
     pub fn finish(&mut self, encoder: &wgpu::CommandEncoder) {
         self.belt.finish_and_recall_on_submit(encoder);
-        if std::mem::take(&mut self.frame_bytes) > MOST_KEPT_BYTES {
+        if std::mem::take(&mut self.frame_bytes) > MAX_KEPT_BYTES {
             self.belt = new_belt(&self.device);
         }
-        let receipt = Receipt { lost: Some(Arc::clone(&self.lost)) };
-        encoder.on_submitted_work_done(move || receipt.sign());
+        let guard = SubmitGuard { lost: Some(Arc::clone(&self.lost)) };
+        encoder.on_submitted_work_done(move || guard.disarm());
     }
 
     /// Whether an encoder with writes in it was dropped since the last call.
@@ -66,18 +66,18 @@ fn new_belt(device: &wgpu::Device) -> StagingBelt {
     StagingBelt::new(device.clone(), CHUNK_BYTES as u64)
 }
 
-/// Travels in an encoder's callback, and raises the flag if that is dropped without being called.
-struct Receipt {
+/// Held by an encoder's callback. It sets the flag if that is dropped without being called.
+struct SubmitGuard {
     lost: Option<Arc<AtomicBool>>,
 }
 
-impl Receipt {
-    fn sign(mut self) {
+impl SubmitGuard {
+    fn disarm(mut self) {
         self.lost = None;
     }
 }
 
-impl Drop for Receipt {
+impl Drop for SubmitGuard {
     fn drop(&mut self) {
         if let Some(lost) = &self.lost {
             lost.store(true, Ordering::Relaxed);

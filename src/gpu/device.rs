@@ -7,7 +7,7 @@ use wgpu::util::DeviceExt;
 
 use super::{DeviceLimits, GpuError};
 
-/// How much to ask of an adapter.
+/// Which limits and features to request of an adapter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LimitTier {
     /// All its limits, and timestamps if it has them.
@@ -22,16 +22,16 @@ pub enum LimitTier {
 pub struct GpuOptions {
     /// Part of the adapter's name, in any letter case. Without it, the most capable one.
     pub adapter: Option<String>,
-    /// How much to ask of it.
+    /// Which limits and features to request of it.
     pub tier: LimitTier,
 }
 
 /// A device and its queue. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Gpu {
-    /// The device.
+    /// The device that buffers and pipelines are created on.
     pub device: wgpu::Device,
-    /// Its queue.
+    /// The queue that work is submitted to.
     pub queue: wgpu::Queue,
     limits: DeviceLimits,
     loss: Arc<OnceLock<String>>,
@@ -124,12 +124,12 @@ impl Gpu {
         self.device.adapter_info().name
     }
 
-    /// Whether the adapter is a CPU in disguise, whose timings say nothing about a GPU.
+    /// Whether the adapter is a software one, whose timings say nothing about a GPU.
     pub fn is_software(&self) -> bool {
         self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Says why the builders cannot run here, if they cannot.
+    /// Fails if the device lacks subgroups, which the builders need.
     pub fn require_subgroups(&self) -> Result<(), GpuError> {
         if self.device.features().contains(wgpu::Features::SUBGROUP) {
             Ok(())

@@ -32,7 +32,7 @@ pub enum GpuError {
         /// The device's limit in bytes.
         limit: u64,
     },
-    /// One of the caller's buffers cannot serve.
+    /// One of the caller's buffers is too small, or lacks `STORAGE` usage.
     #[error("the {buffer} buffer needs STORAGE usage and {needed} bytes; it has {size}")]
     UnfitBuffer {
         /// The buffer's name in the plan.
@@ -71,9 +71,9 @@ pub enum GpuError {
 pub struct ShaderError {
     /// The shader file's name.
     pub file: String,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: u32,
-    /// From 1.
+    /// The column, counted from 1.
     pub column: u32,
     /// What is wrong there.
     pub message: String,

@@ -43,7 +43,7 @@ impl Job {
         Self { gpu, plan, buffers, dispatches, params, monitor }
     }
 
-    /// What it does.
+    /// The buffers and dispatches that the job was made from.
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -53,7 +53,7 @@ impl Job {
         self.buffers.iter().find(|(known, _)| *known == name).map(|(_, buffer)| buffer)
     }
 
-    /// Records all of it as one compute pass. Nothing is submitted or awaited.
+    /// Records every step in one compute pass. Nothing is submitted or awaited.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
         self.record_timed(encoder, None);
     }

@@ -1,6 +1,6 @@
 //! What a plan may know of a device.
 
-/// The limits that decide a plan. Never the adapter's name.
+/// The limits that decide a plan. No plan depends on the adapter's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DeviceLimits {
     /// The smallest subgroup that a kernel may get.

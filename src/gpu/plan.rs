@@ -13,40 +13,40 @@ pub const LOOP_BUDGET: u32 = 16_384;
 /// Who provides a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
-    /// An input or output.
+    /// The caller provides it, as an input or output.
     Caller,
-    /// The executor. No plan depends on what it held before.
+    /// The builder, sort or scan allocates it. No plan depends on what it held before.
     Scratch,
 }
 
 /// A buffer that a plan uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferSpec {
-    /// What steps call it.
+    /// The name by which bindings refer to it.
     pub name: &'static str,
     /// How much of it the plan uses.
     pub bytes: u64,
-    /// Who provides it.
+    /// Whether it is the caller's buffer or scratch memory.
     pub owner: Owner,
 }
 
 /// What a step does with a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Leaves it as it is.
+    /// The step only reads the buffer.
     Read,
-    /// May change it.
+    /// The step may read and write the buffer.
     Write,
 }
 
 /// A buffer behind one of a shader's variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
-    /// The variable's name in WGSL. Binding numbers are the shader's own affair.
+    /// The variable's name in WGSL. Its binding number is read from the shader.
     pub variable: &'static str,
     /// The buffer's name in the plan.
     pub buffer: &'static str,
-    /// What the step does with it.
+    /// Whether the step may write the buffer.
     pub access: Access,
 }
 
@@ -58,15 +58,15 @@ pub struct Step {
     pub pass: &'static str,
     /// Which round of the sort it is in, from 0.
     pub round: Option<u32>,
-    /// What runs.
+    /// The shader files and constants of the dispatch.
     pub kernel: Kernel,
-    /// What it runs on.
+    /// The buffer behind each of the kernel's storage variables.
     pub bindings: Vec<Binding>,
     /// The kernel's `params.count`.
     pub count: u32,
     /// The kernel's `params.shift`.
     pub shift: u32,
-    /// Workgroups with work.
+    /// How many workgroups have work. [`Step::grid`] may start a few more.
     pub workgroups: u32,
     /// How often a loop may repeat if the kernel is edited: at least [`LOOP_BUDGET`].
     pub loop_budget: u32,

@@ -14,7 +14,7 @@ type Score = [u32; 4];
 /// How the repeated builds have gone so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RepeatScore {
-    /// Builds run.
+    /// How many builds have run.
     pub builds: u32,
     /// Builds whose bytes were not the expected ones.
     pub failures: u32,
@@ -27,20 +27,20 @@ pub struct RepeatScore {
 pub struct Repeater {
     executor: Executor,
     score: wgpu::Buffer,
-    judging: Option<Job>,
+    comparison: Option<Job>,
 }
 
 impl Repeater {
-    /// A repeater that expects nothing yet.
+    /// Builds are compared only after a call of [`Repeater::expect`].
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
         let score = gpu.upload("score", &Score::default())?;
-        Ok(Self { executor: Executor::new(gpu, Shaders::default())?, score, judging: None })
+        Ok(Self { executor: Executor::new(gpu, Shaders::default())?, score, comparison: None })
     }
 
     /// Fills a job's scratch buffers and its tree with garbage. Seeds 0 to 4 give the five kinds.
     /// The score starts again.
     pub fn poison(&mut self, job: &Job, seed: u32) -> Result<(), GpuError> {
-        self.judging = None;
+        self.comparison = None;
         self.reset_score(seed);
         self.poisoning(job).map(|poisoning| poisoning.submit())
     }
@@ -66,7 +66,7 @@ impl Repeater {
         let actual = job.buffer("nodes").unwrap_or(&self.score);
         let given =
             [("actual", actual), ("expected", &expected), ("kept", &kept), ("score", &self.score)];
-        self.judging = Some(self.executor.prepare(plan, &given)?);
+        self.comparison = Some(self.executor.prepare(plan, &given)?);
         self.reset_score(0);
         Ok(())
     }
@@ -80,7 +80,7 @@ impl Repeater {
             gpu.submit(|encoder| {
                 [&poisoning, job]
                     .into_iter()
-                    .chain(&self.judging)
+                    .chain(&self.comparison)
                     .for_each(|part| part.record(encoder));
             });
         }
@@ -91,7 +91,10 @@ impl Repeater {
 
     /// What the first failing build wrote. It means nothing while the score has no failure.
     pub fn first_wrong_tree(&self) -> Result<Tlas, GpuError> {
-        let bytes = self.judging.as_ref().map_or(Ok(Vec::new()), |judging| judging.read("kept"))?;
+        let bytes = self
+            .comparison
+            .as_ref()
+            .map_or(Ok(Vec::new()), |comparison| comparison.read("kept"))?;
         Ok(Tlas::from_bytes(&bytes).unwrap_or_default())
     }
 

@@ -3,8 +3,8 @@
 //! Submit, wait, submit is a light load, and a GPU answers it by lowering its clock several times
 //! over. It then takes seconds of real load to come back, and holds the low clock steady for part
 //! of them, so waiting for the times to stop falling is not enough on its own. Queueing untimed
-//! work directly ahead of every sample would hold the clock too, but would time each sample in the
-//! wake of another. So samples are taken alone, in short batches, with a burst before each batch.
+//! work directly ahead of every sample would hold the clock too, but would let that work overlap
+//! the sample. So samples are taken alone, in short batches, with a burst before each batch.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,15 +23,15 @@ const ROUND: Duration = Duration::from_millis(60);
 /// A round that takes this share of the best time so far, or more, is no faster.
 const STEADY: f64 = 0.97;
 const BURST: Duration = Duration::from_millis(20);
-const SAMPLES_A_BATCH: usize = 8;
+const SAMPLES_PER_BATCH: usize = 8;
 /// Long enough to hide the gap between submissions, and short enough to stop at once.
 const SUBMISSION: Duration = Duration::from_millis(3);
-const MOST_RUNS_A_SUBMISSION: u32 = 256;
+const MAX_RUNS_PER_SUBMISSION: u32 = 256;
 
 /// How much to measure. There is always at least one sample.
 #[derive(Clone, Debug)]
 pub struct Quota {
-    /// The most samples.
+    /// Sampling ends after this many samples.
     pub samples: u32,
     /// No sample starts after this long. The warm-up does not count.
     pub time: Duration,
@@ -112,10 +112,10 @@ impl Sampler {
         }
 
         let ramp = self.ramp();
-        let mut load = Load { gpu: &self.gpu, quota, work, runs_a_submission: 1 };
+        let mut load = Load { gpu: &self.gpu, quota, work, runs_per_submission: 1 };
         load.warm_up(ramp)?;
         let samples = quota.collect(|sample| {
-            if sample % SAMPLES_A_BATCH == 0 {
+            if sample % SAMPLES_PER_BATCH == 0 {
                 load.keep_up(BURST)?;
             }
             measure()
@@ -145,7 +145,7 @@ struct Load<'a, Work> {
     gpu: &'a Gpu,
     quota: &'a Quota,
     work: Work,
-    runs_a_submission: u32,
+    runs_per_submission: u32,
 }
 
 impl<Work: FnMut(&mut wgpu::CommandEncoder)> Load<'_, Work> {
@@ -167,12 +167,12 @@ impl<Work: FnMut(&mut wgpu::CommandEncoder)> Load<'_, Work> {
         let (start, mut runs, mut running) = (Instant::now(), 0, None);
         while start.elapsed() < length && !self.quota.is_stopped() {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            (0..self.runs_a_submission).for_each(|_| (self.work)(&mut encoder));
-            runs += self.runs_a_submission;
+            (0..self.runs_per_submission).for_each(|_| (self.work)(&mut encoder));
+            runs += self.runs_per_submission;
             if let Some(earlier) = running.replace(self.gpu.queue.submit([encoder.finish()])) {
                 self.gpu.wait_for(Some(earlier))?;
                 let fitting = SUBMISSION.div_duration_f64(start.elapsed() / runs) as u32;
-                self.runs_a_submission = fitting.clamp(1, MOST_RUNS_A_SUBMISSION);
+                self.runs_per_submission = fitting.clamp(1, MAX_RUNS_PER_SUBMISSION);
             }
         }
         self.gpu.wait()?;
@@ -183,15 +183,15 @@ impl<Work: FnMut(&mut wgpu::CommandEncoder)> Load<'_, Work> {
 /// Repeated times of one thing, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Spread {
-    /// How many there were.
+    /// The number of times that were measured.
     pub samples: usize,
-    /// The least.
+    /// The shortest time.
     #[serde(rename = "fastest_us")]
     pub fastest: f64,
-    /// The middle one, or the later of the middle two.
+    /// The median time; of an even number, the longer of the middle two.
     #[serde(rename = "median_us")]
     pub median: f64,
-    /// The one that at most one in twenty exceeds.
+    /// The 95th percentile.
     #[serde(rename = "p95_us")]
     pub p95: f64,
 }
@@ -239,7 +239,7 @@ mod tests {
             runs.set(runs.get() + 1);
             encoder.clear_buffer(&buffer, 0, None);
         };
-        let mut load = Load { gpu: &gpu, quota: &quota, work, runs_a_submission: 1 };
+        let mut load = Load { gpu: &gpu, quota: &quota, work, runs_per_submission: 1 };
         let start = Instant::now();
         load.warm_up(3 * ROUND).unwrap();
         assert!(start.elapsed() >= 3 * ROUND && runs.replace(0) > 0);

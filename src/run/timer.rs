@@ -48,8 +48,8 @@ impl Timer {
             job.record_timed(encoder, Some(self.pass_writes(span)))
         });
         let span = self.resolved.slice(..u64::from(2 * wgpu::QUERY_SIZE));
-        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
-        PendingTime { span: Download::start(&self.gpu, span), nanoseconds_a_tick }
+        let nanoseconds_per_tick = self.gpu.queue.get_timestamp_period();
+        PendingTime { span: Download::start(&self.gpu, span), nanoseconds_per_tick }
     }
 
     /// Runs the job once, and returns a time for each step. Each step is a pass of its own, which
@@ -107,8 +107,8 @@ impl Timer {
     ) -> Result<Vec<Duration>, GpuError> {
         self.submit_spans(count, record);
         let spans = self.gpu.read(&self.resolved, count as usize)?;
-        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
-        Ok(spans.into_iter().map(|span| duration(span, nanoseconds_a_tick)).collect())
+        let nanoseconds_per_tick = self.gpu.queue.get_timestamp_period();
+        Ok(spans.into_iter().map(|span| duration(span, nanoseconds_per_tick)).collect())
     }
 
     fn submit_spans(&self, count: u32, mut record: impl FnMut(&mut wgpu::CommandEncoder, u32)) {
@@ -123,18 +123,20 @@ impl Timer {
 #[derive(Debug)]
 pub struct PendingTime {
     span: Download,
-    nanoseconds_a_tick: f32,
+    nanoseconds_per_tick: f32,
 }
 
 impl PendingTime {
     /// The time, at the first call after it has arrived.
     pub fn take(&self) -> Result<Option<Duration>, GpuError> {
         let span = self.span.take()?.map(|bytes| bytemuck::pod_read_unaligned(&bytes));
-        Ok(span.map(|span| duration(span, self.nanoseconds_a_tick)))
+        Ok(span.map(|span| duration(span, self.nanoseconds_per_tick)))
     }
 }
 
-fn duration([start, end]: [u64; 2], nanoseconds_a_tick: f32) -> Duration {
+fn duration([start, end]: [u64; 2], nanoseconds_per_tick: f32) -> Duration {
     // WebGPU allows a timestamp counter to be reset between two readings.
-    Duration::from_secs_f64(end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick) * 1e-9)
+    Duration::from_secs_f64(
+        end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick) * 1e-9,
+    )
 }

@@ -28,7 +28,7 @@ impl Rounds {
         let scattering = match (limits.has_spare_workgroup_memory(), count <= SHORT_TILES_LIMIT) {
             (true, true) => Tiling { workgroup: WORKGROUP, items: 4, turns: 1 },
             (true, false) => Tiling { workgroup: WORKGROUP, items: 16, turns: 1 },
-            (false, _) => Tiling::FRUGAL,
+            (false, _) => Tiling::LOW_MEMORY,
         };
         let workgroup = widest_workgroup(limits);
         let counting = Tiling { workgroup, items: scattering.tile() / workgroup, ..scattering };

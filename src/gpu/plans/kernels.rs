@@ -32,7 +32,7 @@ pub fn with_levels(kernel: Kernel) -> Kernel {
     kernel.and(&["level.wgsl"]).with("MAX_LEVELS", MAX_LEVELS)
 }
 
-/// The room that the function of this name in level.wgsl counts on.
+/// An upper bound on the entries above the first level. Mirrors the function in level.wgsl.
 pub const fn upper_entries(length: u32, fanout: u32) -> u32 {
     length / (fanout - 1) + MAX_LEVELS
 }

@@ -15,10 +15,10 @@ pub use staged::{SCAN_TILE, STAGED_TILE};
 use super::{DeviceLimits, Owner, Plan};
 use crate::tlas::Tlas;
 
-/// The two ways to the same bytes.
+/// Which kernels build or sort. Both pipelines write the same bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Pipeline {
-    /// The fastest.
+    /// Passes are merged into few dispatches. This is the faster one.
     #[default]
     Fused,
     /// One textbook pass a dispatch, with every buffer open to inspection.
@@ -28,7 +28,7 @@ pub enum Pipeline {
 /// A tree over `count` instances, into `nodes`.
 pub fn build(pipeline: Pipeline, source: SourceKind, count: u32, limits: &DeviceLimits) -> Plan {
     let mut plan = Plan::default();
-    for (name, words) in source.buffers().into_iter().zip(source.words_an_instance()) {
+    for (name, words) in source.buffers().into_iter().zip(source.words_per_instance()) {
         plan.declare(Owner::Caller, name, words * u64::from(count));
     }
     plan.declare(Owner::Caller, "nodes", Tlas::bytes_for(count) / 4);

@@ -17,7 +17,7 @@ impl SourceKind {
         }
     }
 
-    /// Those that hold the boxes and payloads.
+    /// The buffers that hold the boxes and payloads.
     pub(super) fn leaf_buffers(self) -> &'static [&'static str] {
         match self {
             Self::Table => &["table"],
@@ -25,7 +25,7 @@ impl SourceKind {
         }
     }
 
-    pub(super) fn words_an_instance(self) -> [u64; 2] {
+    pub(super) fn words_per_instance(self) -> [u64; 2] {
         match self {
             Self::Table => [1, 8],
             Self::Boxes => [6, 1],

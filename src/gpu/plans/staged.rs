@@ -7,7 +7,7 @@ use crate::gpu::Access::{Read, Write};
 use crate::gpu::Owner::{Caller, Scratch};
 use crate::gpu::{DeviceLimits, Kernel, Owner, Plan, Step};
 
-const TILING: Tiling = Tiling::FRUGAL;
+const TILING: Tiling = Tiling::LOW_MEMORY;
 /// The keys that one workgroup of the staged sort counts and scatters.
 pub const STAGED_TILE: u32 = TILING.tile();
 /// The values that one workgroup scans.

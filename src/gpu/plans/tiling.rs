@@ -27,7 +27,7 @@ pub enum Values {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
     pub workgroup: u32,
-    /// Keys a thread.
+    /// Keys per thread.
     pub items: u32,
     /// Twice the turns halve the ranking's workgroup memory: see rank.wgsl.
     pub turns: u32,
@@ -39,7 +39,7 @@ impl Tiling {
     pub const ROUNDS: u32 = u32::BITS / Self::DIGIT_BITS;
 
     /// Fits the least workgroup memory that WebGPU allows.
-    pub const FRUGAL: Self = Self { workgroup: WORKGROUP, items: 8, turns: 2 };
+    pub const LOW_MEMORY: Self = Self { workgroup: WORKGROUP, items: 8, turns: 2 };
 
     pub const fn tile(self) -> u32 {
         self.workgroup * self.items

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 pub struct ShaderFile {
     /// The file's name, which no other has.
     pub name: &'static str,
-    /// Its text.
+    /// The file's WGSL.
     pub text: &'static str,
 }
 
@@ -74,7 +74,7 @@ impl Shaders {
         self.has_loop_budget
     }
 
-    /// The text in force for a file.
+    /// A file's replacement, or else its built-in text.
     #[doc(hidden)]
     pub fn text(&self, name: &str) -> Option<&str> {
         self.overrides
@@ -83,7 +83,7 @@ impl Shaders {
             .or(ShaderFile::find(name).map(|file| file.text))
     }
 
-    /// Whether the text in force differs from the built-in one.
+    /// Whether a file is replaced by a text that differs from the built-in one.
     #[doc(hidden)]
     pub fn changes(&self, name: &str) -> bool {
         self.text(name) != ShaderFile::find(name).map(|file| file.text)
