@@ -96,8 +96,8 @@ impl Timer {
     ) -> Result<Vec<Duration>, GpuError> {
         self.submit_spans(count, record);
         let spans = self.gpu.read(&self.resolved, count as usize)?;
-        let nanoseconds_a_tick = self.gpu.queue.get_timestamp_period();
-        Ok(spans.into_iter().map(|span| duration(span, nanoseconds_a_tick)).collect())
+        let nanoseconds_per_tick = self.gpu.queue.get_timestamp_period();
+        Ok(spans.into_iter().map(|span| duration(span, nanoseconds_per_tick)).collect())
     }
 
     fn submit_spans(&self, count: u32, mut record: impl FnMut(&mut wgpu::CommandEncoder, u32)) {
@@ -108,7 +108,9 @@ impl Timer {
     }
 }
 
-fn duration([start, end]: [u64; 2], nanoseconds_a_tick: f32) -> Duration {
+fn duration([start, end]: [u64; 2], nanoseconds_per_tick: f32) -> Duration {
     // WebGPU allows a timestamp counter to be reset between two readings.
-    Duration::from_secs_f64(end.saturating_sub(start) as f64 * f64::from(nanoseconds_a_tick) * 1e-9)
+    Duration::from_secs_f64(
+        end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick) * 1e-9,
+    )
 }

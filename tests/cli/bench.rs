@@ -41,4 +41,6 @@ fn the_other_tasks_are_timed_on_request() {
     for run in json["runs"].as_array().unwrap() {
         assert!(run["whole"]["median_us"].as_f64().unwrap() > 0.0, "{run}");
     }
+    // The first picture, the selection, and a still frame for each tab.
+    assert_eq!(json["runs"][3]["parts"].as_array().unwrap().len(), 2 + 8);
 }

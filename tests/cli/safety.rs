@@ -85,8 +85,11 @@ mod linux {
     #[test]
     fn a_signal_stops_a_program_with_its_children_and_removes_its_files() {
         let check = "check gen:uniform,n=9 --builder-cmd 'sh hang.sh'";
-        let shrink = "shrink gen:uniform,n=9 --builder-cmd 'sh hang.sh' --deadline 600 -o a.case.json";
-        for (command, number) in [(check, libc::SIGINT), (check, libc::SIGTERM), (shrink, libc::SIGINT)] {
+        let shrink =
+            "shrink gen:uniform,n=9 --builder-cmd 'sh hang.sh' --deadline 600 -o a.case.json";
+        for (command, number) in
+            [(check, libc::SIGINT), (check, libc::SIGTERM), (shrink, libc::SIGINT)]
+        {
             let desk = Desk::new();
             desk.write("hang.sh", HANGS);
             assert!(Command::new("mkfifo").arg(desk.path("held")).status().unwrap().success());
@@ -138,7 +141,10 @@ mod linux {
         let fixture = include_str!("../fixtures/released/edited-refit.case.json");
         desk.write("key.case.json", fixture.replace("\"refit.wgsl\"", "\"\\u001b[2K\""));
         desk.write("builder.case.json", fixture.replace("\"gpu-staged\"", "\"\\u001b[2K\""));
-        desk.write("fault.case.json", fixture.replace("\"fault\": null", "\"fault\": \"\\u001b[2K\""));
+        desk.write(
+            "fault.case.json",
+            fixture.replace("\"fault\": null", "\"fault\": \"\\u001b[2K\""),
+        );
         for (status, command) in [
             (2, "check odd --builder oracle"),
             (2, "check odd --builder oracle --json"),

@@ -113,7 +113,10 @@ fn a_folder_is_searched_behind_its_links() {
 #[test]
 fn a_failed_build_replays_as_that_and_its_fixture_keeps_no_command() {
     let desk = Desk::new();
-    desk.run(1, r#"shrink gen:uniform,n=9 --builder-cmd 'sh -c "echo secret; exit 3"' -o a.case.json"#);
+    desk.run(
+        1,
+        r#"shrink gen:uniform,n=9 --builder-cmd 'sh -c "echo secret; exit 3"' -o a.case.json"#,
+    );
     assert!(!String::from_utf8(desk.read("a.case.json")).unwrap().contains("secret"));
     desk.run(1, "shrink gen:uniform,n=9 --deadline 0.000000001 -o b.case.json");
     for name in ["a", "b"] {
@@ -128,7 +131,12 @@ fn a_failed_build_replays_as_that_and_its_fixture_keeps_no_command() {
 fn only_the_user_lifts_the_loop_budget() {
     let desk = Desk::new();
     let start = "var node = parents";
-    desk.edit("edits", "refit.wgsl", start, &format!("while atomicLoad(&nodes[0]) == 0u {{ }} {start}"));
+    desk.edit(
+        "edits",
+        "refit.wgsl",
+        start,
+        &format!("while atomicLoad(&nodes[0]) == 0u {{ }} {start}"),
+    );
     desk.run(1, "shrink gen:uniform,n=3 --shaders edits -o loop.case.json");
     let fixture = String::from_utf8(desk.read("loop.case.json")).unwrap();
     let lifted = fixture.replace(r#""unbounded_loops": false"#, r#""unbounded_loops": true"#);

@@ -27,7 +27,11 @@ fn a_fused_fault_is_blamed_on_the_pass_that_was_edited() {
     let zeroed = "var seen = KeyBox(vec3(SIGN), vec3(SIGN));";
     for (pass, source, builder) in [
         (Pass::Crossing, "gen:uniform,n=300", fused("fused_crossing.wgsl", far_part, "")),
-        (Pass::Bounds, "gen:identical,n=5k", fused("fused_bounds.wgsl", "var seen = EMPTY;", zeroed)),
+        (
+            Pass::Bounds,
+            "gen:identical,n=5k",
+            fused("fused_bounds.wgsl", "var seen = EMPTY;", zeroed),
+        ),
         (Pass::Small, "gen:uniform,n=100", fused("morton_code.wgsl", "<< 2u", "<< 3u")),
         (Pass::Morton, "gen:uniform,n=20k", fused("morton_code.wgsl", "<< 2u", "<< 3u")),
     ] {
@@ -67,28 +71,40 @@ fn memory_that_was_never_written_is_called_that() {
 
 #[test]
 fn wrong_codes_are_counted_and_measured_in_cells_with_the_worst_row() {
-    let clamped = edited("morton_code.wgsl", CELL, "min(1024u * offset / max(span, 1u), LAST_CELL)");
+    let clamped =
+        edited("morton_code.wgsl", CELL, "min(1024u * offset / max(span, 1u), LAST_CELL)");
     let first = blamed_on(Pass::Morton, &report("gen:uniform,n=500", &clamped));
-    assert!(first.message.contains(" of 500 codes are off, by one cell at most"), "{}", first.message);
+    assert!(
+        first.message.contains(" of 500 codes are off, by one cell at most"),
+        "{}",
+        first.message
+    );
 
     // Only a point on the scene's far side wraps round.
     let wrapped = edited("morton_code.wgsl", CELL, "(1024u * offset / max(span, 1u)) & LAST_CELL");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("points.csv");
-    std::fs::write(&path, "7.013,7,7,7.013,7,7\nnan,0,0,0,0,0\n0,0,0,0,0,0\n10,10,10,10,10,10\n").unwrap();
+    std::fs::write(&path, "7.013,7,7,7.013,7,7\nnan,0,0,0,0,0\n0,0,0,0,0,0\n10,10,10,10,10,10\n")
+        .unwrap();
     let report = report(path.to_str().unwrap(), &wrapped);
     let first = report.findings.first_defect().unwrap();
-    assert!(first.message.ends_with("the worst is row 3, whose x cell is 0 for 1023"), "{}", first.message);
+    assert!(
+        first.message.ends_with("the worst is row 3, whose x cell is 0 for 1023"),
+        "{}",
+        first.message
+    );
     assert_eq!(first.row.map(|row| row.0), Some(3));
 }
 
 #[test]
 fn an_endless_loop_is_named_with_its_pass_and_line_and_shrinks() {
     let start = "var node = parents[leaf_node(i)];";
-    let endless = edited("refit.wgsl", start, &format!("while atomicLoad(&nodes[0]) == 0u {{ }} {start}"));
+    let endless =
+        edited("refit.wgsl", start, &format!("while atomicLoad(&nodes[0]) == 0u {{ }} {start}"));
     let text = &endless.edits().unwrap().files["refit.wgsl"];
     let line = 1 + text.lines().position(|line| line.contains("while atomicLoad")).unwrap();
-    let best = shrink(&mut runner(), &case("gen:uniform,n=40", &endless), &Progress::default()).unwrap();
+    let best =
+        shrink(&mut runner(), &case("gen:uniform,n=40", &endless), &Progress::default()).unwrap();
     let first = blamed_on(Pass::Refit, &best);
     assert_eq!((first.kind, best.case.instances.len()), (Kind::BuildFailed, 1));
     assert!(first.message.contains(&format!("refit.wgsl:{line}")), "{}", first.message);

@@ -9,10 +9,19 @@ use tlascope::run::{Progress, Runner, RunnerOptions};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Tlas;
 
-fn build(command: String, set: &InstanceSet, seconds: f64, progress: &Progress) -> Result<Tlas, RunError> {
+fn build(
+    command: String,
+    set: &InstanceSet,
+    seconds: f64,
+    progress: &Progress,
+) -> Result<Tlas, RunError> {
     let deadline = Some(Duration::from_secs_f64(seconds));
     let program = Builder::Program(Program { command, layout: NodeLayout::default() });
-    Runner::new(RunnerOptions { adapter: None, deadline }).build(&program, &set.clone().into(), progress)
+    Runner::new(RunnerOptions { adapter: None, deadline }).build(
+        &program,
+        &set.clone().into(),
+        progress,
+    )
 }
 
 /// The command for a script in `folder`, where `$1` is the input and `$2` the output.
@@ -83,8 +92,13 @@ fn children_are_stopped_by_the_deadline_by_cancelling_and_by_the_programs_own_en
         let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
         let command = script(folder.path(), &format!("{CHILD}; {rest}"));
         std::thread::scope(|scope| {
-            let result = scope.spawn(|| build(command, &InstanceSet::default(), seconds, &progress));
-            outlive_child(folder.path(), || if cancels { progress.cancel() });
+            let result =
+                scope.spawn(|| build(command, &InstanceSet::default(), seconds, &progress));
+            outlive_child(folder.path(), || {
+                if cancels {
+                    progress.cancel()
+                }
+            });
             assert_refused(result.join().unwrap(), cause);
         });
     }
@@ -94,7 +108,8 @@ fn children_are_stopped_by_the_deadline_by_cancelling_and_by_the_programs_own_en
 fn a_flood_of_output_is_kept_neither_in_memory_nor_on_disk() {
     let folder = tempfile::tempdir().unwrap();
     let flood = "head -c 50000000 /dev/zero | tr '\\0' x; du -sk \"$(dirname \"$1\")\" > used; echo end; exit 1";
-    let message = run(folder.path(), flood, &InstanceSet::default(), 600.0).unwrap_err().to_string();
+    let message =
+        run(folder.path(), flood, &InstanceSet::default(), 600.0).unwrap_err().to_string();
     assert!(message.len() < 2000 && message.ends_with("xend"), "{message}");
     let used = std::fs::read_to_string(folder.path().join("used")).unwrap();
     assert!(used.split_whitespace().next().unwrap().parse::<u32>().unwrap() < 1000, "{used}");
@@ -108,9 +123,16 @@ fn a_script_that_cannot_start_is_told_why() {
     for (text, cause) in [("#!/bin/sh\r\n", "CRLF"), ("#!/no/such\n", "interpreter, /no/such,")] {
         std::fs::write(&path, text).unwrap();
         std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
-        let start = || build(path.display().to_string(), &InstanceSet::default(), 60.0, &Progress::default());
+        let start = || {
+            build(path.display().to_string(), &InstanceSet::default(), 60.0, &Progress::default())
+        };
         // Another test's child may still hold the file open for writing.
-        let is_busy = |result: &Result<_, RunError>| result.as_ref().is_err_and(|it| it.to_string().contains("busy"));
-        assert_refused(std::iter::repeat_with(start).find(|result| !is_busy(result)).unwrap(), cause);
+        let is_busy = |result: &Result<_, RunError>| {
+            result.as_ref().is_err_and(|it| it.to_string().contains("busy"))
+        };
+        assert_refused(
+            std::iter::repeat_with(start).find(|result| !is_busy(result)).unwrap(),
+            cause,
+        );
     }
 }

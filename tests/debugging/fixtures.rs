@@ -12,7 +12,6 @@ use tlascope::tlas::Aabb;
 
 use crate::{case, check, edit, reopened, runner, staged};
 
-
 #[test]
 fn every_kept_fixture_passes_on_the_built_in_shaders() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
@@ -23,8 +22,10 @@ fn every_kept_fixture_passes_on_the_built_in_shaders() {
     let mut runner = runner();
     for path in paths {
         for builder in Builder::BUILT_IN {
-            let options = CaseOptions { settings: Settings::of(builder.clone()), ..CaseOptions::default() };
-            let case = runner.open(&Source::File(path.clone()), TreeChoice::Replay, &options).unwrap();
+            let options =
+                CaseOptions { settings: Settings::of(builder.clone()), ..CaseOptions::default() };
+            let case =
+                runner.open(&Source::File(path.clone()), TreeChoice::Replay, &options).unwrap();
             let report = check(&mut runner, &case);
             assert_eq!(report.findings.first_defect(), None, "{} with {builder}", path.display());
         }
@@ -35,12 +36,14 @@ fn every_kept_fixture_passes_on_the_built_in_shaders() {
 fn a_fixture_keeps_every_bit_and_shows_its_failure_with_no_device() {
     let odd = [0x8000_0000, 0x7FC0_1234, 0xFF80_0001, 0x0000_0001, 0x7F80_0000, 0x7F7F_FFFF_u32];
     let edits = edit("refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u");
-    let mut case = case("gen:uniform,n=9", &staged(ShaderEdits { unbounded_loops: true, ..edits.clone() }));
+    let mut case =
+        case("gen:uniform,n=9", &staged(ShaderEdits { unbounded_loops: true, ..edits.clone() }));
     let boxes = [case.instances.boxes(), &[bytemuck::cast::<_, Aabb>(odd)]].concat();
     case.instances = Arc::new(InstanceSet::new(boxes).with_ids((10..20).rev().collect()).unwrap());
     let report = check(&mut runner(), &case);
 
-    let mut without_device = Runner::new(RunnerOptions { adapter: Some("none such".into()), deadline: None });
+    let mut without_device =
+        Runner::new(RunnerOptions { adapter: Some("none such".into()), deadline: None });
     let saved = reopened(&mut without_device, &report, TreeChoice::Stored);
     let bits = |set: &InstanceSet| bytemuck::cast_slice::<_, u32>(&set.table()).to_vec();
     assert_eq!(bits(&saved.instances), bits(&case.instances));

@@ -12,7 +12,10 @@ mod specimens;
 
 use std::sync::Arc;
 
-use tlascope::case::{Builder, Case, CaseOptions, Fixture, Input, Report, ShaderEdits, Source, SourceOptions, TreeChoice};
+use tlascope::case::{
+    Builder, Case, CaseOptions, Fixture, Input, Report, ShaderEdits, Source, SourceOptions,
+    TreeChoice,
+};
 use tlascope::gpu::ShaderFile;
 use tlascope::run::{self, Progress, Runner, RunnerOptions};
 
@@ -34,7 +37,10 @@ fn check(runner: &mut Runner, case: &Case) -> Report {
 fn edit(file: &str, old: &str, new: &str) -> ShaderEdits {
     let text = ShaderFile::find(file).unwrap().text;
     assert!(text.contains(old), "{file} has no `{old}`");
-    ShaderEdits { files: [(file.to_owned(), text.replacen(old, new, 1))].into(), ..ShaderEdits::NONE }
+    ShaderEdits {
+        files: [(file.to_owned(), text.replacen(old, new, 1))].into(),
+        ..ShaderEdits::NONE
+    }
 }
 
 fn staged(edits: ShaderEdits) -> Builder {

@@ -11,7 +11,6 @@ use tlascope::run::{self, Progress, Runner, RunnerOptions};
 
 use crate::{case, check, edit, edited, fused, runner, staged};
 
-
 #[test]
 fn a_wrong_element_is_named_and_tabled_while_later_passes_are_right_for_their_input() {
     let builder =
@@ -90,7 +89,9 @@ fn a_compile_error_has_the_users_file_and_line_and_the_runner_lives_on() {
     let mut runner = runner();
     let mut edits = edit("karras.wgsl", "fn ", "fn ");
     edits.files.get_mut("karras.wgsl").unwrap().insert_str(0, "\n\nconst = 1;\n");
-    let error = run::check(&mut runner, &case("gen:uniform,n=9", &staged(edits)), &Progress::default()).unwrap_err();
+    let error =
+        run::check(&mut runner, &case("gen:uniform,n=9", &staged(edits)), &Progress::default())
+            .unwrap_err();
     assert!(
         matches!(&error, RunError::Shader(message) if message.starts_with("karras.wgsl:3:")),
         "{error}"

@@ -1,14 +1,14 @@
 //! Failures that show in some builds only.
 
-use tlascope::case::{Builder, Fixture, Recipe, Repeats};
+use tlascope::case::{Builder, Fixture, Repeats, TreeChoice};
 use tlascope::hunt::shrink;
 use tlascope::oracle::{Kind, Pass};
 use tlascope::run::Progress;
 
-use crate::{case, check, edited, runner};
+use crate::{case, check, edited, reopened, runner};
 
 /// Skips the refit where the word after the parent links is all ones, as one kind of poison makes it.
-fn flaky() -> Recipe {
+fn flaky() -> Builder {
     let old = "var node = parents[leaf_node(i)];";
     let new = "if parents[2u * params.count - 1u] == NO_NODE { return; }";
     edited("refit.wgsl", old, &[new, old].concat())
@@ -17,8 +17,8 @@ fn flaky() -> Recipe {
 #[test]
 fn the_shipped_pipelines_never_fail() {
     let mut runner = runner();
-    for builder in [Builder::Gpu, Builder::GpuStaged, Builder::Legacy] {
-        let mut case = case("gen:duplicates,n=2500", &Recipe::of(builder));
+    for builder in [Builder::GPU, Builder::GPU_STAGED, Builder::LEGACY] {
+        let mut case = case("gen:duplicates,n=2500", &builder);
         case.criteria.repeat = Some(11);
         let report = check(&mut runner, &case);
         assert_eq!(report.repeats, Some(Repeats { builds: 11, failures: 0, first_failure: None }));
@@ -37,15 +37,18 @@ fn a_rare_failure_is_counted_and_its_first_tree_is_kept() {
     let first = report.findings.first_error().unwrap();
     assert_eq!((first.kind, first.pass), (Kind::Race, Some(Pass::Refit)));
     assert!(!report.tree.node(first.node.unwrap()).bounds.is_valid());
-    assert_eq!(Fixture::of(&report).tree.unwrap().to_bytes(), report.tree.tlas().to_bytes());
+    assert_eq!(
+        Fixture::of(&report).run.tree.as_ref().unwrap().to_bytes(),
+        report.tree.tlas().to_bytes()
+    );
 }
 
 #[test]
 fn shrinking_finds_a_rare_failure_and_retries_each_candidate() {
     let mut runner = runner();
     let best = shrink(&mut runner, &case("gen:uniform,n=20", &flaky()), &Progress::default());
-    let best = best.unwrap().expect("a failure");
+    let best = best.unwrap();
     assert_eq!(best.case.instances.len(), 2);
-    let replayed = Fixture::of(&best).replay(&Default::default()).unwrap();
+    let replayed = reopened(&mut runner, &best, TreeChoice::Replay);
     assert_eq!(check(&mut runner, &replayed).findings.first_error().unwrap().kind, Kind::Race);
 }

@@ -14,7 +14,8 @@ fn case(source: &str, builder: Builder) -> Case {
 
 /// Plays until a frame or a failure, and then lets the judge catch up.
 fn play(gpu: &Gpu, case: &Case, judging: Judging, last_frame: u32) -> Playback {
-    let mut playback = Playback::new(Runner::on(gpu, RunnerOptions::default()), case, 1, &unparker());
+    let mut playback =
+        Playback::new(Runner::on(gpu, RunnerOptions::default()), case, 1, &unparker());
     (playback.judging, playback.goal) = (judging, last_frame);
     playback.run_until(|_| false).unwrap();
     playback

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use tlascope::case::{Dump, SourceOptions};
-use tlascope::formats::{NodeLayout};
+use tlascope::formats::NodeLayout;
 use tlascope::oracle::{Strictness, Survey, judge, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{NULL, Node, NodeIndex, Tlas};

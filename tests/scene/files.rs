@@ -1,6 +1,6 @@
 //! Loading bytes as a user would: from a file with a name.
 
-use tlascope::case::{Contents, Input, Source, RunError, SourceOptions};
+use tlascope::case::{Contents, Input, RunError, Source, SourceOptions};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
 

@@ -1,10 +1,12 @@
 use base64::prelude::*;
 use meshoptimizer_rs::{Workspace, codec};
 use serde_json::{Value, json};
-use tlascope::case::{Source, RunError, SourceOptions};
+use tlascope::case::{RunError, Source, SourceOptions};
 use tlascope::scene::InstanceSet;
 
-use crate::files::{assert_refused, coordinates, load, load_with, names, instances_of, instances_in};
+use crate::files::{
+    assert_refused, coordinates, instances_in, instances_of, load, load_with, names,
+};
 
 /// A document whose mesh 0 spans 0 to (1, 2, 3), and whose scene is node 0.
 fn document(nodes: Value) -> Value {

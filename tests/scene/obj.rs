@@ -1,5 +1,5 @@
-use tlascope::formats::obj::{ObjBoxes};
-use tlascope::case::{SourceOptions};
+use tlascope::case::SourceOptions;
+use tlascope::formats::obj::ObjBoxes;
 use tlascope::scene::InstanceSet;
 
 use crate::files::{assert_refused, coordinates, load, load_with, names};

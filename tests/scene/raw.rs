@@ -1,13 +1,10 @@
 use tlascope::case::{RunError, SourceOptions};
 use tlascope::scene::InstanceSet;
 
-use crate::files::{assert_refused, coordinates, load_with, instances_of};
+use crate::files::{assert_refused, coordinates, instances_of, load_with};
 
 /// Reads the floats 0, 1, 2 and so on.
-fn counting(
-    floats: u16,
-    [stride, offset, max_offset]: [u32; 3],
-) -> Result<InstanceSet, RunError> {
+fn counting(floats: u16, [stride, offset, max_offset]: [u32; 3]) -> Result<InstanceSet, RunError> {
     let bytes: Vec<u8> = (0..floats).map(f32::from).flat_map(f32::to_le_bytes).collect();
     load_with("a.bin", bytes, &SourceOptions { stride, offset, max_offset, ..Default::default() })
         .map(instances_of)

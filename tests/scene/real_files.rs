@@ -8,7 +8,7 @@ use glam::DVec3;
 use tlascope::case::{Sample, Source, SourceOptions};
 use tlascope::tlas::Row;
 
-use crate::files::{instances_in};
+use crate::files::instances_in;
 
 #[derive(serde::Deserialize)]
 struct Expected {

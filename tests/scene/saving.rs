@@ -6,7 +6,7 @@ use tlascope::oracle::lbvh;
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Node;
 
-use crate::files::{assert_refused, load, names, instances_in};
+use crate::files::{assert_refused, instances_in, load, names};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);

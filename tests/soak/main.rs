@@ -111,7 +111,8 @@ fn edit_shaders() {
     let instances = std::sync::Arc::new(Generator::Uniform.generate(20_000, 1));
     let device_bytes = [1, 2, 3].map(|save| {
         let text = format!("// {save}\n{}", ShaderFile::find("refit.wgsl").unwrap().text);
-        let edits = ShaderEdits { files: [("refit.wgsl".into(), text)].into(), ..ShaderEdits::NONE };
+        let edits =
+            ShaderEdits { files: [("refit.wgsl".into(), text)].into(), ..ShaderEdits::NONE };
         let builder = Builder::GPU_STAGED.with_edits(edits).unwrap();
         let case = Case::of_build("uniform".into(), instances.clone(), builder);
         assert!(check(&mut runner, &case, &Progress::default()).unwrap().passed());

@@ -20,7 +20,8 @@ fn in_window(arguments: &[&str]) -> Value {
             return json!(refusal);
         }
     };
-    let findings = Vec::from_iter(report.findings.listed().iter().chain(window.ray_findings(Side::A)));
+    let findings =
+        Vec::from_iter(report.findings.listed().iter().chain(window.ray_findings(Side::A)));
     let ok = report.passed() && window.ray_findings(Side::A).next().is_none();
     assert_eq!(driver.has("✓ Valid"), ok && report.not_checked().is_empty(), "{arguments:?}");
     report.not_checked().iter().for_each(|gap| driver.expect(gap));
@@ -63,11 +64,13 @@ fn the_window_and_check_give_the_same_verdict_and_findings() {
     let small = &file("small.tlas", &small.to_bytes());
     let lost = &file("lost.tlas", &[&[0xFF; 4], &right.to_bytes()[4..]].concat());
     let table = &file("invalid.csv", b"0,0,0,1,1,1\n2,0,0,1,1,1\n3,0,0,4,1,1\n");
-    let fixture = &file("a.case.json", include_bytes!("../fixtures/released/edited-refit.case.json"));
+    let fixture =
+        &file("a.case.json", include_bytes!("../fixtures/released/edited-refit.case.json"));
     let unused = &edit(&folder.path().join("unused"), "fused_scatter.wgsl", "fn ", "not wgsl ");
     let partly = &edit(&folder.path().join("partly"), "fused_scatter.wgsl", "fn ", "not wgsl ");
     edit(partly.as_ref(), "fused_tile.wgsl", "//", "// ");
-    let wrong = &edit(&folder.path().join("wrong"), "refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u");
+    let wrong =
+        &edit(&folder.path().join("wrong"), "refit.wgsl", "MAX_CLIMB = 64u", "MAX_CLIMB = 1u");
     let garbled = &edit(&folder.path().join("garbled"), "refit.wgsl", "fn ", "not wgsl ");
 
     let cases: [(Option<bool>, &[&str]); 18] = [

@@ -2,8 +2,6 @@
 
 use std::process::{Command, Output};
 
-use tlascope::app::{Launch, ResponseTimes};
-
 fn shot(arguments: &[&str]) -> (Output, Option<image::RgbImage>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shot.png");
@@ -41,15 +39,4 @@ fn bad_input_is_refused_and_writes_nothing() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
         assert!(picture.is_none());
     }
-}
-
-#[test]
-fn the_timed_window_takes_every_step() {
-    let launch = Launch { source: Some("gen:uniform,n=20".parse().unwrap()), ..Launch::default() };
-    let times = ResponseTimes::measure(&launch, 2).unwrap();
-    assert_eq!((times.steps.len(), times.selections.len()), (2, 2));
-    let frames_a_tab = Vec::from_iter(times.still_frames.iter().map(|(_, frames)| frames.len()));
-    assert_eq!(frames_a_tab, [2; 8]);
-    let missing = Launch { source: Some("missing.csv".parse().unwrap()), ..Launch::default() };
-    assert!(ResponseTimes::measure(&missing, 2).unwrap_err().to_string().contains("missing.csv"));
 }

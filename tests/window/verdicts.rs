@@ -78,7 +78,8 @@ fn playback_does_not_take_the_place_of_a_dump() {
 fn a_dump_of_other_instances_is_called_that_and_goes_with_its_scene() {
     let folder = tempfile::tempdir().unwrap();
     let b = dump(folder.path(), 30, false);
-    let mut window = Driver::open(&["gen:clusters,n=30", "--versus-dump", b.to_str().unwrap(), "--rays", "100"]);
+    let mut window =
+        Driver::open(&["gen:clusters,n=30", "--versus-dump", b.to_str().unwrap(), "--rays", "100"]);
     assert!(!window.has("different instances"));
     window.expect("A and B agree");
     window.press(Key::Period);
@@ -115,7 +116,8 @@ fn a_side_that_is_still_building_is_not_valid_and_cancelling_stops_its_program()
     let text = format!("[ $(wc -l < \"$1\") = 31 ] || sleep 600; cp '{}' \"$2\"", tree.display());
     std::fs::write(&script, text).unwrap();
     let command = format!("sh '{}'", script.display());
-    let mut window = Driver::open(&["gen:clusters,n=30", "--builder-cmd", &command, "--deadline", "600"]);
+    let mut window =
+        Driver::open(&["gen:clusters,n=30", "--builder-cmd", &command, "--deadline", "600"]);
     window.expect("✓ Valid");
 
     window.0.key_press(Key::Period);
@@ -133,7 +135,11 @@ fn another_stack_size_keeps_a_caught_race() {
     let folder = tempfile::tempdir().unwrap();
     let old = "var node = parents[leaf_node(i)];";
     let flaky = format!("if parents[2u * params.count - 1u] == NO_NODE {{ return; }} {old}");
-    let mut window = Driver::open(&["gen:uniform,n=300", "--shaders", &edit(folder.path(), "refit.wgsl", old, &flaky)]);
+    let mut window = Driver::open(&[
+        "gen:uniform,n=300",
+        "--shaders",
+        &edit(folder.path(), "refit.wgsl", old, &flaky),
+    ]);
     window.click("Passes tab");
     window.enter("Builds in a race hunt", "20");
     window.press(Key::F7);
