@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 use tlascope::gpu::{Gpu, GpuOptions, RadixSort};
 use tlascope::oracle::{self, Strictness, Survey, lbvh};
-use tlascope::run::{Quota, Sampler, Spread, Timer};
+use tlascope::run::{BenchLoop, Quota, Spread, Timer};
 use tlascope::scene::{Generator, parse_count};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -36,7 +36,7 @@ fn main() -> Result<()> {
 fn compare_sorts(counts: &[u32], quota: &Quota) -> Result<()> {
     let gpu = Gpu::open(&GpuOptions::default())?;
     let timer = Timer::new(&gpu).ok_or("the adapter has no timestamp queries")?;
-    let mut track = Track { gpu: &gpu, timer, sampler: Sampler::new(&gpu), quota };
+    let mut track = Track { gpu: &gpu, timer, bench_loop: BenchLoop::new(&gpu), quota };
     let mut ours = RadixSort::new(&gpu)?;
     let mut split = KeyValueSoaSorter::new(&gpu.device, &gpu.queue);
     let mut packed =
@@ -94,7 +94,7 @@ impl Input {
 struct Track<'a> {
     gpu: &'a Gpu,
     timer: Timer,
-    sampler: Sampler,
+    bench_loop: BenchLoop,
     quota: &'a Quota,
 }
 
@@ -120,7 +120,7 @@ impl Track<'_> {
             self.gpu.wait()?;
             self.timer.commands(&mut *sort.borrow_mut())
         };
-        Ok(Spread::of(self.sampler.sample(self.quota, untimed, timed)?))
+        Ok(Spread::of(self.bench_loop.sample(self.quota, untimed, timed)?))
     }
 }
 

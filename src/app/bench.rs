@@ -15,7 +15,7 @@ use crate::case::RunError;
 use crate::gpu::{Gpu, GpuError};
 use crate::hunt::bench::Bench;
 use crate::hunt::playback::Playback;
-use crate::run::{Runner, Sampler, Timing, unparker};
+use crate::run::{BenchLoop, Runner, Timing, unparker};
 use crate::viz::rays::{GpuTlas, RayMode};
 use crate::viz::time_ray_frames;
 use crate::viz::{FrameTime, Orbit, time_box_frames};
@@ -30,7 +30,7 @@ pub fn viewport(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     let tree = bench.tree()?;
     let (gpu, frames) = device_and_frames(bench)?;
     let time = |orbit| {
-        Sampler::new(&gpu)
+        BenchLoop::new(&gpu)
             .when_warm(|| time_box_frames(&gpu.device, &gpu.queue, &tree, orbit, frames))
     };
     let (whole, close) = (time(Orbit::Whole)?, time(Orbit::CloseWithSelection)?);
@@ -45,7 +45,7 @@ pub fn heatmap(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     let tree = GpuTlas::upload(&gpu, &tree)?;
     let orbit =
         || time_ray_frames(&gpu, RayMode::NodesVisited, frames, || Ok::<_, GpuError>(tree.clone()));
-    Ok(Timing::of(totals(&Sampler::new(&gpu).when_warm(orbit)?)))
+    Ok(Timing::of(totals(&BenchLoop::new(&gpu).when_warm(orbit)?)))
 }
 
 /// Frames that are stepped, rebuilt and traced with shadows, while the judge follows.
@@ -64,7 +64,7 @@ pub fn animation(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
         anyhow::Ok(GpuTlas::on_device(buffer.clone(), bounds))
     };
     let orbit = || time_ray_frames(&gpu, RayMode::Picture, frames, &mut next_tree);
-    let times = Sampler::new(&gpu).when_warm(orbit)?;
+    let times = BenchLoop::new(&gpu).when_warm(orbit)?;
     Ok(Timing::of(totals(&times)).with("edits and build", times.iter().map(|time| time.preparing)))
 }
 

@@ -61,7 +61,7 @@ impl Files {
         if let Some(folder) = state.preferences.recent.first().and_then(|file| file.parent()) {
             dialog = dialog.set_directory(folder);
         }
-        let scene = &state.session.request.scene;
+        let scene = &state.model.request.scene;
         let read = (scene.source.clone(), scene.reading.clone());
         Browser { dialog, read, reply: self.reply(context) }.open(purpose, state);
     }
@@ -80,7 +80,7 @@ impl Browser {
     fn open(self, purpose: Purpose, state: &State) {
         const TREE: (&str, &str) = ("Tree bytes", "tlas");
         let dialog = self.dialog.clone();
-        match (purpose, state.session.scene().cloned(), state.tree(state.focus).cloned()) {
+        match (purpose, state.model.scene().cloned(), state.tree(state.focus).cloned()) {
             (Purpose::Source, ..) => {
                 let dialog = dialog.add_filter("Scenes, tables, dumps and fixtures", &EXTENSIONS);
                 let chosen = dialog.add_filter("All files", &["*"]).pick_file();

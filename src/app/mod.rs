@@ -4,13 +4,12 @@
 //! the `panes` and the `viewport` read those through one `State` and emit actions, which `respond`
 //! applies between frames.
 
-mod arrivals;
 mod bars;
 pub(crate) mod bench;
 mod command;
 mod dialogs;
+mod events;
 mod files;
-mod focus;
 mod format;
 mod model;
 mod native;
@@ -20,6 +19,7 @@ mod panes;
 mod preferences;
 mod probe;
 mod respond;
+mod selection;
 mod shot;
 mod side;
 mod state;

@@ -56,13 +56,13 @@ impl Offscreen {
         is_done: impl Fn(&Window) -> bool,
     ) -> anyhow::Result<()> {
         window.respond(&self.context, actions);
-        while window.state.session.is_busy() && !is_done(window) {
+        while window.state.model.is_busy() && !is_done(window) {
             std::thread::sleep(Duration::from_micros(200));
             window.respond(&self.context, Vec::new());
         }
         let problem = match &window.state.notice {
             Some(Notice::Error(message)) => Some(message.as_str()),
-            _ => Side::BOTH.into_iter().find_map(|side| window.state.session.problem(side)),
+            _ => Side::BOTH.into_iter().find_map(|side| window.state.model.problem(side)),
         };
         problem.map_or(Ok(()), |problem| Err(anyhow::anyhow!("{problem}")))
     }

@@ -22,20 +22,20 @@ impl Window {
         match action {
             Action::Run(command) if state.allows(command) => self.run(context, command),
             Action::Run(Command::Play | Command::NextFrame) => {
-                state.notice = state.session.why_no_playback().map(Notice::Error);
+                state.notice = state.model.why_no_playback().map(Notice::Error);
             }
             Action::Run(_) => {}
             Action::Open(source) => {
                 state.notice = None;
-                state.session.open(source);
+                state.model.open(source);
             }
             Action::Read(reading) => {
                 (state.notice, state.dialog) = (None, None);
-                state.session.read_with(*reading);
+                state.model.read_with(*reading);
             }
-            Action::Count(count) => state.session.set_count(count),
-            Action::Configure(side, request) => state.session.request.configure(side, request),
-            Action::Rebuild(side) => state.session.rebuild(side),
+            Action::Count(count) => state.model.set_count(count),
+            Action::Configure(side, request) => state.model.request.configure(side, request),
+            Action::Rebuild(side) => state.model.rebuild(side),
             Action::Browse(purpose) => self.files.browse(context, purpose, state),
             Action::Select(node) => (state.selection, state.focus) = (Some(node), node.side),
             Action::Reveal(node) => {
@@ -50,7 +50,7 @@ impl Window {
                 let is_shown = (state.show, state.depths) == only;
                 (state.show, state.depths) = if is_shown { Default::default() } else { only };
             }
-            Action::CheckPrimitive(primitive) => state.session.debug.primitive = primitive,
+            Action::CheckPrimitive(primitive) => state.model.debug.primitive = primitive,
             Action::RaceBuilds(builds) => state.race_builds = builds,
             Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
             Action::Mode(mode) => state.preferences.look.mode = mode,
@@ -60,13 +60,13 @@ impl Window {
                 self.apply(context, Action::OpenTab(Tab::Rays));
             }
             Action::GoToStep(step) => state.probe.iter_mut().for_each(|probe| probe.step = step),
-            Action::GateRays(rays) => state.session.ray_checks.gate_rays = rays,
-            Action::StackSize(entries) => state.session.request.criteria.stack = Some(entries),
+            Action::GateRays(rays) => state.model.ray_checks.gate_rays = rays,
+            Action::StackSize(entries) => state.model.request.criteria.stack = Some(entries),
             Action::PlayTo(frame) => {
-                state.session.play_to(frame);
+                state.model.play_to(frame);
                 state.preferences.tab = Tab::Motion;
             }
-            Action::MotionSeed(seed) => state.session.player.set_seed(seed),
+            Action::MotionSeed(seed) => state.model.player.set_seed(seed),
             Action::OpenTab(tab) => {
                 (state.preferences.tab, state.preferences.hide_panes) = (tab, false);
             }
@@ -81,7 +81,7 @@ impl Window {
     fn run(&mut self, context: &Context, command: Command) {
         let (state, navigation) = (&mut self.state, &mut self.viewport.navigation);
         let was_on = state.is_on(command) == Some(true);
-        let (count, most) = state.session.count().unwrap_or_default();
+        let (count, most) = state.model.count().unwrap_or_default();
         let look = &mut state.preferences.look;
         match command {
             Command::Open => self.files.browse(context, Purpose::Source, state),
@@ -90,12 +90,12 @@ impl Window {
             Command::Screenshot => self.files.browse(context, Purpose::Screenshot, state),
             Command::Reload => {
                 state.notice = None;
-                state.session.reload();
+                state.model.reload();
             }
             Command::ImportOptions => state.dialog = Some(Dialog::ImportOptions),
             Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
             Command::Quit => context.send_viewport_cmd(ViewportCommand::Close),
-            Command::Cancel => state.session.cancel(),
+            Command::Cancel => state.model.cancel(),
 
             Command::SaveFixture => self.files.browse(context, Purpose::SaveFixture, state),
             Command::SaveExpected => self.files.browse(context, Purpose::SaveExpected, state),
@@ -106,16 +106,16 @@ impl Window {
                 if let Some(settings) = state.settings_in_focus().cloned() {
                     let request =
                         SideRequest::Build(Settings { unbounded_loops: !was_on, ..settings });
-                    state.session.request.configure(state.focus, request);
+                    state.model.request.configure(state.focus, request);
                 }
             }
-            Command::HuntRace => state.session.hunt_race(state.focus, state.race_builds),
+            Command::HuntRace => state.model.hunt_race(state.focus, state.race_builds),
             Command::Sweep | Command::Shrink => {
                 let Some(tree) = state.tree(state.focus).cloned() else { return };
                 if command == Command::Shrink {
-                    return state.session.debug.start_shrink(state.focus, tree);
+                    return state.model.debug.start_shrink(state.focus, tree);
                 }
-                state.session.debug.start_sweep(state.focus, &tree);
+                state.model.debug.start_sweep(state.focus, &tree);
                 self.apply(context, Action::OpenTab(Tab::Sweep));
             }
 
@@ -140,14 +140,14 @@ impl Window {
             Command::DifferencesOnly => state.preferences.differences_only = !was_on,
             Command::AgainstOracle => {
                 let builder = if was_on { Builder::LEGACY } else { Builder::ORACLE };
-                state.session.request.configure(Side::B, builder.into());
+                state.model.request.configure(Side::B, builder.into());
             }
             Command::Panes => state.preferences.hide_panes = was_on,
             Command::LightTheme => context.set_theme(Theme::from_dark_mode(was_on)),
 
             Command::NextMode => look.mode = following(look.mode),
             Command::Gate => {
-                state.session.ray_checks.gate_is_on = !was_on;
+                state.model.ray_checks.gate_is_on = !was_on;
                 self.apply(context, Action::OpenTab(Tab::Rays));
             }
             Command::PreviousStep | Command::NextStep => {
@@ -162,15 +162,15 @@ impl Window {
                 let query = if was_on { Query::Nearest } else { Query::Any };
                 state.probe.iter_mut().for_each(|probe| probe.set_query(query));
             }
-            Command::Play if was_on => state.session.player.pause(),
+            Command::Play if was_on => state.model.player.pause(),
             Command::Play => self.apply(context, Action::PlayTo(Playback::ENDLESS)),
             Command::NextFrame => {
-                let frame = state.session.player.next_frame();
+                let frame = state.model.player.next_frame();
                 self.apply(context, Action::PlayTo(frame));
             }
-            Command::Rewind => state.session.player.rewind(),
+            Command::Rewind => state.model.player.rewind(),
             Command::JudgeEveryFrame => {
-                state.session.player.judging =
+                state.model.player.judging =
                     if was_on { Judging::AsTimeAllows } else { Judging::EveryFrame };
             }
 
@@ -185,14 +185,14 @@ impl Window {
             }
             Command::ZUp => look.up = if was_on { UpAxis::Y } else { UpAxis::Z },
 
-            Command::NextCount => state.session.set_count(count + 1),
-            Command::PreviousCount => state.session.set_count(count - 1),
+            Command::NextCount => state.model.set_count(count + 1),
+            Command::PreviousCount => state.model.set_count(count - 1),
             Command::NextEdge => {
                 let next = edge_counts(most).into_iter().find(|&edge| edge > count);
-                state.session.set_count(next.unwrap_or(most));
+                state.model.set_count(next.unwrap_or(most));
             }
             Command::PreviousEdge => {
-                state.session.set_count(edge_counts(count - 1).last().copied().unwrap_or_default());
+                state.model.set_count(edge_counts(count - 1).last().copied().unwrap_or_default());
             }
             Command::Parent => self.step(Survey::parent),
             Command::Child => self.step(|tree, node| tree.children(node).next()),
@@ -208,7 +208,7 @@ impl Window {
             }
             Command::Deselect => (state.selection, state.probe) = (None, None),
             Command::NextDifference | Command::PreviousDifference => {
-                let Some(both) = state.session.current_comparison() else { return };
+                let Some(both) = state.model.current_comparison() else { return };
                 let row = match command {
                     Command::NextDifference => both.difference_after(state.selection),
                     _ => both.difference_before(state.selection),

@@ -97,10 +97,10 @@ impl Shot {
         screen.context.set_theme(egui::Theme::from_dark_mode(!self.light));
         screen.work_until(&mut window, Vec::new(), |_| false)?;
         if let Some(frame) = self.frame {
-            if let Some(why) = window.state.session.why_no_playback() {
+            if let Some(why) = window.state.model.why_no_playback() {
                 bail!("--frame: {why}");
             }
-            window.state.session.player.judging = Judging::EveryFrame;
+            window.state.model.player.judging = Judging::EveryFrame;
             screen.work_until(&mut window, vec![Action::PlayTo(frame)], |_| false)?;
         }
         for action in self.actions(&window)? {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::command::{Command, Dialog};
-use super::model::{Inspected, Session};
+use super::model::{Inspected, Model};
 use super::preferences::{Arrangement, Preferences, Tab};
 use super::probe::Probe;
 use super::side::{Side, SideNode};
@@ -20,7 +20,7 @@ pub enum Notice {
 }
 
 pub struct State {
-    pub session: Session,
+    pub model: Model,
     pub preferences: Preferences,
     pub dark: bool,
     /// The side that the outline, the cost pane and a single picture show.
@@ -38,9 +38,9 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(session: Session, preferences: Preferences) -> Self {
+    pub fn new(model: Model, preferences: Preferences) -> Self {
         Self {
-            session,
+            model,
             preferences,
             dark: true,
             focus: Side::A,
@@ -56,7 +56,7 @@ impl State {
     }
 
     pub fn tree(&self, side: Side) -> Option<&Arc<Inspected>> {
-        self.session.tree(side)
+        self.model.tree(side)
     }
 
     /// Of the sides in one picture, the one whose marks it shows.
@@ -76,14 +76,14 @@ impl State {
 
     /// The errors in the trees that are current. What is wrong with their shared source counts once.
     pub fn errors(&self) -> usize {
-        let trees = Side::BOTH.map(|side| self.session.judged(side));
+        let trees = Side::BOTH.map(|side| self.model.judged(side));
         let all: usize =
             trees.iter().flatten().map(|tree| tree.findings.count(Severity::Error)).sum();
         let twice = |kind| {
             let [a, b] = trees.map(|tree| tree?.findings.counts().get(&kind).copied());
             a.min(b).unwrap_or_default()
         };
-        all + self.session.ray_checks.findings().len()
+        all + self.model.ray_checks.findings().len()
             - twice(Kind::InvalidInstance)
             - twice(Kind::DamagedSource)
     }
@@ -93,10 +93,10 @@ impl State {
         let of_side = |side: Side| {
             (
                 side.to_string(),
-                self.session.judged(side).map(|it| it.not_checked()).unwrap_or_default(),
+                self.model.judged(side).map(|it| it.not_checked()).unwrap_or_default(),
             )
         };
-        let gate = ("the gate".into(), self.session.ray_checks.not_checked());
+        let gate = ("the gate".into(), self.model.ray_checks.not_checked());
         let gaps =
             Side::BOTH.map(of_side).into_iter().chain([gate]).filter(|(_, gaps)| !gaps.is_empty());
         gaps.map(|(place, gaps)| format!("Not checked in {place}: {}", gaps.join("; "))).collect()
@@ -119,7 +119,7 @@ impl State {
         if node.side == side {
             return self.tree(side)?.survey.is_reached(node.node).then_some(node.node);
         }
-        self.session.current_comparison()?.on_side(node, side)
+        self.model.current_comparison()?.on_side(node, side)
     }
 
     /// What the viewport draws of a side. Both sides get the same depths, so that they compare.
@@ -158,14 +158,13 @@ impl State {
     }
 
     pub fn settings_in_focus(&self) -> Option<&Settings> {
-        self.session.request.side(self.focus).settings()
+        self.model.request.side(self.focus).settings()
     }
 
     /// Whether a command would do anything now.
     pub fn allows(&self, command: Command) -> bool {
         let in_focus = self.tree(self.focus);
-        let built_here =
-            self.session.judged(self.focus).filter(|tree| tree.case.builder().is_some());
+        let built_here = self.model.judged(self.focus).filter(|tree| tree.case.builder().is_some());
         match command {
             Command::SaveFixture => in_focus.is_some(),
             Command::Sweep | Command::HuntRace => built_here.is_some(),
@@ -173,7 +172,7 @@ impl State {
             Command::UnboundedLoops => {
                 self.settings_in_focus().is_some_and(|settings| settings.shaders.is_some())
             }
-            Command::SaveInstances | Command::SaveExpected => self.session.scene().is_some(),
+            Command::SaveInstances | Command::SaveExpected => self.model.scene().is_some(),
             Command::SaveTree | Command::GoTo | Command::Child => in_focus.is_some(),
             Command::Isolate => self.isolated.is_some() || self.selected().is_some(),
             Command::FrameSelection => self.selected().is_some(),
@@ -182,23 +181,23 @@ impl State {
             Command::NextStep => self.step_of_walk(1).is_some(),
             Command::StepAside | Command::AnyHit => self.probe.is_some(),
             Command::Play | Command::NextFrame => {
-                self.session.player.is_playing()
-                    || self.session.why_no_playback().is_none() && !self.session.player.has_failed()
+                self.model.player.is_playing()
+                    || self.model.why_no_playback().is_none() && !self.model.player.has_failed()
             }
-            Command::Rewind => self.session.player.is_started(),
+            Command::Rewind => self.model.player.is_started(),
             Command::Parent | Command::PreviousSibling | Command::NextSibling => {
                 self.selected().is_some()
             }
             Command::NextCount | Command::NextEdge => {
-                self.session.count().is_some_and(|(n, most)| n < most)
+                self.model.count().is_some_and(|(n, most)| n < most)
             }
             Command::PreviousCount | Command::PreviousEdge => {
-                self.session.count().is_some_and(|(n, _)| n > 0)
+                self.model.count().is_some_and(|(n, _)| n > 0)
             }
             Command::NextDifference | Command::PreviousDifference => {
-                self.session.current_comparison().is_some_and(|both| !both.differences.is_empty())
+                self.model.current_comparison().is_some_and(|both| !both.differences.is_empty())
             }
-            Command::Cancel => self.session.is_busy(),
+            Command::Cancel => self.model.is_busy(),
             _ => true,
         }
     }
@@ -217,17 +216,17 @@ impl State {
             Command::Grid => !look.hide_grid,
             Command::HexBounds => preferences.hex_bounds,
             Command::DifferencesOnly => preferences.differences_only,
-            Command::AgainstOracle => *self.session.request.side(Side::B) == Builder::ORACLE.into(),
+            Command::AgainstOracle => *self.model.request.side(Side::B) == Builder::ORACLE.into(),
             Command::Panes => !preferences.hide_panes,
             Command::LightTheme => !self.dark,
             Command::Orthographic => look.projection == Projection::Orthographic,
             Command::UnboundedLoops => {
                 self.settings_in_focus().is_some_and(|settings| settings.unbounded_loops)
             }
-            Command::Gate => self.session.ray_checks.gate_is_on,
+            Command::Gate => self.model.ray_checks.gate_is_on,
             Command::AnyHit => self.probe.as_ref().is_some_and(|it| it.query() == Query::Any),
-            Command::Play => self.session.player.is_playing(),
-            Command::JudgeEveryFrame => self.session.player.judging == Judging::EveryFrame,
+            Command::Play => self.model.player.is_playing(),
+            Command::JudgeEveryFrame => self.model.player.judging == Judging::EveryFrame,
             Command::ZUp => look.up == UpAxis::Z,
             _ => return None,
         })

@@ -5,7 +5,7 @@ use egui_wgpu::RenderState;
 
 use super::command::{Action, Command};
 use super::files::Files;
-use super::model::{Launch, Session};
+use super::model::{Launch, Model};
 use super::pane::Pane;
 use super::preferences::Preferences;
 use super::side::Side;
@@ -47,7 +47,7 @@ impl Window {
         theme::install(context);
         Self {
             state: State::new(
-                Session::new(context, launch, Gpu::new(&gpu.device, &gpu.queue)),
+                Model::new(context, launch, Gpu::new(&gpu.device, &gpu.queue)),
                 preferences,
             ),
             viewport: Viewport::new(context, gpu),
@@ -59,19 +59,19 @@ impl Window {
 
     /// Whether all work is done and drawn, so that the window will not change by itself.
     pub fn is_settled(&self) -> bool {
-        !self.state.session.is_busy() && self.viewport.is_at_rest()
+        !self.state.model.is_busy() && self.viewport.is_at_rest()
     }
 
     /// A side's report, if it is of the tree that was asked for, or else why there is none.
     pub fn report(&self, side: Side) -> Result<&Report, &str> {
-        let session = &self.state.session;
-        let why_not = || session.problem(side).unwrap_or(session.absence(side));
-        session.judged(side).map(|tree| &***tree).ok_or_else(why_not)
+        let model = &self.state.model;
+        let why_not = || model.problem(side).unwrap_or(model.absence(side));
+        model.judged(side).map(|tree| &***tree).ok_or_else(why_not)
     }
 
     /// The gate's findings about a side.
     pub fn ray_findings(&self, side: Side) -> impl Iterator<Item = &Finding> {
-        let all = self.state.session.ray_checks.findings().iter();
+        let all = self.state.model.ray_checks.findings().iter();
         all.filter(move |(own, _)| *own == side).map(|(_, finding)| finding)
     }
 
@@ -106,15 +106,15 @@ impl Window {
             context.request_repaint();
         }
         let preferences = &self.state.preferences;
-        self.state.session.request.watched =
+        self.state.model.request.watched =
             (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
-        for event in self.state.session.advance() {
+        for event in self.state.model.advance() {
             self.take_in(context, event);
         }
-        let State { probe, session, .. } = &mut self.state;
-        probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| session.tree(side))));
+        let State { probe, model, .. } = &mut self.state;
+        probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| model.tree(side))));
         self.watch_shaders(context);
-        let title = format!("{} – tlascope", self.state.session.request.scene.source);
+        let title = format!("{} – tlascope", self.state.model.request.scene.source);
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -123,7 +123,7 @@ impl Window {
 
     fn watch_shaders(&mut self, context: &Context) {
         for side in Side::BOTH {
-            let settings = self.state.session.request.side(side).settings();
+            let settings = self.state.model.request.side(side).settings();
             let folder = settings.and_then(|settings| settings.shaders.as_ref());
             if folder != self.watchers[side].as_ref().map(|(watched, _)| watched) {
                 self.watchers[side] = folder.map(|folder| {

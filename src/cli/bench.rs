@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{Format, inline};
+use super::output::{Printer, inline};
 use super::progress_bar::with_bar;
 use super::run_view::{FindingLine, NotChecked};
 use crate::app::{Launch, bench as drawing};
@@ -30,7 +30,7 @@ pub(super) struct Args {
     sources: Vec<Source>,
     /// What to time.
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "build")]
-    task: Vec<Task>,
+    task: Vec<BenchTask>,
     /// Time these builders' builds too [default: gpu-staged, unless a builder is chosen].
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     versus: Vec<Builder>,
@@ -47,13 +47,13 @@ pub(super) struct Args {
     #[command(flatten)]
     device: RunnerOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 /// Something that a user waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-enum Task {
+enum BenchTask {
     /// A build, whole and pass by pass. Its tree is judged.
     Build,
     /// A 1080p frame of the tree's boxes while the camera orbits.
@@ -78,7 +78,7 @@ enum Task {
     Shrink,
 }
 
-impl fmt::Display for Task {
+impl fmt::Display for BenchTask {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
     }
@@ -88,7 +88,7 @@ impl fmt::Display for Task {
 struct Run {
     source: String,
     instances: u32,
-    task: Task,
+    task: BenchTask,
     builder: &'static str,
     #[serde(flatten)]
     timing: Timing,
@@ -108,14 +108,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     if let Some(Adapter { name, is_software, .. }) = &adapter {
         let caveat =
             if *is_software { " (software: its times say nothing about a GPU)" } else { "" };
-        args.format.text(format_args!("adapter: {name}{caveat}"))?;
+        args.printer.text(format_args!("adapter: {name}{caveat}"))?;
     }
 
     let (sources, mut runs) = (args.sources_within(adapter.as_ref()), Vec::<Run>::new());
     for (source, own) in sources.iter().zip(options.share(&sources)) {
         let input = &Input::new(source.clone(), own.reading.clone());
         for (task, settings) in args.jobs() {
-            if task == Task::Sweep && runs.iter().any(|run| run.task == task) {
+            if task == BenchTask::Sweep && runs.iter().any(|run| run.task == task) {
                 continue;
             }
             let case = &runner.open_input(input, TreeChoice::Rebuild, &settings, own.criteria)?;
@@ -129,7 +129,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             })?;
             let (instances, source) = (case.live_count(), case.source.clone());
             let not_checked = match (builder, &adapter) {
-                (Builder::Gpu(gpu, edits), Some(adapter)) if task != Task::Sweep => {
+                (Builder::Gpu(gpu, edits), Some(adapter)) if task != BenchTask::Sweep => {
                     adapter.unchecked_edits(gpu, edits, instances)
                 }
                 _ => Vec::new(),
@@ -143,7 +143,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
                 error,
                 not_checked,
             };
-            args.format.text(&run)?;
+            args.printer.text(&run)?;
             runs.push(run);
         }
     }
@@ -152,27 +152,27 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let adapter = adapter.map(|it| {
         json!({ "name": it.name, "software": it.is_software, "subgroup_widths": it.subgroup_widths() })
     });
-    args.format.json(&json!({ "ok": ok, "adapter": adapter, "runs": runs }))?;
+    args.printer.json(&json!({ "ok": ok, "adapter": adapter, "runs": runs }))?;
     Ok(Exit::of(ok))
 }
 
 fn measure(
-    task: Task,
+    task: BenchTask,
     bench: &mut Bench<'_>,
     launch: &Launch,
 ) -> anyhow::Result<(Timing, Option<Finding>)> {
     let timing = match task {
-        Task::Build => return Ok(bench.build()?),
-        Task::Sweep => return Ok(bench.sweep()?),
-        Task::Viewport => drawing::viewport(bench)?,
-        Task::Heatmap => drawing::heatmap(bench)?,
-        Task::Animation => drawing::animation(bench)?,
-        Task::Window => drawing::window(bench, launch)?,
-        Task::Load => bench.load()?,
-        Task::Judge => bench.judge()?,
-        Task::Diff => bench.diff()?,
-        Task::Save => bench.save()?,
-        Task::Shrink => bench.shrink()?,
+        BenchTask::Build => return Ok(bench.build()?),
+        BenchTask::Sweep => return Ok(bench.sweep()?),
+        BenchTask::Viewport => drawing::viewport(bench)?,
+        BenchTask::Heatmap => drawing::heatmap(bench)?,
+        BenchTask::Animation => drawing::animation(bench)?,
+        BenchTask::Window => drawing::window(bench, launch)?,
+        BenchTask::Load => bench.load()?,
+        BenchTask::Judge => bench.judge()?,
+        BenchTask::Diff => bench.diff()?,
+        BenchTask::Save => bench.save()?,
+        BenchTask::Shrink => bench.shrink()?,
     };
     Ok((timing, None))
 }
@@ -191,12 +191,12 @@ impl Args {
     }
 
     /// Each task with the case's own builder, and the build with the others too.
-    fn jobs(&self) -> Vec<(Task, Settings)> {
+    fn jobs(&self) -> Vec<(BenchTask, Settings)> {
         let is_default = self.versus.is_empty() && !self.settings.chooses_builder();
         let others = if is_default { vec![Builder::GPU_STAGED] } else { self.versus.clone() };
         let of_task = |&task| {
             let others =
-                others.iter().filter(move |_| task == Task::Build).cloned().map(Settings::of);
+                others.iter().filter(move |_| task == BenchTask::Build).cloned().map(Settings::of);
             [self.settings.clone()].into_iter().chain(others).map(move |settings| (task, settings))
         };
         self.task.iter().flat_map(of_task).collect()
@@ -224,7 +224,7 @@ impl Display for Run {
         }
         match error {
             Some(error) => write!(out, "\n  FAIL {}", FindingLine(error)),
-            None if *task == Task::Build => write!(out, "\n  the tree is right"),
+            None if *task == BenchTask::Build => write!(out, "\n  the tree is right"),
             None => Ok(()),
         }
     }

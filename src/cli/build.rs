@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{Format, inline};
+use super::output::{Printer, inline};
 use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
@@ -24,12 +24,12 @@ pub(super) struct Args {
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 /// A wrong tree is written too, since it is what the user wants to look at.
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let Args { source, output, options, format } = args;
+    let Args { source, output, options, printer } = args;
     check_output(output, source, &options.case.reading)?;
     tree_format(output)?;
     let mut runner = options.runner();
@@ -47,12 +47,12 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     // Before anything is printed, which can fail too.
     let output = (!report.build_failed()).then_some(output);
     let saved = output.map(|output| save_tree(report.tree.tlas(), output)).transpose();
-    format.text(&run)?;
+    printer.text(&run)?;
     saved?;
     if let Some(output) = output {
-        format.text(format_args!("wrote {}", inline(output.display())))?;
+        printer.text(format_args!("wrote {}", inline(output.display())))?;
     }
     let output = output.map(|output| output.to_string_lossy());
-    format.json(&json!({ "ok": run.ok, "output": output, "runs": [run] }))?;
+    printer.json(&json!({ "ok": run.ok, "output": output, "runs": [run] }))?;
     Ok(Exit::of(run.ok))
 }

@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::output::{Format, complain, inline};
+use super::output::{Printer, complain, inline};
 use super::progress_bar::with_bar;
 use super::reproduce::Typed;
 use super::run_options::RunOptions;
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 #[derive(Default, Serialize)]
@@ -44,7 +44,7 @@ struct NotRun {
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let Args { options, format, .. } = args;
+    let Args { options, printer, .. } = args;
     let mut summary = Summary::default();
     let sources = summary.list(args)?;
     let mut runner = options.runner();
@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         match case.and_then(|case| with_bar(|progress| check(&mut runner, &case, progress))) {
             Ok(report) => {
                 let run = RunView::new(&report).reproduced_by(options.check_command(typed, source));
-                format.text(&run)?;
+                printer.text(&run)?;
                 summary.runs.push(run);
             }
             Err(error) => summary.note_error(source, &error.into()),
@@ -64,11 +64,13 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let (passed, total) = (runs.iter().filter(|run| run.ok).count(), runs.len() + errors.len());
     match skipped.len() {
         0 if total == 1 => {}
-        0 => format.text(format_args!("{passed} of {total} passed"))?,
-        files => format.text(format_args!("{passed} of {total} passed; skipped files: {files}"))?,
+        0 => printer.text(format_args!("{passed} of {total} passed"))?,
+        files => {
+            printer.text(format_args!("{passed} of {total} passed; skipped files: {files}"))?
+        }
     }
     let exit = worst_error.unwrap_or(Exit::of(passed == total));
-    format.json(&Summary { ok: exit == Exit::Passed, ..summary })?;
+    printer.json(&Summary { ok: exit == Exit::Passed, ..summary })?;
     Ok(exit)
 }
 
@@ -91,7 +93,7 @@ impl Summary {
                 }
             };
             for Skipped { source, reason } in &skipped {
-                args.format.text(inline(format_args!("skip {source}: {reason}")))?;
+                args.printer.text(inline(format_args!("skip {source}: {reason}")))?;
             }
             if found.is_empty() {
                 self.note_error(

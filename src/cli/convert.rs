@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{Format, inline};
+use super::output::{Printer, inline};
 use super::run_view::FindingLine;
 use crate::case::{Dump, Input, Source, SourceOptions, check_output};
-use crate::formats::{Format as FileFormat, save_instances, save_tree};
+use crate::formats::{Format, save_instances, save_tree};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -21,17 +21,17 @@ pub(super) struct Args {
     #[command(flatten)]
     reading: SourceOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 /// What is left of a damaged dump is written too, since it may be all that the user has.
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let Args { source, output, reading, format } = args;
+    let Args { source, output, reading, printer } = args;
     check_output(output, source, reading)?;
     let input = Input::new(source.clone(), reading.clone());
     let contents = input.contents()?;
-    let (count, unit) = match (contents.dump(), FileFormat::of(output)) {
-        (Some(dump), Some(FileFormat::Obj | FileFormat::Tlas)) => {
+    let (count, unit) = match (contents.dump(), Format::of(output)) {
+        (Some(dump), Some(Format::Obj | Format::Tlas)) => {
             save_tree(dump.tree.tlas(), output)?;
             (dump.tree.tlas().nodes.len(), "nodes")
         }
@@ -44,10 +44,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut object =
         json!({ "ok": damage.is_none(), "output": output.to_string_lossy(), unit: count });
     if let Some(damage) = &damage {
-        format.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
+        printer.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
         object["findings"] = json!([damage]);
     }
-    format.text(format_args!("wrote {} ({unit}: {count})", inline(output.display())))?;
-    format.json(&object)?;
+    printer.text(format_args!("wrote {} ({unit}: {count})", inline(output.display())))?;
+    printer.json(&object)?;
     Ok(Exit::of(damage.is_none()))
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::output::Format;
+use super::output::Printer;
 use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
@@ -34,7 +34,7 @@ pub(super) struct Args {
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 #[derive(Serialize)]
@@ -92,8 +92,8 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     ];
     let mut view = DiffView::new([&a?, &b?], commands);
     view.ok &= view.same_order || !args.exact;
-    args.format.text(&view)?;
-    args.format.json(&view)?;
+    args.printer.text(&view)?;
+    args.printer.json(&view)?;
     Ok(Exit::of(view.ok))
 }
 

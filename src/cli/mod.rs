@@ -37,13 +37,13 @@ Exit status: 0 passed, 1 errors found, 2 bad usage or unreadable input, 3 no usa
 #[command(version, about, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     window: crate::app::Launch,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {
+enum CliCommand {
     /// Build each source, or read a dump, or replay a fixture, and judge the tree.
     Check(check::Args),
     /// Build a source and write the tree's bytes.
@@ -79,15 +79,15 @@ pub fn main() -> ExitCode {
     let passed = |()| Exit::Passed;
     let outcome = match cli.command {
         None => window::run(&cli.window).map(passed),
-        Some(Command::Check(args)) => check::run(&args, &typed),
-        Some(Command::Build(args)) => build::run(&args, &typed),
-        Some(Command::Convert(args)) => convert::run(&args),
-        Some(Command::Diff(args)) => diff::run(&args, &typed),
-        Some(Command::Sweep(args)) => sweep::run(&args, &typed),
-        Some(Command::Shrink(args)) => shrink::run(&args, &typed),
-        Some(Command::Bench(args)) => bench::run(&args),
-        Some(Command::Shot(args)) => shot::run(&args).map(passed),
-        Some(Command::Shaders(args)) => shaders::run(&args).map(passed),
+        Some(CliCommand::Check(args)) => check::run(&args, &typed),
+        Some(CliCommand::Build(args)) => build::run(&args, &typed),
+        Some(CliCommand::Convert(args)) => convert::run(&args),
+        Some(CliCommand::Diff(args)) => diff::run(&args, &typed),
+        Some(CliCommand::Sweep(args)) => sweep::run(&args, &typed),
+        Some(CliCommand::Shrink(args)) => shrink::run(&args, &typed),
+        Some(CliCommand::Bench(args)) => bench::run(&args),
+        Some(CliCommand::Shot(args)) => shot::run(&args).map(passed),
+        Some(CliCommand::Shaders(args)) => shaders::run(&args).map(passed),
     };
     let exit = outcome.unwrap_or_else(|error| {
         output::complain(&error);
@@ -102,7 +102,7 @@ pub fn main() -> ExitCode {
 /// parser that takes no SOURCE says so, and names the commands that are like it.
 fn mistyped_command() -> Option<clap::Error> {
     let word = std::env::args_os().nth(1)?.into_string().ok()?;
-    let commands = Command::augment_subcommands(clap::Command::new(env!("CARGO_PKG_NAME")));
+    let commands = CliCommand::augment_subcommands(clap::Command::new(env!("CARGO_PKG_NAME")));
     let error = word.chars().all(char::is_alphanumeric).then(|| commands.try_get_matches())?.err();
     error.filter(|error| error.kind() == ErrorKind::InvalidSubcommand)
 }

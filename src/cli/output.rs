@@ -8,13 +8,13 @@ use serde::Serialize;
 /// The choice between text and JSON.
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
-pub(super) struct Format {
+pub(super) struct Printer {
     /// Print one JSON object in place of text.
     #[arg(long)]
     pub json: bool,
 }
 
-impl Format {
+impl Printer {
     /// Prints lines, unless JSON was asked for.
     pub fn text(self, lines: impl Display) -> anyhow::Result<()> {
         if self.json { Ok(()) } else { print(&escaped(lines, "\n", rust_escape)) }
@@ -75,7 +75,7 @@ pub(super) fn complain(error: &anyhow::Error) {
 /// Gives a script that asked for JSON its object, though the command came to none. The arguments
 /// are searched by hand, since they may be what is wrong.
 pub(super) fn report_failure(message: &str) {
-    let format = Format { json: std::env::args_os().any(|argument| argument == "--json") };
-    _ = format
+    let printer = Printer { json: std::env::args_os().any(|argument| argument == "--json") };
+    _ = printer
         .json(&serde_json::json!({ "ok": false, "runs": [], "errors": [{ "message": message }] }));
 }

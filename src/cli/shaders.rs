@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::{Format, inline};
+use super::output::{Printer, inline};
 use crate::case::shader_folder;
 
 #[derive(Debug, clap::Args)]
@@ -16,7 +16,7 @@ pub(super) struct Args {
     #[arg(long)]
     whole: bool,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
@@ -27,6 +27,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let advice = format!("; edit them, and pass --shaders {folder} to any command");
         (shader_folder::export(&args.folder)?, advice)
     };
-    args.format.text(inline(format_args!("wrote {} files to {folder}{advice}", files.len())))?;
-    args.format.json(&json!({ "ok": true, "output": folder, "files": files }))
+    args.printer.text(inline(format_args!("wrote {} files to {folder}{advice}", files.len())))?;
+    args.printer.json(&json!({ "ok": true, "output": folder, "files": files }))
 }

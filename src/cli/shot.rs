@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::output::Format;
+use super::output::Printer;
 use crate::app::Shot;
 
 #[derive(Debug, clap::Args)]
@@ -10,10 +10,10 @@ pub(super) struct Args {
     #[command(flatten)]
     shot: Shot,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
-pub(super) fn run(Args { shot, format }: &Args) -> anyhow::Result<()> {
+pub(super) fn run(Args { shot, printer }: &Args) -> anyhow::Result<()> {
     shot.take()?;
-    format.json(&json!({ "ok": true, "output": shot.output.to_string_lossy() }))
+    printer.json(&json!({ "ok": true, "output": shot.output.to_string_lossy() }))
 }

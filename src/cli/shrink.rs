@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{Format, inline};
+use super::output::{Printer, inline};
 use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 /// The options that a fixture does not apply by itself.
@@ -43,7 +43,7 @@ struct Unrecorded {
 }
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
-    let Args { source, output, options, format } = args;
+    let Args { source, output, options, printer } = args;
     // Before the search, which would otherwise be lost.
     Fixture::check_name(output)?;
     ensure_not_referenced(output, source, &options.case.reading)?;
@@ -63,13 +63,13 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         gaps.extend(
             case.damage.iter().map(|damage| format!("all instances, since {}", damage.message)),
         );
-        format.text(format_args!(
+        printer.text(format_args!(
             "{} passes with {}: nothing to shrink, and no fixture written{}",
             inline(source),
             case.builder_name(),
             NotChecked(&gaps)
         ))?;
-        format.json(&json!({ "ok": true, "output": null, "runs": [], "not_checked": gaps }))?;
+        printer.json(&json!({ "ok": true, "output": null, "runs": [], "not_checked": gaps }))?;
         return Ok(Exit::Passed);
     }
     Fixture::of(&report).save(output)?;
@@ -80,9 +80,9 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let run = RunView::new(&report).reproduced_by(command);
     let (before, after) = (case.instances.len(), report.case.instances.len());
     let name = inline(&fixture);
-    format.text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {name}"))?;
+    printer.text(format_args!("{run}\nshrank {before} instances to {after}, and wrote {name}"))?;
     let output = report.case.source;
-    format.json(
+    printer.json(
         &json!({ "ok": false, "output": output, "instances_before": before, "runs": [run] }),
     )?;
     Ok(Exit::ErrorsFound)

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::output::Format;
+use super::output::Printer;
 use super::progress_bar::with_bar;
 use super::reproduce::Typed;
 use super::run_options::RunOptions;
@@ -33,11 +33,11 @@ pub(super) struct Args {
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
-    format: Format,
+    printer: Printer,
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct SweepView {
     ok: bool,
     builder: &'static str,
     /// Fewer than the grid has if a build passed its deadline.
@@ -89,7 +89,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         .for_each(|gap| *cases_with.entry(gap).or_default() += 1);
     not_checked.extend(cases_with.iter().map(|(gap, cases)| format!("in {cases} cases, {gap}")));
     let is_refused = runs.iter().any(|run| run.error.is_some());
-    let summary = Summary {
+    let summary = SweepView {
         ok: runs.iter().all(|run| run.ok),
         builder: sweep.builder.name(),
         cases: cells.len(),
@@ -97,8 +97,8 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         not_checked,
         runs,
     };
-    args.format.text(text(&sweep, &cells, &summary)?)?;
-    args.format.json(&summary)?;
+    args.printer.text(text(&sweep, &cells, &summary)?)?;
+    args.printer.json(&summary)?;
     Ok(if is_refused { Exit::BadInput } else { Exit::of(summary.ok) })
 }
 
@@ -136,7 +136,7 @@ fn view(sweep: &Sweep, cell: &Cell, options: &RunOptions, typed: &Typed) -> Cell
 }
 
 /// The grid, and the first failure and the first refusal of each row.
-fn text(sweep: &Sweep, cells: &[Cell], summary: &Summary) -> Result<String, std::fmt::Error> {
+fn text(sweep: &Sweep, cells: &[Cell], summary: &SweepView) -> Result<String, std::fmt::Error> {
     let row =
         |subject| cells.iter().zip(&summary.runs).filter(move |(cell, _)| cell.subject == subject);
     let mark = |(cell, _): (&Cell, _)| match cell.outcome {
@@ -167,7 +167,7 @@ fn text(sweep: &Sweep, cells: &[Cell], summary: &Summary) -> Result<String, std:
             writeln!(text, "not run: {subject} at N = {count}: {why}")?;
         }
     }
-    let Summary { builder, cases, runs, not_checked, .. } = summary;
+    let SweepView { builder, cases, runs, not_checked, .. } = summary;
     let passed = runs.iter().filter(|run| run.ok).count();
     write!(text, "{passed} of {cases} cases passed with {builder}")?;
     if *cases < sweep.counts.len() * sweep.subjects.len() {

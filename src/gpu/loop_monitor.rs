@@ -9,7 +9,7 @@ use super::shader::Place;
 use super::{Gpu, GpuError, Step};
 
 /// Mirrors `TlascopeLimits` in shaders/tools/loop_budget.wgsl.
-type Limits = [u32; 4];
+type StepLimits = [u32; 4];
 
 const PROBE_ROUNDS: u32 = 4;
 /// The step, and a suspect loop for each bit of a score.
@@ -18,7 +18,7 @@ const REPORT_SIZE: wgpu::Extent3d =
     wgpu::Extent3d { width: REPORT_TEXELS as u32, height: 1, depth_or_array_layers: 1 };
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
 
-type Report = [u32; REPORT_TEXELS];
+type OverrunTexels = [u32; REPORT_TEXELS];
 
 /// Watches the budgeted steps of one job.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl LoopMonitor {
         let limits = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: true,
-            min_binding_size: wgpu::BufferSize::new(size_of::<Limits>() as u64),
+            min_binding_size: wgpu::BufferSize::new(size_of::<StepLimits>() as u64),
         };
         let visibility = wgpu::ShaderStages::COMPUTE;
         let entry =
@@ -57,11 +57,11 @@ impl LoopMonitor {
     pub fn new(gpu: &Gpu, steps: &[Step], loops: Vec<Vec<Place>>) -> Result<Self, GpuError> {
         let label = Some("loop budget");
         let mut slots =
-            vec![[Limits::default(); STRIDE as usize / size_of::<Limits>()]; steps.len()];
+            vec![[StepLimits::default(); STRIDE as usize / size_of::<StepLimits>()]; steps.len()];
         for (index, (slot, step)) in (0..).zip(slots.iter_mut().zip(steps)) {
             slot[0] = [step.loop_budget, index, PROBE_ROUNDS, 0];
         }
-        let readback = gpu.storage("loop report", size_of::<Report>() as u64)?;
+        let readback = gpu.storage("loop report", size_of::<OverrunTexels>() as u64)?;
         gpu.catching(|device| {
             let limits = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label,
@@ -81,7 +81,7 @@ impl LoopMonitor {
                 view_formats: &[],
             });
             let view = report.create_view(&Default::default());
-            let size = wgpu::BufferSize::new(size_of::<Limits>() as u64);
+            let size = wgpu::BufferSize::new(size_of::<StepLimits>() as u64);
             let limits = wgpu::BufferBinding { buffer: &limits, offset: 0, size };
             let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
             let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -109,7 +109,7 @@ impl LoopMonitor {
         let report: Vec<u32> = gpu.read(&self.readback, REPORT_TEXELS)?;
         if let Some(error) = self.decode(&report, steps) {
             // Budgeted steps do nothing while the device's report is set.
-            gpu.queue.write_texture(texels, &[0; size_of::<Report>()], layout, REPORT_SIZE);
+            gpu.queue.write_texture(texels, &[0; size_of::<OverrunTexels>()], layout, REPORT_SIZE);
             *self.overrun() = Some(error);
         }
         self.overrun().clone().map_or(Ok(()), Err)

@@ -1,6 +1,6 @@
 //! The device and its compiled pipelines, as the runner's thread holds them.
 
-use super::{Primitive, Repeater, Sampler};
+use super::{BenchLoop, Primitive, Repeater};
 use crate::case::passes::POISON_SEED;
 use crate::case::{GpuBuilder, RunError, ShaderEdits};
 use crate::gpu::traversal::Tracer;
@@ -42,7 +42,7 @@ impl Adapter {
 
 pub struct Device {
     pub gpu: Gpu,
-    pub(super) sampler: Sampler,
+    pub(super) bench_loop: BenchLoop,
     pub(super) tracer: Tracer,
     /// It needs subgroups, which rays do not.
     repeater: Option<Repeater>,
@@ -59,8 +59,8 @@ struct CompiledBuilder {
 
 impl Device {
     pub(super) fn new(gpu: Gpu) -> Self {
-        let (sampler, tracer) = (Sampler::new(&gpu), Tracer::new(&gpu));
-        Self { gpu, sampler, tracer, repeater: None, compiled: Vec::new() }
+        let (bench_loop, tracer) = (BenchLoop::new(&gpu), Tracer::new(&gpu));
+        Self { gpu, bench_loop, tracer, repeater: None, compiled: Vec::new() }
     }
 
     pub(super) fn is_lost(&self) -> bool {

@@ -35,7 +35,7 @@ pub(super) fn build(
         // Always the same seven columns: the id is the payload that the leaf must carry.
         let live = instances.subset(&instances.live_rows()).without_names();
         csv::write(&live, b',', &mut File::create(&input)?)?;
-        let (running, log) = Running::start(&program.command, [&input, &output])?;
+        let (running, log) = RunningProgram::start(&program.command, [&input, &output])?;
         anyhow::Ok((removal, output, running, log))
     };
     let (_removal, output, running, log) =
@@ -56,12 +56,12 @@ pub(super) fn build(
 }
 
 /// A program that is stopped, with whatever it started, when this is dropped.
-struct Running {
+struct RunningProgram {
     child: Child,
     group: Option<Cleanup>,
 }
 
-impl Running {
+impl RunningProgram {
     fn start(line: &str, files: [&Path; 2]) -> anyhow::Result<(Self, Log)> {
         let words =
             if Path::new(line).is_file() { Some(vec![line.into()]) } else { shlex::split(line) };
@@ -98,7 +98,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningProgram {
     fn drop(&mut self) {
         self.group = None;
         // Either fails only if the program has ended already.

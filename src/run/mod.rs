@@ -2,6 +2,7 @@
 //!
 //! [`check`] takes a case to its report, on a [`Runner`].
 
+mod bench_loop;
 mod check;
 mod device;
 mod external;
@@ -12,12 +13,12 @@ mod progress;
 mod race;
 mod repeater;
 mod runner;
-mod sampler;
 mod task;
 mod timer;
 mod timing;
 mod worker;
 
+pub use bench_loop::{BenchLoop, Quota, Spread};
 pub use check::check;
 pub use device::{Adapter, Device, shaders};
 pub use gate::gate;
@@ -25,7 +26,6 @@ pub use primitive::Primitive;
 pub use progress::{Progress, Status};
 pub use repeater::Repeater;
 pub use runner::{Runner, RunnerOptions};
-pub use sampler::{Quota, Sampler, Spread};
 pub use task::{Same, Task};
 pub use timer::Timer;
 pub use timing::{TimedPart, Timing, time_build};

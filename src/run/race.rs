@@ -12,7 +12,7 @@ use crate::tlas::Tlas;
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// The score, and the first wrong tree.
-type Outcome = (Repeats, Option<Tlas>);
+type Hunted = (Repeats, Option<Tlas>);
 
 /// Builds again until there are `builds` in all, and reports on the first wrong tree.
 pub(super) fn hunt(
@@ -54,7 +54,7 @@ fn on_device(
     edits: &ShaderEdits,
     builds: u32,
     progress: &Progress,
-) -> Result<Outcome, RunError> {
+) -> Result<Hunted, RunError> {
     let (expected, size) = ((builder.reference)(&case.instances), case.instances.len());
     let (edits, instances) = (edits.clone(), Arc::clone(&case.instances));
     let job = runner.on_device(size, move |device| {
@@ -85,7 +85,7 @@ fn on_host(
     builder: &Builder,
     builds: u32,
     progress: &Progress,
-) -> Result<Outcome, RunError> {
+) -> Result<Hunted, RunError> {
     let (mut repeats, mut wrong_tree) = (Repeats::default(), None);
     while repeats.builds < builds {
         post(progress, repeats, builds)?;

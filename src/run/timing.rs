@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{Device, Progress, Quota, Runner, Sampler, Spread, Timer};
+use super::{BenchLoop, Device, Progress, Quota, Runner, Spread, Timer};
 use crate::case::{Builder, CpuBuilder, RunError};
 use crate::gpu::{GpuError, Job, Step};
 use crate::scene::InstanceSet;
@@ -61,7 +61,7 @@ pub fn time_build(
     match builder {
         &Builder::Gpu(gpu, ref edits) => {
             let (edits, shared, quota) = (edits.clone(), Arc::clone(instances), quota.clone());
-            let allowance = Sampler::LONGEST_WARM_UP.saturating_add(quota.time);
+            let allowance = BenchLoop::LONGEST_WARM_UP.saturating_add(quota.time);
             let deadline = runner.deadline(instances.len()).saturating_add(allowance);
             runner.on_device_within(deadline, move |device| {
                 let job = device.build_job(gpu, &edits, &shared)?;
@@ -82,7 +82,7 @@ fn time_job(device: &mut Device, job: &Job, quota: &Quota) -> Result<Timing, Run
     let timer = Timer::new(&device.gpu).ok_or_else(|| RunError::NoGpu(untimed()))?;
     // The whole build comes second, so that it is its tree that stays.
     let measure = || Ok((timer.steps(job)?, timer.whole(job)?));
-    let samples = device.sampler.sample(quota, |encoder| job.record(encoder), measure)?;
+    let samples = device.bench_loop.sample(quota, |encoder| job.record(encoder), measure)?;
     let steps = &job.plan().steps;
     let parts_by = |name_of: fn(&Step) -> String| {
         let names = Vec::from_iter(steps.iter().map(name_of));

@@ -2,7 +2,7 @@ use tlascope::case::SourceOptions;
 use tlascope::formats::obj::ObjBoxes;
 use tlascope::scene::InstanceSet;
 
-use crate::files::{assert_refused, coordinates, load, load_with, names};
+use crate::files::{assert_refused, coordinates, instances_of, load, load_with, names};
 
 const HOUSE: &str = "\
 v 0 0 0\nv\t1 0 0 0.5 0.5 0.5\nv 1 2 0 # a note\nv 0 \\\n 1 0
@@ -12,7 +12,7 @@ o shed\ng wall\nf 1 2 -1\nl 1 2\n";
 
 fn house(obj_boxes: ObjBoxes) -> InstanceSet {
     let options = SourceOptions { obj_boxes, ..SourceOptions::default() };
-    load_with("a.obj", HOUSE, &options).unwrap().into_instances()
+    load_with("a.obj", HOUSE, &options).map(instances_of).unwrap()
 }
 
 fn highest_corners(set: &InstanceSet) -> Vec<[f32; 3]> {

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use glam::DVec3;
-use tlascope::case::{Sample, Source, SourceOptions};
+use tlascope::case::{Sample, Source};
 use tlascope::tlas::Row;
 
 use crate::files::instances_in;

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tlascope::case::{Source, SourceOptions};
+use tlascope::case::Source;
 use tlascope::formats::{save_instances, save_tree, write_atomically};
 use tlascope::oracle::lbvh;
 use tlascope::scene::{Generator, InstanceSet};

@@ -24,7 +24,7 @@ type Join = (NodeIndex, [NodeIndex; 2]);
 /// A reshape moves only what lies below its root. So nodes of one height can be searched at once,
 /// and those still to come keep their children.
 pub fn reshape_all(pool: &mut Pool, root: NodeIndex) {
-    let mut walk = Vec::from_iter(Step::enter(pool, root));
+    let mut walk = Vec::from_iter(Visit::enter(pool, root));
     while !walk.is_empty() {
         let mut batch =
             Vec::from_iter(std::iter::from_fn(|| next_left(pool, &mut walk)).take(BATCH));
@@ -41,25 +41,25 @@ pub fn reshape_all(pool: &mut Pool, root: NodeIndex) {
 }
 
 /// A step of a depth-first walk over the internal nodes.
-enum Step {
+enum Visit {
     Enter(Join),
     Leave(Join),
 }
 
-impl Step {
+impl Visit {
     fn enter(pool: &Pool, node: NodeIndex) -> Option<Self> {
         Some(Self::Enter((node, pool.children(node)?)))
     }
 }
 
 /// Walks on until it leaves a node.
-fn next_left(pool: &Pool, walk: &mut Vec<Step>) -> Option<Join> {
+fn next_left(pool: &Pool, walk: &mut Vec<Visit>) -> Option<Join> {
     loop {
         match walk.pop()? {
-            Step::Leave(node) => return Some(node),
-            Step::Enter(node @ (_, children)) => {
-                walk.push(Step::Leave(node));
-                walk.extend(children.into_iter().filter_map(|child| Step::enter(pool, child)));
+            Visit::Leave(node) => return Some(node),
+            Visit::Enter(node @ (_, children)) => {
+                walk.push(Visit::Leave(node));
+                walk.extend(children.into_iter().filter_map(|child| Visit::enter(pool, child)));
             }
         }
     }

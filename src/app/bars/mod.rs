@@ -20,11 +20,11 @@ const ONE_ROW: f32 = 1065.0;
 const LETTER_WIDTH: f32 = 6.5;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let session = &pane.state.session;
+    let model = &pane.state.model;
     let names = [
-        scene::name(&session.request.scene.source),
-        session.side_name(Side::A),
-        session.side_name(Side::B),
+        scene::name(&model.request.scene.source),
+        model.side_name(Side::A),
+        model.side_name(Side::B),
     ];
     let letters: usize =
         names.iter().map(|name| name.chars().count().min(format::LONGEST_NAME)).sum();
@@ -73,14 +73,14 @@ fn tools(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn outcome(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette) = (pane.state, Palette::of(ui));
     let errors = state.errors();
-    let judged = Side::BOTH.map(|side| state.session.judged(side).is_some());
-    let is_building = Side::BOTH.into_iter().any(|side| state.session.is_building(side));
+    let judged = Side::BOTH.map(|side| state.model.judged(side).is_some());
+    let is_building = Side::BOTH.into_iter().any(|side| state.model.is_building(side));
     let has_gaps = !state.not_checked().is_empty();
     let (verdict, colour) = match judged {
         _ if errors > 0 => {
             (format!("✗ {}", format::counted(errors, "error", "errors")), palette.error)
         }
-        [true, true] if state.session.ray_checks.is_pending() => {
+        [true, true] if state.model.ray_checks.is_pending() => {
             ("Tracing rays…".into(), palette.weak)
         }
         [true, true] if has_gaps => ("○ Partly checked".into(), palette.warning),

@@ -12,7 +12,7 @@ use crate::app::widgets::quiet_button;
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette) = (pane.state, Palette::of(ui));
     for side in Side::BOTH {
-        if let Some(problem) = state.session.problem(side) {
+        if let Some(problem) = state.model.problem(side) {
             let stale = if state.tree(side).is_some() { " shows its last good build" } else { "" };
             line(
                 ui,
@@ -28,13 +28,12 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             line(ui, ("fault", side), palette.warning, &text, |_| {});
         }
         // A hunt speaks only of the tree that it ended with, so its line goes when that tree does.
-        if let Some(repeats) = state.session.judged(side).and_then(|tree| tree.repeats) {
+        if let Some(repeats) = state.model.judged(side).and_then(|tree| tree.repeats) {
             let colour = if repeats.failures > 0 { palette.error } else { palette.good };
             line(ui, ("hunt", side), colour, &format!("{side}: {repeats}"), |_| {});
         }
     }
-    let unrelated =
-        state.session.current_comparison().and_then(|it| it.different_instances.as_ref());
+    let unrelated = state.model.current_comparison().and_then(|it| it.different_instances.as_ref());
     let unrelated = unrelated.map(|how| format!("{how}, so their costs do not compare."));
     for (place, text) in state.not_checked().into_iter().chain(unrelated).enumerate() {
         line(ui, ("caveat", place), palette.warning, &text, |_| {});

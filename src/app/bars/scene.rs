@@ -17,7 +17,7 @@ pub fn name(source: &Source) -> String {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let source = &pane.state.session.request.scene.source;
+    let source = &pane.state.model.request.scene.source;
     let spec = if let Source::Generator(spec) = source { Some(*spec) } else { None };
     let generators = Generator::ALL.map(|generator| {
         let source = Source::Generator(GeneratorSpec { generator, ..spec.unwrap_or_default() });
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 fn count(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let Some((before, most)) = pane.state.session.count() else { return };
+    let Some((before, most)) = pane.state.model.count() else { return };
     ui.add_space(4.0);
     widgets::term(
         ui,

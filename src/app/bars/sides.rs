@@ -11,17 +11,17 @@ use crate::app::{format, widgets};
 use crate::case::{Builder, Fault, Settings};
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
-    let session = &pane.state.session;
-    let current = session.request.side(side);
+    let model = &pane.state.model;
+    let current = model.request.side(side);
     widgets::badge(ui, side);
-    let mut name = RichText::new(format::shortened(&session.side_name(side), format::LONGEST_NAME));
+    let mut name = RichText::new(format::shortened(&model.side_name(side), format::LONGEST_NAME));
     if current.settings().is_some_and(|settings| settings.fault.is_some()) {
         name = name.color(Palette::of(ui).warning);
     }
     let list = widgets::drop_down(side, name).show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let mut offer = |ui: &mut Ui, request: SideRequest, (name, help): (String, String)| {
-            let why_not = session.why_no_gpu().filter(|_| request.needs_gpu());
+            let why_not = model.why_no_gpu().filter(|_| request.needs_gpu());
             let entry =
                 ui.add_enabled(why_not.is_none(), Button::selectable(request == *current, name));
             if entry
@@ -32,14 +32,14 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
                 pane.act(Action::Configure(side, request));
             }
         };
-        let scene = session.scene();
+        let scene = model.scene();
         let stored = scene.and_then(|scene| scene.stored.as_ref()).map(|_| SideRequest::Stored);
         let replay =
             scene.filter(|it| it.is_fixture()).map(|_| SideRequest::Build(Settings::default()));
         for (request, help) in [
             (stored, "The tree as the file holds it."),
             (replay, "A fresh build with the fixture's builder and shaders."),
-            (session.request.users_own().cloned(), "What you chose last."),
+            (model.request.users_own().cloned(), "What you chose last."),
         ] {
             if let Some(request) = request {
                 offer(ui, request.clone(), (request.name(), help.into()));

@@ -10,11 +10,11 @@ use crate::app::widgets::quiet_button;
 const REFRESH_SECONDS: f32 = 0.25;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let session = &pane.state.session;
+    let model = &pane.state.model;
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(status) = session.status() {
+            if let Some(status) = model.status() {
                 pane.button(ui, Command::Cancel, quiet_button("Cancel"));
                 if status.total > 0 {
                     let bar = ProgressBar::new(status.done as f32 / status.total as f32);
@@ -32,10 +32,10 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
                 );
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let adapter = match session.why_no_gpu() {
+                let adapter = match model.why_no_gpu() {
                     Some(why) => RichText::new(format!("CPU builders only: {why}"))
                         .color(ui.visuals().warn_fg_color),
-                    None => RichText::new(session.adapter().unwrap_or_default()).weak(),
+                    None => RichText::new(model.adapter().unwrap_or_default()).weak(),
                 };
                 ui.add(Label::new(adapter).truncate());
             });

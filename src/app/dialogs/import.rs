@@ -53,7 +53,7 @@ pub fn forget(ui: &Ui) {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let (id, current) = (Id::unique(FORM), &pane.state.session.request.scene.reading);
+    let (id, current) = (Id::unique(FORM), &pane.state.model.request.scene.reading);
     let mut form = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| Form::of(current));
     ui.set_width(560.0);
     ui.heading("Import options");

@@ -11,7 +11,7 @@ use crate::case::Settings;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
     let id = Id::unique(("program", side));
-    let current = || pane.state.session.request.side(side).settings()?.builder_cmd.clone();
+    let current = || pane.state.model.request.side(side).settings()?.builder_cmd.clone();
     let mut command: String =
         ui.data(|data| data.get_temp(id)).or_else(current).unwrap_or_default();
     ui.set_width(560.0);

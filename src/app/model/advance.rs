@@ -1,15 +1,15 @@
-//! One round of the session: each task is polled, and asked for the key that it should have now.
+//! One round of the model: each task is polled, and asked for the key that it should have now.
 
 use std::sync::Arc;
 
 use super::scene::Scene;
-use super::{Event, Inspected, Scaling, Session, SideRequest, Topology, timing};
+use super::{Event, Inspected, Model, Scaling, SideRequest, Topology, timing};
 use crate::app::preferences::Tab;
 use crate::app::side::Side;
 use crate::case::{Builder, Criteria, Input, Settings, Source, TreeChoice};
 use crate::run::{Progress, Runner, Same, Task, check};
 
-impl Session {
+impl Model {
     /// Takes in what has finished and starts what is missing. It never waits.
     pub fn advance(&mut self) -> Vec<Event> {
         let mut events = Vec::new();

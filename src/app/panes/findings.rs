@@ -16,7 +16,7 @@ pub fn rows(state: &State) -> Vec<(Side, &Finding)> {
     let listed = state
         .trees()
         .flat_map(|(side, tree)| tree.findings.listed().iter().map(move |finding| (side, finding)));
-    let of_gate = state.session.ray_checks.findings().iter().map(|(side, it)| (*side, it));
+    let of_gate = state.model.ray_checks.findings().iter().map(|(side, it)| (*side, it));
     let mut rows: Vec<_> = listed
         .chain(of_gate)
         .filter(|&(side, finding)| side == state.focus || !is_shared(state, finding))
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             ui,
             match state.trees().next() {
                 Some(_)
-                    if Side::BOTH.iter().any(|&side| state.session.judged(side).is_none())
+                    if Side::BOTH.iter().any(|&side| state.model.judged(side).is_none())
                         || !state.not_checked().is_empty() =>
                 {
                     "Nothing was found in what has been checked."
@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         );
     }
     for (side, tree) in state.trees() {
-        if state.session.judged(side).is_none() {
+        if state.model.judged(side).is_none() {
             ui.colored_label(palette.warning, format!("{side}'s findings are of its last build."));
         }
         let capped =

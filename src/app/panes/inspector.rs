@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn scene(ui: &mut Ui, state: &State) {
     widgets::heading(ui, "Scene", "The instances that both trees are built over.", |_| {});
     ui.spacing_mut().interact_size.y = 14.0;
-    if let Some(scene) = state.session.scene() {
+    if let Some(scene) = state.model.scene() {
         if scene.bounds.is_valid() {
             bounds(ui, state, &scene.bounds);
             ui.separator();
@@ -162,7 +162,7 @@ fn links(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, selected: SideNode)
         });
         ui.end_row();
     }
-    let comparison = pane.state.session.current_comparison();
+    let comparison = pane.state.model.current_comparison();
     if let Some(result) = comparison.and_then(|comparison| comparison.result(selected)) {
         let other = side.other();
         widgets::term(

@@ -43,9 +43,9 @@ const QUANTITIES: [Quantity; 3] = [
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.horizontal(|ui| controls(ui, pane));
-    let Some(history) = pane.state.session.player.history() else {
+    let Some(history) = pane.state.model.player.history() else {
         let what = "Play moves, adds and removes this scene's instances. A is rebuilt on the GPU in every frame; B is the legacy tree, edited in place.";
-        return widgets::hint(ui, pane.state.session.why_no_playback().unwrap_or(what.into()));
+        return widgets::hint(ui, pane.state.model.why_no_playback().unwrap_or(what.into()));
     };
     ui.spacing_mut().item_spacing.x = 18.0;
     ui.columns(QUANTITIES.len(), |columns| {
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let player = &pane.state.session.player;
+    let player = &pane.state.model.player;
     let play = if player.is_playing() { "Pause" } else { "▶ Play" };
     let buttons =
         [(Command::Play, play), (Command::NextFrame, "Step"), (Command::Rewind, "Rewind")];
@@ -81,7 +81,7 @@ fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 fn progress(state: &State, palette: &Palette) -> Option<RichText> {
-    let player = &state.session.player;
+    let player = &state.model.player;
     let error = state.trees().find_map(|(side, tree)| Some((side, tree.findings.first_error()?)));
     if let Some((frame, (side, error))) = player.judged_frame().zip(error) {
         let text = format!("✗ Frame {} is bad in {side}: {}", format::count(frame), error.message);

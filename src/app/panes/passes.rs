@@ -38,7 +38,7 @@ impl Cursor {
 
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
-    if pane.state.session.debug.primitive.is_some() {
+    if pane.state.model.debug.primitive.is_some() {
         if ui.button("Back to the tree").clicked() {
             pane.act(Action::CheckPrimitive(None));
         }
@@ -53,7 +53,7 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let (state, debug) = (pane.state, &pane.state.session.debug);
+    let (state, debug) = (pane.state, &pane.state.model.debug);
     let checks = match debug.passes(state.tree(state.focus)) {
         Ok(checks) if checks.steps.is_empty() => {
             return widgets::hint(ui, "This build has no passes.");

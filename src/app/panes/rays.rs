@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 fn stack(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let size = pane.state.session.request.criteria.stack.unwrap_or(Budgets::USUAL_STACK);
+    let size = pane.state.model.request.criteria.stack.unwrap_or(Budgets::USUAL_STACK);
     let help = "The most entries that any ray can need, against the stack that your traversal has. \
         Once you set a size, a tree that needs more has an error.";
     widgets::heading(ui, "Stack need", help, |ui| {
@@ -78,7 +78,7 @@ fn need(ui: &mut Ui, pane: &mut Pane<'_>, side: Side, tree: &Inspected, size: u3
 }
 
 fn gate(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let checks = &pane.state.session.ray_checks;
+    let checks = &pane.state.model.ray_checks;
     widgets::heading(ui, "A/B gate", Command::Gate.spec().help, |ui| {
         pane.button(ui, Command::Gate, Button::new(if checks.gate_is_on { "On" } else { "Run" }));
         let mut rays = checks.gate_rays;

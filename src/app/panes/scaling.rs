@@ -10,8 +10,8 @@ use crate::app::theme::Palette;
 use crate::app::{format, widgets};
 
 pub fn show(ui: &mut Ui, state: &State) {
-    let Some(scaling) = state.session.scaling().filter(|scaling| !scaling.is_empty()) else {
-        return widgets::hint(ui, state.session.why_no_scaling());
+    let Some(scaling) = state.model.scaling().filter(|scaling| !scaling.is_empty()) else {
+        return widgets::hint(ui, state.model.why_no_scaling());
     };
     let palette = Palette::of(ui);
     ui.label(verdict(scaling));
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, state: &State) {
         });
     plot.show(ui, |plot| {
         for side in Side::BOTH {
-            let name = format!("{side}  {}", state.session.side_name(side));
+            let name = format!("{side}  {}", state.model.side_name(side));
             let points: Vec<_> =
                 scaling.points[side].iter().map(|point| point.map(f64::log10)).collect();
             plot.line(Line::new(&name, points.clone()).color(palette.side(side)).width(2.0));

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         It is (1.2 × internal areas + leaf areas) ÷ root area.";
     figure(ui, state, "SAH cost", help, of(|metrics| metrics.sah), format::rounded);
     let of_rays = |value: fn(&RayCost) -> Option<f64>| {
-        Side::BOTH.map(|side| value(state.session.ray_checks.cost(side)?))
+        Side::BOTH.map(|side| value(state.model.ray_checks.cost(side)?))
     };
     let tenths = |value| format!("{value:.1}");
     let help = "Nodes tested by a ray, on average over the same primary, shadow and random rays \
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     );
     let help = "Links from the root to a leaf, on average.";
     figure(ui, state, "Mean depth", help, of(Metrics::mean_leaf_depth), tenths);
-    let times = Side::BOTH.map(|side| Some(state.session.timing(side)?.whole.median));
+    let times = Side::BOTH.map(|side| Some(state.model.timing(side)?.whole.median));
     let help = "The median: time on the device for a GPU builder, and on the CPU for the others.";
     figure(ui, state, "Build time", help, times, format::micros);
 
@@ -80,7 +80,7 @@ fn figure(
     let palette = Palette::of(ui);
     // A tree that has lost instances is cheap, and that is no merit.
     let comparable =
-        state.session.sides_compare() && state.trees().all(|(_, tree)| !tree.is_broken());
+        state.model.sides_compare() && state.trees().all(|(_, tree)| !tree.is_broken());
     let change = match values {
         [Some(a), Some(b)] if comparable => {
             let colour = if a < b {
@@ -95,12 +95,11 @@ fn figure(
         _ => RichText::new(""),
     };
     // The figure of a tree that is being replaced is struck out.
-    let [a, b] =
-        Side::BOTH.map(|side| match (values[side].map(words), state.session.judged(side)) {
-            (Some(figure), Some(_)) => RichText::new(figure),
-            (Some(figure), None) => RichText::new(figure).weak().strikethrough(),
-            (None, _) => RichText::new(format::NONE),
-        });
+    let [a, b] = Side::BOTH.map(|side| match (values[side].map(words), state.model.judged(side)) {
+        (Some(figure), Some(_)) => RichText::new(figure),
+        (Some(figure), None) => RichText::new(figure).weak().strikethrough(),
+        (None, _) => RichText::new(format::NONE),
+    });
     row(ui, RichText::new(name).weak(), help, [a, b, change]);
 }
 

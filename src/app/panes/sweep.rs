@@ -17,7 +17,7 @@ const OUTDATED_OPACITY: f32 = 0.4;
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
     pane.button(ui, Command::Sweep, Button::new(format!("Sweep {}", pane.state.focus)));
-    if let Some(run) = pane.state.session.debug.sweep_run() {
+    if let Some(run) = pane.state.model.debug.sweep_run() {
         let (cells, palette) = (run.cells(), Palette::of(ui));
         let failed = cells.iter().filter_map(|cell| cell.outcome.failure()).count();
         let is_partial = |cell: &&Cell| match &cell.outcome {
@@ -30,9 +30,9 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
         let partial = Some(cells.iter().filter(is_partial).count()).filter(|&count| count > 0);
         score.extend(partial.map(|count| format!(", {count} not fully checked")));
         score.extend(
-            pane.state.session.debug.not_swept().iter().map(|gap| format!("; not checked: {gap}")),
+            pane.state.model.debug.not_swept().iter().map(|gap| format!("; not checked: {gap}")),
         );
-        let colour = if pane.state.session.is_outdated(run) {
+        let colour = if pane.state.model.is_outdated(run) {
             score = format!("Out of date, as {} has changed  ·  {score}", run.side);
             palette.warning
         } else if failed > 0 {
@@ -45,7 +45,7 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let Some(run) = pane.state.session.debug.sweep_run() else {
+    let Some(run) = pane.state.model.debug.sweep_run() else {
         let what = "A sweep checks the builder in focus on every generator at every edge N, and its sort and scan on their own.";
         return widgets::hint(ui, what);
     };
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         (ui.available_width() - NAME_WIDTH - 8.0) / counts.len() as f32,
         (ui.available_height() / lines).floor().clamp(10.0, 22.0),
     );
-    if pane.state.session.is_outdated(run) {
+    if pane.state.model.is_outdated(run) {
         ui.multiply_opacity(OUTDATED_OPACITY);
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -19,17 +19,17 @@ pub fn show(ui: &mut Ui, state: &State) {
     widgets::heading(ui, "Time by pass", help, |_| {});
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 19.0;
-    let timings = Side::BOTH.into_iter().filter_map(|side| state.session.timing(side));
+    let timings = Side::BOTH.into_iter().filter_map(|side| state.model.timing(side));
     let names = timings.flat_map(rows).map(|(name, _)| name.to_owned());
     let name_width = widgets::widest(ui, names, &theme::SMALL) + NAME_GAP;
     for side in Side::BOTH {
         ui.horizontal(|ui| {
             widgets::badge(ui, side);
-            ui.add(egui::Label::new(state.session.side_name(side)).truncate());
+            ui.add(egui::Label::new(state.model.side_name(side)).truncate());
         });
-        match state.session.timing(side) {
+        match state.model.timing(side) {
             Some(timing) => passes(ui, side, timing, name_width),
-            None => _ = ui.weak(state.session.why_untimed(side)),
+            None => _ = ui.weak(state.model.why_untimed(side)),
         }
         ui.add_space(4.0);
     }

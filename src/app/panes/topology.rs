@@ -25,7 +25,7 @@ pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
-    let Some(comparison) = pane.state.session.comparison() else {
+    let Some(comparison) = pane.state.model.comparison() else {
         return widgets::hint(
             ui,
             "The comparison appears once both sides have a tree that is at rest.",

@@ -30,7 +30,7 @@ pub fn show(
         for side in Side::BOTH.into_iter().filter(|side| sides.contains(side)) {
             ui.horizontal(|ui| {
                 widgets::badge(ui, side);
-                ui.label(state.session.side_name(side));
+                ui.label(state.model.side_name(side));
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
@@ -48,7 +48,7 @@ pub fn show(
     });
 
     let absence = match state.tree(sides[0]) {
-        None => state.session.absence(sides[0]),
+        None => state.model.absence(sides[0]),
         Some(tree) if tree.build_failed() => "The build gave no tree. The Findings tab says why.",
         Some(tree) if tree.instances().is_empty() && tree.survey.tlas().root.is_none() => {
             "No instances: the tree is its root word alone."

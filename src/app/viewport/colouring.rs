@@ -53,7 +53,7 @@ impl Colouring {
     pub fn new(state: &State, side: Side, palette: &'static Palette) -> Option<Self> {
         let (tree, colour_by) = (state.tree(side)?, colour_by(state));
         let comparison =
-            state.session.current_comparison().filter(|_| colour_by == Some(ColourBy::Difference));
+            state.model.current_comparison().filter(|_| colour_by == Some(ColourBy::Difference));
         Some(Self {
             side,
             tree: Same(tree.clone()),

@@ -25,7 +25,7 @@ pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
 fn errors_or_differences(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some(tree), palette) = (state.tree(side), Palette::of(ui)) else { return };
     let mark = |node, colour| outline(ui, screen, &tree.survey.node(node).bounds, (1.5, colour));
-    match (state.preferences.look.colour_by, state.session.current_comparison()) {
+    match (state.preferences.look.colour_by, state.model.current_comparison()) {
         (ColourBy::Findings, _) => {
             tree.flagged.iter().take(MAX_OUTLINES).for_each(|&node| mark(node, palette.error));
         }

@@ -93,7 +93,7 @@ impl Viewport {
             let name = || format!("Viewport {}", sides[0]);
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name()));
             let screen = self.screen(ui, *rect);
-            let scene = state.session.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
+            let scene = state.model.scene().map_or(Aabb::EMPTY, |scene| scene.bounds);
             self.navigation.handle_input(ui, &response, &screen, |pixel| {
                 let surface = match self.box_pictures.get(place) {
                     Some(picture) => picture.pick(pixel).map(|(_, point)| point),
@@ -148,7 +148,7 @@ impl Viewport {
             hover(ui, pane, screen, picture, response);
         }
         captions::show(ui, pane, screen.rect, sides, picture.draw_lists(), |ui| {
-            captions::frame(ui, state.session.player.judged_frame());
+            captions::frame(ui, state.model.player.judged_frame());
         });
     }
 

@@ -67,7 +67,7 @@ impl RayPictures {
         !self.shown_pictures().all(is_final)
     }
 
-    /// Begins a frame of the window, and keeps the device's trees in step with the session's.
+    /// Begins a frame of the window, and keeps the device's trees in step with the model's.
     /// Drawing boxes frees them.
     pub fn advance(&mut self, state: &State) -> Result<(), String> {
         let is_tracing = state.preferences.look.mode.ray_mode().is_some();
@@ -136,8 +136,7 @@ impl RayPictures {
         let mode = state.preferences.look.mode.ray_mode()?;
         let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|(_, tree)| tree);
         let is_difference = mode == RayMode::Difference;
-        let unjudged =
-            state.session.player.unjudged().filter(|_| side == Side::A && !is_difference);
+        let unjudged = state.model.player.unjudged().filter(|_| side == Side::A && !is_difference);
         let frame = RayFrame {
             view: screen.view,
             mode,
@@ -152,7 +151,7 @@ impl RayPictures {
     /// Notes for a picture's caption: its frame, and what its rays cost.
     pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
         let Some(picture) = self.picture(side) else { return };
-        captions::frame(ui, picture.unjudged.or(state.session.player.judged_frame()));
+        captions::frame(ui, picture.unjudged.or(state.model.player.judged_frame()));
         for (cost, side) in picture.renderer.costs().zip([side, side.other()]) {
             let whose = picture.frame.subtracted.as_ref().map(|_| format!("{side}: "));
             let figures = match (picture.frame.mode, cost.mean_visited()) {
@@ -218,7 +217,7 @@ impl RayPictures {
         let (RayPicture { frame, unjudged, .. }, (tree, _)) =
             (self.picture(side)?, self.uploaded(side)?);
         // The host has no copy of a frame until it is judged.
-        if unjudged.is_some_and(|number| Some(number) != state.session.player.judged_frame()) {
+        if unjudged.is_some_and(|number| Some(number) != state.model.player.judged_frame()) {
             return None;
         }
         let other = self.uploaded(side.other()).map(|(tree, _)| tree.survey.tlas().as_ref());

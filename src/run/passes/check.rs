@@ -12,7 +12,7 @@ use crate::oracle::lbvh::Pairs;
 use crate::tlas::{Node, NodeIndex, Row, Tlas};
 
 /// Words by the name of their buffer in the plan.
-pub type Buffers = HashMap<&'static str, Words>;
+pub type CapturedBuffers = HashMap<&'static str, Words>;
 
 /// The verdict on one step, taken alone.
 pub struct StepOutcome {
@@ -53,13 +53,13 @@ impl Mismatch {
 /// A step with the buffers as it found them and as it left them.
 pub struct StepCheck<'a> {
     pub step: &'a Step,
-    before: &'a Buffers,
-    after: &'a Buffers,
+    before: &'a CapturedBuffers,
+    after: &'a CapturedBuffers,
     pub outcome: StepOutcome,
 }
 
 impl<'a> StepCheck<'a> {
-    pub fn new(step: &'a Step, before: &'a Buffers, after: &'a Buffers) -> Self {
+    pub fn new(step: &'a Step, before: &'a CapturedBuffers, after: &'a CapturedBuffers) -> Self {
         let outcome = StepOutcome {
             tables: Vec::new(),
             verdict: StepVerdict::Right,
@@ -94,7 +94,7 @@ impl<'a> StepCheck<'a> {
         self.after.get(buffer).or(self.before.get(buffer)).cloned().unwrap_or_default()
     }
 
-    fn bound(&self, buffers: &'a Buffers, variable: &str) -> Option<&'a Words> {
+    fn bound(&self, buffers: &'a CapturedBuffers, variable: &str) -> Option<&'a Words> {
         buffers.get(self.step.buffer(variable)?)
     }
 

@@ -9,7 +9,7 @@ mod staged;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use blame::blame_tree;
-use check::{Buffers, StepCheck};
+use check::{CapturedBuffers, StepCheck};
 
 use super::{Device, Primitive, Runner};
 use crate::case::passes::PassChecks;
@@ -23,7 +23,7 @@ use crate::tlas::Tlas;
 /// One dispatch, with the buffers that it may have changed.
 struct CapturedStep {
     step: Step,
-    written: Buffers,
+    written: CapturedBuffers,
 }
 
 /// Builds a step at a time, and returns the tree with a verdict on each step.
@@ -37,7 +37,7 @@ pub fn check_build(
     let prepare = move |device: &mut Device| device.build_job(builder, &own_edits, &shared);
     let (tlas, steps) = capture(runner, instances.len(), prepare)?;
     let unsorted = || fused::codes_and_rows(instances);
-    Ok((tlas, judge(steps, Buffers::new(), (builder, edits), instances, unsorted)))
+    Ok((tlas, judge(steps, CapturedBuffers::new(), (builder, edits), instances, unsorted)))
 }
 
 /// Runs a builder's sort or scan on seeded input, with a verdict on each step.
@@ -54,13 +54,14 @@ pub fn check_primitive(
         move |device: &mut Device| device.primitive_job(builder, &own_edits, primitive, &uploaded);
     let (_, steps) = capture(runner, input.len(), prepare)?;
     let buffers = match primitive {
-        Primitive::Sort => Buffers::from([
+        Primitive::Sort => CapturedBuffers::from([
             ("values", Vec::from_iter(0..count).into()),
             ("keys", input.clone().into()),
         ]),
-        Primitive::Scan => {
-            Buffers::from([("counts", [&[count; Scan::HEADER_WORDS], &*input].concat().into())])
-        }
+        Primitive::Scan => CapturedBuffers::from([(
+            "counts",
+            [&[count; Scan::HEADER_WORDS], &*input].concat().into(),
+        )]),
     };
     let unsorted = || Pairs::indexed(input.clone());
     Ok(judge(steps, buffers, (builder, edits), &InstanceSet::default(), unsorted))
@@ -79,7 +80,7 @@ fn capture(
         for (index, step) in job.plan().steps.iter().enumerate() {
             *posted.lock().unwrap_or_else(PoisonError::into_inner) = Pass::named(step.pass);
             job.submit_step(index);
-            let mut written = Buffers::new();
+            let mut written = CapturedBuffers::new();
             for binding in step.bindings.iter().filter(|binding| binding.access == Access::Write) {
                 written.insert(binding.buffer, job.read(binding.buffer)?.into());
             }
@@ -96,7 +97,7 @@ fn capture(
 /// `buffers` are as the run found them, and `unsorted` gives what its sort as a whole is fed.
 fn judge(
     steps: Vec<CapturedStep>,
-    mut buffers: Buffers,
+    mut buffers: CapturedBuffers,
     (builder, edits): (&GpuBuilder, &ShaderEdits),
     instances: &InstanceSet,
     unsorted: impl Fn() -> Pairs,

@@ -42,7 +42,7 @@ impl Window {
             Some(*tree.drawable().bounds(node))
         });
         let in_focus = state.tree(state.focus).map(|tree| tree.drawable().extent());
-        let scene = state.session.scene().map(|scene| scene.bounds);
+        let scene = state.model.scene().map(|scene| scene.bounds);
         if let Some(bounds) = isolated.or(in_focus).filter(Aabb::is_valid).or(scene) {
             self.viewport.navigation.frame(bounds, Transition::Fly);
         }

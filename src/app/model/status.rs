@@ -1,11 +1,11 @@
-//! What the session is doing, and why a result is missing, in words.
+//! What the model is doing, and why a result is missing, in words.
 
-use super::Session;
+use super::Model;
 use super::event::CANCELLED;
 use crate::app::side::Side;
 use crate::run::{Adapter, Status};
 
-impl Session {
+impl Model {
     /// The most basic piece of work in hand.
     pub fn status(&self) -> Option<Status> {
         let [a, b] = &self.sides;

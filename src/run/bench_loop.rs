@@ -83,16 +83,16 @@ impl Quota {
 
 /// Keeps a device's clock up while it is measured. Keep it: a warm device is not warmed again.
 #[derive(Debug)]
-pub struct Sampler {
+pub struct BenchLoop {
     gpu: Gpu,
     last_busy: Option<Instant>,
 }
 
-impl Sampler {
+impl BenchLoop {
     /// No warm-up starts another round after this long.
     pub const LONGEST_WARM_UP: Duration = RAMP.saturating_mul(2);
 
-    /// A sampler that takes the device to be cold.
+    /// A loop that takes the device to be cold.
     pub fn new(gpu: &Gpu) -> Self {
         Self { gpu: gpu.clone(), last_busy: None }
     }
@@ -152,7 +152,7 @@ impl<Work: FnMut(&mut wgpu::CommandEncoder)> Load<'_, Work> {
     fn warm_up(&mut self, ramp: Duration) -> Result<(), GpuError> {
         let start = Instant::now();
         let mut best = self.keep_up(ramp.max(ROUND))?;
-        while start.elapsed() < Sampler::LONGEST_WARM_UP && !self.quota.is_stopped() {
+        while start.elapsed() < BenchLoop::LONGEST_WARM_UP && !self.quota.is_stopped() {
             let pace = self.keep_up(ROUND)?;
             if pace >= best.mul_f64(STEADY) {
                 break;

@@ -32,7 +32,7 @@ pub(super) struct SideWork {
     pub timing: Task<Same<Inspected>, Timing>,
 }
 
-pub struct Session {
+pub struct Model {
     pub request: Request,
     pub debug: DebugTasks,
     pub player: Player,
@@ -47,7 +47,7 @@ pub struct Session {
     pub(super) scaling: Task<(SceneKey, [Option<Builder>; 2]), Scaling>,
 }
 
-impl Session {
+impl Model {
     /// `drawing` is the window's own device.
     pub fn new(context: &egui::Context, launch: &Launch, drawing: Gpu) -> Self {
         let waker = &repainter(context);
@@ -92,7 +92,7 @@ impl Session {
         self.comparison.value()
     }
 
-    /// The comparison of just the trees that [`Session::tree`] gives.
+    /// The comparison of just the trees that [`Model::tree`] gives.
     pub fn current_comparison(&self) -> Option<&Arc<Topology>> {
         let is_shown = |side, tree| self.tree(side).is_some_and(|shown| Arc::ptr_eq(shown, tree));
         self.comparison()

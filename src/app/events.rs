@@ -27,7 +27,7 @@ impl Window {
                 } else {
                     "Debug › Save fixture keeps it.".into()
                 };
-                self.state.session.open_shrunk(side, Source::File(path));
+                self.state.model.open_shrunk(side, Source::File(path));
                 self.respond(
                     context,
                     vec![Action::Inform(format!("Shrunk to {instances}. {place}"))],
@@ -43,11 +43,11 @@ impl Window {
         let state = &mut self.state;
         (state.selection, state.isolated, state.depths) = (None, None, None);
         (state.show, state.probe) = Default::default();
-        if let Some(scene) = state.session.scene() {
+        if let Some(scene) = state.model.scene() {
             self.viewport.navigation.frame(scene.bounds, Transition::Cut);
         }
         if let Source::File(path) = source
-            && !state.session.debug.is_temporary(&path)
+            && !state.model.debug.is_temporary(&path)
         {
             state.preferences.remember(path);
         }
@@ -81,7 +81,7 @@ impl Window {
     ) {
         let state = &mut self.state;
         let is_focus_sound = state.tree(state.focus).is_some_and(|tree| tree.passed());
-        if state.session.player.has_failed() && !new.passed() && is_focus_sound {
+        if state.model.player.has_failed() && !new.passed() && is_focus_sound {
             state.focus = side;
         }
         let (was_sound, tab) = (old.is_none_or(|old| old.passed()), &mut state.preferences.tab);
@@ -94,7 +94,7 @@ impl Window {
         }
         let is_caught = new.repeats.is_some_and(|repeats| repeats.failures > 0);
         let opens_fixture =
-            old.is_none() && self.state.session.scene().is_some_and(|it| it.is_fixture());
+            old.is_none() && self.state.model.scene().is_some_and(|it| it.is_fixture());
         if (is_caught || opens_fixture && !new.passed())
             && let Some(defect) = new.findings.listed().iter().find(|it| it.node.is_some())
         {
