@@ -65,7 +65,8 @@ pub fn animation(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     };
     let orbit = || time_ray_frames(&gpu, RayMode::Picture, frames, &mut next_tree);
     let times = BenchLoop::new(&gpu).when_warm(orbit)?;
-    Ok(Timing::of(totals(&times)).with("edits and build", times.iter().map(|time| time.preparing)))
+    let on_host = playback.history().frames().rev().take(frames).map(|stats| stats.host_time);
+    Ok(Timing::of(totals(&times)).with("edits and uploads", on_host))
 }
 
 /// The whole 1080p window. The whole is a step of N, until A's new judged tree is drawn. The first

@@ -217,7 +217,7 @@ impl Report {
     /// What the verdict does not cover. Both front ends put it beside the verdict, after
     /// "not checked:".
     pub fn not_checked(&self) -> Vec<String> {
-        let completeness = if self.case.instances.is_empty() {
+        let completeness = if self.case.instances.is_empty() && self.passed() {
             "anything against instances, as the tree is empty and no --against names them"
         } else {
             "completeness and the leaves' boxes, as no --against names the instances"

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::output::{indented, inline};
 use crate::case::passes::StepVerdict;
 use crate::case::{Builder, Fault, GateRun, Repeats, Report};
-use crate::oracle::{Finding, Kind};
+use crate::oracle::{Finding, Kind, Pass};
 
 /// How many findings of one kind the text shows. JSON has all that are listed.
 const SHOWN_PER_KIND: usize = 3;
@@ -150,8 +150,10 @@ impl Display for FindingLine<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Finding { severity, kind, pass, message, byte_offset, consequence, ray, .. } = self.0;
         write!(out, "{severity}[{kind}] ")?;
-        // A mismatch starts with its pass already.
-        if let Some(pass) = pass.filter(|_| *kind != Kind::PassMismatch) {
+        // A message about one step starts with that step already.
+        let names_step =
+            |pass: &Pass| *kind == Kind::PassMismatch || message.starts_with(&pass.to_string());
+        if let Some(pass) = pass.filter(|pass| !names_step(pass)) {
             write!(out, "from {pass}: ")?;
         }
         write!(out, "{}", indented(message))?;

@@ -1,6 +1,8 @@
 //! Trees built elsewhere, in `check`, `diff`, `sweep` and `shrink`.
 
 use serde_json::json;
+use tlascope::oracle::lbvh;
+use tlascope::scene::GeneratorSpec;
 use tlascope::tlas::Tlas;
 
 use crate::Desk;
@@ -41,7 +43,9 @@ fn padding_needs_a_tolerance() {
 
 #[test]
 fn only_the_true_instances_show_that_one_is_lost() {
-    let desk = with_dumps(|tlas| tlas.root = tlas.nodes[0].children().map(|[first, _]| first));
+    let desk = with_dumps(|tlas| {
+        *tlas = lbvh::build(&SCENE.parse::<GeneratorSpec>().unwrap().generate().first(49))
+    });
     desk.run(0, "check bad.tlas");
     let json = desk.json(1, &format!("check bad.tlas --against {SCENE}"));
     assert_eq!(desk.reproduce(&json["runs"][0])["findings"][0]["kind"], "missing-instance");

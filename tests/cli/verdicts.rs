@@ -143,7 +143,7 @@ fn only_the_user_lifts_the_loop_budget() {
     assert_ne!(lifted, fixture);
     desk.write("loop.case.json", lifted);
     let run = desk.run(1, "check loop.case.json");
-    assert_has(&run.stdout, "error[build-failed] from refit");
+    assert_has(&run.stdout, "error[build-failed] refit: the loop at refit.wgsl:");
     assert_has(run.first_line(), "only --unbounded-loops lifts it");
 }
 

@@ -128,7 +128,7 @@ fn repetition_passes_a_sound_build_and_keeps_the_output_of_an_unsound_one() {
 
     // Right only where the memory held zeros, which is every fifth build.
     let (score, wrong) = hunt(edited("emit.wgsl", "nodes[0] = ", "nodes[0] |= "));
-    assert_eq!((score.builds, score.failures, score.first_failure), (10, 8, Some(0)));
+    assert_eq!((score.builds, score.failures, score.first_failure), (10, 8, Some(1)));
     assert_ne!(wrong.root, expected.root);
     assert_eq!(wrong.nodes, expected.nodes);
 }

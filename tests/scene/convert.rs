@@ -17,8 +17,8 @@ fn a_scene_builds_the_same_tree_after_passing_through_every_format() {
         "convert a.CSV -o a.json",
         "convert a.json -o a.tsv",
         "convert a.tsv -o a.bin",
-        "build a.bin --builder oracle -o second.bvh",
-        "convert second.bvh --layout header=4 -o second.tlas",
+        "build a.bin --builder oracle -o second.raw",
+        "convert second.raw --layout header=4 -o second.tlas",
     ] {
         let (status, printed) = tlascope(folder.path(), arguments);
         assert_eq!(status, Some(0), "{arguments}: {printed}");

@@ -40,7 +40,7 @@ pub fn names(set: &InstanceSet) -> Vec<&str> {
 
 #[track_caller]
 pub fn assert_refused<T: std::fmt::Debug>(result: Result<T, impl std::fmt::Display>, cause: &str) {
-    let message = result.map_err(|error| error.to_string()).expect_err(cause);
+    let message = result.map_err(|error| format!("{error:#}")).expect_err(cause);
     assert!(message.contains(cause), "{message:?} should say {cause:?}");
 }
 

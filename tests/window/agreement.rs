@@ -90,7 +90,7 @@ fn the_window_and_check_give_the_same_verdict_and_findings() {
         (None, &[good, "--repeat", "2"]),
         (Some(false), &[small, "--against", scene, "--rays", "200"]),
         (Some(false), &[lost]),
-        (Some(false), &[fixture, "--shaders", wrong]),
+        (Some(false), &[fixture, "--fault", "stale-refit-state"]),
         (Some(true), &[fixture, "--built-in-shaders"]),
     ];
     for (passes, arguments) in cases {

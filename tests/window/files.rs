@@ -68,7 +68,7 @@ fn import_options_judge_the_open_dump_again() {
     let path = path.to_str().unwrap();
 
     let mut window = Driver::open(&[path, "--versus-dump", path]);
-    window.expect("✓ Valid");
+    window.expect("Partly checked");
     window.click("File");
     window.click("Import options…");
     window.enter("Judge dumps against", "gen:uniform,n=9");

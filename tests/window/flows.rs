@@ -167,10 +167,10 @@ fn menus_and_dialogs_have_every_glyph_and_close_again() {
 fn one_side_shows_while_the_other_stalls_and_cancel_ends_the_wait() {
     let stall = "sh -c 'sleep 20'";
     let mut window = Driver::start(&["gen:grid,n=8", "--builder-cmd", stall, "--versus", "gpu"]);
-    window.wait_for("✓ B valid");
+    window.wait_for("B valid, A building…");
     window.expect_label("15 nodes");
     window.expect("Building…");
     window.click("Cancel work");
     window.expect("Cancelled.");
-    window.expect("✓ B valid");
+    window.expect("A not judged");
 }

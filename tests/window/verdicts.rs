@@ -81,6 +81,7 @@ fn a_dump_of_other_instances_is_called_that_and_goes_with_its_scene() {
     let mut window =
         Driver::open(&["gen:clusters,n=30", "--versus-dump", b.to_str().unwrap(), "--rays", "100"]);
     assert!(!window.has("different instances"));
+    window.click("Rays tab");
     window.expect("A and B agree");
     window.press(Key::Period);
     window.expect("A and B hold different instances (31 in A and 30 in B)");

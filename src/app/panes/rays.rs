@@ -97,7 +97,9 @@ fn gate(ui: &mut Ui, pane: &mut Pane<'_>) {
 fn verdict(ui: &mut Ui, pane: &mut Pane<'_>, GateResult { run, findings }: &GateResult) {
     let (palette, report) = (Palette::of(ui), &run.report);
     let rays = format::counted(report.rays as usize, "ray", "rays");
-    if findings.is_empty() {
+    if findings.is_empty() && !run.not_checked().is_empty() {
+        ui.colored_label(palette.warning, format!("○ No wrong answer in {rays}, with gaps"));
+    } else if findings.is_empty() {
         ui.colored_label(palette.good, format!("✓ A and B agree on {rays}"));
     } else {
         let wrong = format::counted(findings.len(), "wrong answer", "wrong answers");

@@ -111,15 +111,16 @@ impl MovingScene {
         scene: &InstanceSet,
         boxes: &[Option<Aabb>],
     ) -> Result<FrameStats, RunError> {
+        let start = Instant::now();
         let edit_time = edit(self.accel.instances_mut(), scene, boxes);
         let plan = gpu.submit(|encoder| self.accel.record_uploads(encoder))?;
-        let mut a = SideStats::of_plan(&plan, edit_time);
+        let (host_time, mut a) = (start.elapsed(), SideStats::of_plan(&plan, edit_time));
         match (self.accel.job(), &self.timer) {
             (Some(job), Some(timer)) => a.build_time = Some(timer.whole(job)?),
             (job, _) => job.inspect(|job| job.submit()).map_or_else(|| gpu.wait(), Job::wait)?,
         }
         let instances = self.accel.instances().live_count();
-        Ok(FrameStats { frame, instances, a, b: SideStats::default() })
+        Ok(FrameStats { frame, instances, host_time, a, b: SideStats::default() })
     }
 }
 

@@ -34,6 +34,8 @@ pub struct FrameStats {
     pub frame: u32,
     /// N in that frame.
     pub instances: u32,
+    /// What side A spent on the host, on edits and uploads.
+    pub host_time: Duration,
     /// The rebuilt tree.
     pub a: SideStats,
     /// The legacy tree.
