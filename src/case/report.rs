@@ -116,7 +116,7 @@ impl Report {
         let is_broken = findings.first_error().is_some();
         let comparison = comparison.filter(|finding| finding.kind.is_defect() || !is_broken);
         findings.extend(comparison.map(|finding| Finding { consequence: is_broken, ..finding }));
-        findings.extend(case.criteria.budgets().check(&metrics).chain(notes));
+        findings.extend(case.criteria.budgets().check(&metrics, tree.bvh()).chain(notes));
         findings.extend(case.damage.clone());
 
         // A dump's own leaves may stand in for its source, and those are reported as leaves.
@@ -181,7 +181,7 @@ impl Report {
     pub fn with_stack(mut self, entries: u32) -> Self {
         self.case.criteria.stack = Some(entries);
         self.findings.remove(Kind::is_budget);
-        self.findings.extend(self.case.criteria.budgets().check(&self.metrics));
+        self.findings.extend(self.case.criteria.budgets().check(&self.metrics, self.tree.bvh()));
         self.with_own_offsets()
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::value::StrDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::tlas::{NodeIndex, Ray, Row, Tlas};
+use crate::tlas::{Bvh, NodeIndex, NodeName, Ray, Row, Tlas};
 
 /// Whether a finding fails a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,6 +60,8 @@ pub enum Kind {
     InvalidInstance,
     /// The instances come from a damaged dump, so some may be missing.
     DamagedSource,
+    /// The bytes are read under a layout that is evidently not theirs.
+    WrongLayout,
     /// The build passed its deadline, lost its device or ended without a tree.
     BuildFailed,
     /// A pass wrote something else than the oracle does for the same input.
@@ -139,7 +141,8 @@ impl Kind {
             | Self::Race
             | Self::OracleMismatch
             | Self::RayDisagreement => (Error, Class::Build),
-            Self::BadRoot
+            Self::WrongLayout
+            | Self::BadRoot
             | Self::LostRoot
             | Self::CutOff
             | Self::ChildOutOfRange
@@ -206,8 +209,11 @@ pub struct Finding {
     pub kind: Kind,
     /// The GPU pass that is to blame.
     pub pass: Option<Pass>,
-    /// The node at fault.
+    /// The node at fault, by the index that its file gives it. [`Finding::node_in`] finds it.
     pub node: Option<NodeIndex>,
+    /// For a leaf that is only a slot in that node, which slot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<u8>,
     /// Where that node starts in the bytes.
     pub byte_offset: Option<u64>,
     /// The instance concerned.
@@ -230,12 +236,31 @@ impl Finding {
             kind,
             pass: None,
             node: None,
+            slot: None,
             byte_offset: None,
             row: None,
             message: message.into(),
             consequence: false,
             ray: None,
         }
+    }
+
+    /// Names a node of a tree, with the name and the byte offset that it has in its file.
+    #[must_use]
+    pub fn at(self, tree: &Bvh, node: impl Into<Option<NodeIndex>>) -> Self {
+        let Some(node) = node.into() else { return self };
+        let (NodeName { address, slot }, (_, offset)) = (tree.name(node), tree.byte_place(node));
+        Self { node: Some(NodeIndex(address)), slot, byte_offset: Some(offset), ..self }
+    }
+
+    /// What the file calls its node.
+    pub fn node_name(&self) -> Option<NodeName> {
+        self.node.map(|node| NodeName { address: node.0, slot: self.slot })
+    }
+
+    /// Its node in the tree that it is about.
+    pub fn node_in(&self, tree: &Bvh) -> Option<NodeIndex> {
+        tree.find(self.node_name()?)
     }
 
     /// Names the node, and with it the byte offset.

@@ -1,12 +1,40 @@
 //! What a tree costs: SAH and depth, and the budgets for them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Kind, Survey};
-use crate::tlas::{Node, NodeIndex};
+use crate::tlas::{Bvh, NodeIndex};
 
-/// The cost of visiting an internal node, where testing a leaf costs 1.
-const INTERNAL_COST: f64 = 1.2;
+/// What the surface area heuristic charges for each unit of area.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SahCosts {
+    /// For visiting an internal node.
+    pub node: f64,
+    /// For testing one instance of a leaf.
+    pub leaf: f64,
+}
+
+impl Default for SahCosts {
+    fn default() -> Self {
+        Self { node: 1.2, leaf: 1.0 }
+    }
+}
+
+impl SahCosts {
+    /// A leaf with no instance costs nothing, whatever its box.
+    #[inline]
+    fn of(self, tree: &Survey, node: NodeIndex) -> f64 {
+        let (bounds, instances) = (tree.bounds(node), tree.payloads(node).len());
+        match tree.is_leaf(node) {
+            true if instances == 0 => 0.0,
+            _ if !bounds.is_valid() => f64::NAN,
+            true => bounds.area() * self.leaf * instances as f64,
+            false => bounds.area() * self.node,
+        }
+    }
+}
 
 /// The cost and shape of the part of a tree that its root reaches.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +45,13 @@ pub struct Metrics {
     pub levels: Vec<Level>,
     /// The first node at the greatest depth.
     pub deepest: Option<NodeIndex>,
+    /// How many leaves hold each number of instances.
+    pub leaf_sizes: BTreeMap<u32, u32>,
+    /// How many internal nodes have each number of children.
+    pub child_counts: BTreeMap<u32, u32>,
+    /// The factors of [`Metrics::sah`].
+    pub costs: SahCosts,
+    stack_need: u32,
     root_area: f64,
 }
 
@@ -34,19 +69,26 @@ pub struct Level {
 impl Metrics {
     /// Measures the nodes that the root reaches.
     pub fn of(tree: &Survey) -> Self {
-        let root_area = tree.root().map_or(0.0, |root| tree.node(root).bounds.area());
-        let mut metrics = Self { root_area, ..Self::default() };
+        Self::with_costs(tree, SahCosts::default())
+    }
+
+    /// The same under other factors.
+    pub fn with_costs(tree: &Survey, costs: SahCosts) -> Self {
+        let root_area = tree.root().map_or(0.0, |root| tree.bounds(root).area());
+        let mut metrics = Self { root_area, costs, ..Self::default() };
         for index in tree.reached() {
-            let (node, depth) = (tree.node(index), tree.depth(index).unwrap_or_default() as usize);
+            let (is_leaf, depth) =
+                (tree.is_leaf(index), tree.depth(index).unwrap_or_default() as usize);
             if depth >= metrics.levels.len() {
                 metrics.levels.resize(depth + 1, Level::default());
                 metrics.deepest = Some(index);
             }
             let level = &mut metrics.levels[depth];
-            level.leaves += u32::from(node.payload().is_some());
-            level.internals += u32::from(node.payload().is_none());
-            level.sah += if node.bounds.is_valid() { cost(node) } else { f64::NAN };
+            level.leaves += u32::from(is_leaf);
+            level.internals += u32::from(!is_leaf);
+            level.sah += costs.of(tree, index);
         }
+        metrics.measure_shape(tree);
         let total: f64 = metrics.levels.iter().map(|level| level.sah).sum();
         metrics.sah = Some(total / root_area).filter(|sah| sah.is_finite());
         for level in &mut metrics.levels {
@@ -55,9 +97,33 @@ impl Metrics {
         metrics
     }
 
+    /// A binary tree with one instance a leaf needs no second pass over its nodes.
+    fn measure_shape(&mut self, tree: &Survey) {
+        if tree.bvh().as_tlas().is_some() {
+            let (leaves, all) = (tree.leaves().len() as u32, tree.order().len() as u32);
+            self.leaf_sizes.extend((leaves > 0).then_some((1, leaves)));
+            self.child_counts.extend((all > leaves).then_some((2, all - leaves)));
+            self.stack_need = self.max_depth();
+            return;
+        }
+        let mut waiting = vec![0; tree.bvh().node_count()];
+        for &node in tree.order() {
+            let (sizes, size) = match tree.bvh().links(node).len() as u32 {
+                0 => (&mut self.leaf_sizes, tree.payloads(node).len() as u32),
+                children => (&mut self.child_counts, children),
+            };
+            *sizes.entry(size).or_default() += 1;
+            let pushed = |parent: NodeIndex| {
+                waiting[parent.get()] + tree.bvh().links(parent).len() as u32 - 1
+            };
+            waiting[node.get()] = tree.parent(node).map_or(0, pushed);
+            self.stack_need = self.stack_need.max(waiting[node.get()]);
+        }
+    }
+
     /// What one node adds to [`Metrics::sah`].
-    pub fn sah_of(&self, node: &Node) -> Option<f64> {
-        self.sah.map(|_| cost(node) / self.root_area)
+    pub fn sah_of(&self, tree: &Survey, node: NodeIndex) -> Option<f64> {
+        self.sah.map(|_| self.costs.of(tree, node) / self.root_area)
     }
 
     /// The depth of the deepest node. The root's is 0, and so is an empty tree's.
@@ -73,14 +139,10 @@ impl Metrics {
         Some(depths / leaves().sum::<f64>()).filter(|mean| mean.is_finite())
     }
 
-    /// The most stack entries that a traversal can need if it enters one child and pushes the other.
+    /// The most stack entries that a traversal can need if it enters one child and pushes the others.
     pub fn stack_need(&self) -> u32 {
-        self.max_depth()
+        self.stack_need
     }
-}
-
-fn cost(node: &Node) -> f64 {
-    node.bounds.area() * if node.payload().is_some() { 1.0 } else { INTERNAL_COST }
 }
 
 /// Limits that a tree must keep to.
@@ -99,7 +161,7 @@ impl Budgets {
     pub const USUAL_STACK: u32 = 32;
 
     /// A finding for each limit that the tree goes past.
-    pub fn check(&self, metrics: &Metrics) -> impl Iterator<Item = Finding> + use<> {
+    pub fn check(&self, metrics: &Metrics, tree: &Bvh) -> impl Iterator<Item = Finding> + use<> {
         let sah = metrics.sah.zip(self.max_sah).filter(|(sah, most)| sah > most);
         let sah = sah.map(|(sah, most)| {
             Finding::new(
@@ -111,7 +173,7 @@ impl Budgets {
         let depth = metrics.max_depth();
         let depth = self.max_depth.filter(|&most| depth > most).map(|most| {
             let message = format!("the tree is {depth} deep, over the budget of {most}");
-            Finding::new(Kind::DepthBudget, message).at_node(metrics.deepest)
+            Finding::new(Kind::DepthBudget, message).at(tree, metrics.deepest)
         });
 
         let (need, size) = (metrics.stack_need(), self.stack.unwrap_or(Self::USUAL_STACK));
@@ -119,7 +181,7 @@ impl Budgets {
             let kind = if self.stack.is_some() { Kind::StackBudget } else { Kind::StackNeed };
             let message =
                 format!("a ray can need {need} stack entries, which overflows a stack of {size}");
-            Finding::new(kind, message).at_node(metrics.deepest)
+            Finding::new(kind, message).at(tree, metrics.deepest)
         });
         [sah, depth, stack].into_iter().flatten()
     }

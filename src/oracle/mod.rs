@@ -2,6 +2,7 @@
 //!
 //! A [`Survey`] walks any bytes once. [`judge()`] and [`Metrics`] both read that walk.
 
+mod binarise;
 mod diff;
 mod finding;
 mod findings;
@@ -15,9 +16,11 @@ mod survey;
 #[doc(hidden)]
 pub mod traversal;
 
+pub use binarise::Binarised;
 pub use finding::{Finding, Kind, Pass, Severity};
 pub use findings::Findings;
 pub use judge::judge;
+pub use metrics::SahCosts;
 pub use metrics::{Level, Metrics};
 pub use strictness::Strictness;
 pub use survey::{BrokenLink, LinkDefect, Survey};

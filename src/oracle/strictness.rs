@@ -12,6 +12,8 @@ pub enum Strictness {
         /// How far any side of a box may lie beyond the instances below it, in scene units.
         tolerance: f32,
     },
+    /// For trees with spatial splits: an instance may be in several leaves, whose boxes clip it.
+    Splits,
 }
 
 impl Strictness {
@@ -20,7 +22,7 @@ impl Strictness {
     pub(super) fn covers(self, stored: &Aabb, needed: &Aabb) -> bool {
         match self {
             Self::Exact => stored.union(needed).to_bits() == stored.to_bits(),
-            Self::Foreign { .. } => stored.contains(needed),
+            Self::Foreign { .. } | Self::Splits => stored.contains(needed),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::pairing::PayloadEntry;
-use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
+use crate::tlas::{Aabb, Bvh, NULL, Node, NodeIndex, NodeName, Tlas};
 
 /// A tree, possibly damaged, with the place of every node that its root reaches.
 ///
@@ -14,12 +14,14 @@ use crate::tlas::{Aabb, NULL, Node, NodeIndex, Tlas};
 /// follows always make a proper tree; those that it refuses are the [`BrokenLink`]s.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    tlas: Arc<Tlas>,
+    bvh: Bvh,
     infos: Vec<NodeInfo>,
     order: Vec<NodeIndex>,
     leaves: Vec<NodeIndex>,
     broken_links: Vec<BrokenLink>,
     leaves_by_payload: OnceLock<Vec<PayloadEntry>>,
+    /// For each leaf in order, and for the end. It is needed only where leaves differ in size.
+    instances_before: OnceLock<Vec<u32>>,
 }
 
 /// A child word that the walk did not follow.
@@ -63,24 +65,25 @@ enum Visit {
 
 impl Survey {
     /// Walks the tree.
-    pub fn of(tlas: impl Into<Arc<Tlas>>) -> Self {
-        let tlas = tlas.into();
-        Self::from_root(tlas.root, tlas)
+    pub fn of(tree: impl Into<Bvh>) -> Self {
+        let bvh = tree.into();
+        Self::from_root(bvh.root(), bvh)
     }
 
     /// Walks the nodes from any root, whatever the root word says.
-    pub(super) fn from_root(root: Option<NodeIndex>, tlas: Arc<Tlas>) -> Self {
-        let stored = tlas.nodes.len();
+    pub(super) fn from_root(root: Option<NodeIndex>, bvh: Bvh) -> Self {
+        let stored = bvh.node_count();
         let mut survey = Self {
             infos: vec![UNREACHED; stored],
             order: Vec::with_capacity(stored),
             leaves: Vec::with_capacity(stored.div_ceil(2)),
             broken_links: Vec::new(),
             leaves_by_payload: OnceLock::new(),
-            tlas,
+            instances_before: OnceLock::new(),
+            bvh,
         };
         let mut pending = Vec::new();
-        if let Some(root) = root.filter(|root| root.get() < stored) {
+        if let Some(root) = root.filter(|&root| survey.bvh.exists(root)) {
             survey.enter(root, NULL, 0, &mut pending);
         }
         while let Some(visit) = pending.pop() {
@@ -103,7 +106,7 @@ impl Survey {
 
     #[inline]
     fn defect_of_link_to(&self, node: NodeIndex) -> Option<LinkDefect> {
-        match self.infos.get(node.get()) {
+        match self.infos.get(node.get()).filter(|_| self.bvh.problem(node).is_none()) {
             None => Some(LinkDefect::OutOfRange),
             Some(NodeInfo { depth: NULL, .. }) => None,
             Some(NodeInfo { end_leaf: NULL, .. }) => Some(LinkDefect::Cycle),
@@ -114,9 +117,9 @@ impl Survey {
     #[inline]
     fn enter(&mut self, node: NodeIndex, parent: u32, depth: u32, pending: &mut Vec<Visit>) {
         let first_leaf = self.leaves.len() as u32;
-        let end_leaf = if let Some([first, second]) = self.node(node).children() {
-            let enter = |to| Visit::Enter { from: node, to };
-            pending.extend([Visit::Leave(node), enter(second), enter(first)]);
+        let end_leaf = if let links @ [_, ..] = self.bvh.links(node) {
+            pending.push(Visit::Leave(node));
+            pending.extend(links.iter().rev().map(|&to| Visit::Enter { from: node, to }));
             NULL
         } else {
             self.leaves.push(node);
@@ -126,15 +129,61 @@ impl Survey {
         self.order.push(node);
     }
 
-    /// The bytes that were walked.
-    pub fn tlas(&self) -> &Arc<Tlas> {
-        &self.tlas
+    /// The tree that was walked.
+    pub fn bvh(&self) -> &Bvh {
+        &self.bvh
     }
 
-    /// A node that is known to exist, such as one that this survey gave out.
-    #[inline]
+    /// TEMPORARY
+    pub fn tlas(&self) -> &Arc<Tlas> {
+        self.bvh.as_tlas().expect("not yet ported")
+    }
+
+    /// TEMPORARY
     pub fn node(&self, node: NodeIndex) -> &Node {
-        &self.tlas.nodes[node.get()]
+        &self.tlas().nodes[node.get()]
+    }
+
+    /// The box of a node that exists, such as one that this survey gave out.
+    #[inline]
+    pub fn bounds(&self, node: NodeIndex) -> &Aabb {
+        self.bvh.bounds(node)
+    }
+
+    /// Whether a node that exists has no children.
+    #[inline]
+    pub fn is_leaf(&self, node: NodeIndex) -> bool {
+        self.bvh.is_leaf(node)
+    }
+
+    /// The payloads of a leaf's instances.
+    #[inline]
+    pub fn payloads(&self, node: NodeIndex) -> &[u32] {
+        self.bvh.payloads(node)
+    }
+
+    /// What the user's file calls a node. All text about a node uses this, and never its index.
+    #[inline]
+    pub fn name(&self, node: NodeIndex) -> NodeName {
+        self.bvh.name(node)
+    }
+
+    /// How many instances the leaves under a node hold, with repeats.
+    pub fn instance_count(&self, node: NodeIndex) -> usize {
+        let leaves = self.leaf_range(node);
+        if self.bvh.as_tlas().is_some() {
+            return leaves.len();
+        }
+        let before = self.instances_before.get_or_init(|| {
+            let mut sum = 0;
+            let sizes = self.leaves.iter().map(|&leaf| self.payloads(leaf).len() as u32).chain([0]);
+            let running = |size| {
+                sum += size;
+                sum - size
+            };
+            sizes.map(running).collect()
+        });
+        (before[leaves.end] - before[leaves.start]) as usize
     }
 
     /// The root, unless the tree is empty or its root word is out of range.
@@ -158,13 +207,15 @@ impl Survey {
         (0..self.infos.len() as u32).map(NodeIndex).filter(|&node| self.is_reached(node))
     }
 
-    /// Every reached leaf, sorted by payload.
+    /// Each payload of each reached leaf, sorted.
     pub(crate) fn leaves_by_payload(&self) -> &[PayloadEntry] {
         // Not sorted within `get_or_init`: while rayon waits, it may run a task that asks again.
         self.leaves_by_payload.get().unwrap_or_else(|| {
-            let entry = |node| Some(PayloadEntry::new(self.node(node).payload()?, node.0));
+            let entries = |node: NodeIndex| {
+                self.payloads(node).iter().map(move |&it| PayloadEntry::new(it, node.0))
+            };
             let mut leaves = Vec::with_capacity(self.leaves.len());
-            leaves.extend(self.reached().filter_map(entry));
+            leaves.extend(self.reached().flat_map(entries));
             leaves.par_sort_unstable();
             self.leaves_by_payload.get_or_init(|| leaves)
         })
@@ -203,12 +254,21 @@ impl Survey {
         std::iter::successors(self.parent(node), |&node| self.parent(node))
     }
 
-    /// The children that the walk entered from this node: both, unless a link is broken.
+    /// The children that the walk entered from this node: all, unless a link is broken.
     #[inline]
     pub fn children(&self, node: NodeIndex) -> impl DoubleEndedIterator<Item = NodeIndex> {
-        let links = self.tlas.node(node).and_then(Node::children);
-        let distinct = links.map_or([None; 2], |[a, b]| [Some(a), (a != b).then_some(b)]);
-        distinct.into_iter().flatten().filter(move |&child| self.parent(child) == Some(node))
+        let links = if self.is_reached(node) { self.bvh.links(node) } else { &[] };
+        let is_entered = move |&(place, &child): &(usize, &NodeIndex)| {
+            self.parent(child) == Some(node) && !links[..place].contains(&child)
+        };
+        links.iter().enumerate().filter(is_entered).map(|(_, &child)| child)
+    }
+
+    /// The part of [`Survey::leaves`] that lies under a node.
+    #[inline]
+    pub fn leaf_range(&self, node: NodeIndex) -> Range<usize> {
+        let info = self.info(node);
+        info.first_leaf as usize..info.end_leaf as usize
     }
 
     /// For each stored node, the union of `leaf_box` over the leaves below it.
@@ -223,12 +283,5 @@ impl Survey {
             }
         }
         unions
-    }
-
-    /// The part of [`Survey::leaves`] that lies under a node.
-    #[inline]
-    pub fn leaf_range(&self, node: NodeIndex) -> Range<usize> {
-        let info = self.info(node);
-        info.first_leaf as usize..info.end_leaf as usize
     }
 }

@@ -32,7 +32,9 @@ fn there_is_no_sah_without_area_and_huge_boxes_still_have_one() {
 #[test]
 fn a_budget_is_broken_only_past_its_limit() {
     let metrics = measured(&cubes([0.0, 2.0, 9.0]));
-    let broken = |budgets: Budgets| budgets.check(&metrics).map(|f| f.kind).collect::<Vec<_>>();
+    let broken = |budgets: Budgets| {
+        budgets.check(&metrics, &Default::default()).map(|f| f.kind).collect::<Vec<_>>()
+    };
     assert_eq!(broken(Budgets { max_sah: metrics.sah, max_depth: Some(2), stack: Some(2) }), []);
     assert_eq!(
         broken(Budgets { max_sah: Some(2.0), max_depth: Some(1), stack: Some(1) }),
@@ -44,7 +46,7 @@ fn a_budget_is_broken_only_past_its_limit() {
 fn a_tree_deeper_than_the_usual_stack_gets_a_note() {
     let metrics = measured(&Generator::Exponential.generate(20_000, 1));
     assert_eq!(
-        Budgets::default().check(&metrics).map(|f| f.kind).collect::<Vec<_>>(),
+        Budgets::default().check(&metrics, &Default::default()).map(|f| f.kind).collect::<Vec<_>>(),
         [Kind::StackNeed]
     );
 }

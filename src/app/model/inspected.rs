@@ -171,7 +171,7 @@ impl Inspected {
 
     /// A node's part of the tree's SAH cost, from 0 to 1.
     pub fn sah_share(&self, node: NodeIndex) -> Option<f64> {
-        Some(self.metrics.sah_of(self.survey.node(node))? / self.metrics.sah?)
+        Some(self.metrics.sah_of(&self.survey, node)? / self.metrics.sah?)
     }
 
     /// The other child of a node's parent.

@@ -68,8 +68,11 @@ impl FrameJudge {
             ..self.case.clone()
         };
         // The note on how a legacy tree differs from an LBVH costs more than its verdict.
-        let is_over_budget =
-            case.criteria.budgets().check(&b_metrics).any(|it| it.severity == Severity::Error);
+        let is_over_budget = case
+            .criteria
+            .budgets()
+            .check(&b_metrics, b.bvh())
+            .any(|it| it.severity == Severity::Error);
         let is_wrong = judge(&b, &case.instances, case.strictness()).first_error().is_some();
         let b_failure = (is_wrong || is_over_budget).then(|| legacy_report(&case, &b));
 

@@ -30,7 +30,7 @@ pub fn lost_root(tree: &Survey) -> Option<Finding> {
     // Older nodes can link into the tree and so outgrow it, but most builders put the root first.
     let roots = [largest_tree(nodes, stored)?, NodeIndex(0)];
     let mut others =
-        roots.into_iter().map(|root| Survey::from_root(Some(root), tree.tlas().clone()));
+        roots.into_iter().map(|root| Survey::from_root(Some(root), tree.bvh().clone()));
     describe(tree, &others.find(|other| is_missed(tree, other, stored))?)
 }
 
