@@ -46,7 +46,7 @@ pub(super) fn add_to(
     let other = if is_legacy { Builder::ORACLE } else { Builder::LEGACY };
     let other = Arc::new(runner.build(&other, &report.case.instances, progress)?);
     let run = gate(runner, &report, &other, count, progress)?;
-    let findings = run.findings(&report, false);
+    let findings = run.findings(&report.case.instances, [report.is_broken(), false]);
     report.findings.extend(findings.into_iter().map(|(_, finding)| finding));
     Ok(Report { gate: Some(run), ..report })
 }

@@ -113,7 +113,7 @@ impl RayChecks {
             }
             anyhow::ensure!(!a.build_failed() && !b.build_failed(), "a build gave no tree");
             let run = gate(runner, &a, b.survey.tlas(), rays, progress)?;
-            let findings = run.findings(&a, b.is_broken()).into_iter();
+            let findings = run.findings(a.instances(), [a.is_broken(), b.is_broken()]).into_iter();
             let findings = findings.map(|(side, finding)| (Side::BOTH[side], finding));
             Ok(GateResult { findings: findings.collect(), run })
         });
