@@ -15,6 +15,7 @@ use crate::case::RunError;
 use crate::gpu::{Gpu, GpuError};
 use crate::hunt::bench::Bench;
 use crate::hunt::playback::Playback;
+use crate::oracle::Binarised;
 use crate::run::{BenchLoop, Runner, Timing, unparker};
 use crate::viz::rays::{GpuTlas, RayMode};
 use crate::viz::time_ray_frames;
@@ -42,7 +43,7 @@ pub fn viewport(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
 pub fn heatmap(bench: &mut Bench<'_>) -> anyhow::Result<Timing> {
     let tree = bench.tree()?;
     let (gpu, frames) = device_and_frames(bench)?;
-    let tree = GpuTlas::upload(&gpu, &tree)?;
+    let tree = GpuTlas::upload(&gpu, &tree, &Binarised::of(&tree, bench.case.true_instances()))?;
     let orbit =
         || time_ray_frames(&gpu, RayMode::NodesVisited, frames, || Ok::<_, GpuError>(tree.clone()));
     Ok(Timing::of(totals(&BenchLoop::new(&gpu).when_warm(orbit)?)))

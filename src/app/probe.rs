@@ -41,7 +41,7 @@ impl Probe {
         for (walk, tree) in self.walks.iter_mut().zip(trees) {
             if walk.as_ref().map(|walk| Arc::as_ptr(&walk.tree)) != tree.map(Arc::as_ptr) {
                 *walk = tree.map(|tree| Walk {
-                    inspection: inspect(tree.survey.tlas(), &self.ray, self.query),
+                    inspection: inspect(tree.ray_tree(), &self.ray, self.query),
                     tree: tree.clone(),
                 });
             }

@@ -46,6 +46,9 @@ impl fmt::Display for GateRun {
             let [worst_a, worst_b] = costs.map(|cost| cost.worst_visited);
             write!(out, "; nodes a ray: A {a:.1} (worst {worst_a}), B {b:.1} (worst {worst_b})")?;
         }
+        if let Some(copies) = self.report.copies() {
+            write!(out, "; traced in {copies}, with exact answers and costs from the original")?;
+        }
         Ok(())
     }
 }

@@ -151,6 +151,11 @@ impl Report {
         self
     }
 
+    /// The tree as rays on the CPU meet it.
+    pub fn ray_tree(&self) -> oracle::traversal::RayTree<'_> {
+        oracle::traversal::RayTree::new(&self.tree, self.case.true_instances())
+    }
+
     /// Whether there is no error.
     pub fn passed(&self) -> bool {
         self.findings.first_error().is_none()

@@ -4,23 +4,59 @@ use std::sync::Arc;
 
 use super::{Progress, Runner};
 use crate::case::{Builder, GateRun, Report, RunError};
-use crate::oracle::traversal::{self, GateReport};
+use crate::oracle::traversal::{self, GateReport, GateTree, RayTree};
+use crate::oracle::{Binarised, Strictness};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, Tlas};
 
-/// Sends the same `count` rays through the report's tree, as A, and through B, which is a tree of
-/// the same instances.
+/// One tree of the gate, with the bytes that a tracer can read.
+struct Side<'a> {
+    tree: RayTree<'a>,
+    traced: Arc<Tlas>,
+    why_unjudged: Option<&'static str>,
+}
+
+impl<'a> Side<'a> {
+    fn of(report: &'a Report) -> Self {
+        let Report { case, tree, .. } = report;
+        let why_unjudged = if case.strictness() == Strictness::Splits {
+            Some("spatial splits clip its boxes to triangles that are not known")
+        } else if case.instances_are_leaves() && tree.bvh().is_conservative() {
+            // Such a leaf may stick out of its ancestors where no instance does.
+            Some("its boxes are rounded outwards and no --against names the instances")
+        } else {
+            None
+        };
+        let traced = Binarised::of(tree, case.true_instances()).tlas;
+        Self { tree: report.ray_tree(), traced, why_unjudged }
+    }
+
+    fn as_gate_tree(&self) -> GateTree<'_> {
+        GateTree { tree: self.tree, traced: &self.traced, why_unjudged: self.why_unjudged }
+    }
+}
+
+/// Sends the same `count` rays through A and B, which are trees of the same instances.
 ///
 /// The CPU twin traces them where there is no adapter or it cannot hold the trees, and the result
 /// says so. A GPU that fails is an error, unless a broken tree can explain that.
 pub fn gate(
     runner: &mut Runner,
-    a: &Report,
-    b: &Arc<Tlas>,
+    [a, b]: [&Report; 2],
     count: u32,
     progress: &Progress,
 ) -> Result<GateRun, RunError> {
-    let (instances, trees) = (&*a.case.instances, [a.tree.tlas(), b]);
+    against(runner, a, Side::of(b), count, progress)
+}
+
+fn against(
+    runner: &mut Runner,
+    a: &Report,
+    b: Side<'_>,
+    count: u32,
+    progress: &Progress,
+) -> Result<GateRun, RunError> {
+    let (instances, trees) = (&*a.case.instances, [&Side::of(a), &b]);
     let problem = match on_device(runner, instances, trees, count, progress) {
         Ok(run) => return Ok(run),
         Err(RunError::NoGpu(why) | RunError::Refused(why)) => why,
@@ -30,7 +66,9 @@ pub fn gate(
         }
         Err(error) => return Err(error),
     };
-    let twin = |rays: &[Ray], query| Ok(trees.map(|tree| traversal::trace_all(tree, rays, query)));
+    let twin = |rays: &[Ray], query| {
+        Ok(trees.map(|side| traversal::trace_all(&*side.traced, rays, query)))
+    };
     let report = send_rays(instances, trees, count, progress, twin)?;
     Ok(GateRun { adapter: None, gpu_problem: Some(problem), report })
 }
@@ -45,7 +83,8 @@ pub(super) fn add_to(
     let is_legacy = report.case.builder() == Some(&Builder::LEGACY);
     let other = if is_legacy { Builder::ORACLE } else { Builder::LEGACY };
     let other = Arc::new(runner.build(&other, &report.case.instances, progress)?);
-    let run = gate(runner, &report, &other, count, progress)?;
+    let b = Side { tree: RayTree::Own(&other), traced: Arc::clone(&other), why_unjudged: None };
+    let run = against(runner, &report, b, count, progress)?;
     let findings = run.findings(&report.case.instances, [report.is_broken(), false]);
     report.findings.extend(findings.into_iter().map(|(_, finding)| finding));
     Ok(Report { gate: Some(run), ..report })
@@ -54,11 +93,11 @@ pub(super) fn add_to(
 fn on_device(
     runner: &mut Runner,
     instances: &InstanceSet,
-    trees: [&Arc<Tlas>; 2],
+    trees: [&Side<'_>; 2],
     count: u32,
     progress: &Progress,
 ) -> Result<GateRun, RunError> {
-    let (size, [a, b]) = (instances.len(), trees.map(Arc::clone));
+    let (size, [a, b]) = (instances.len(), trees.map(|side| Arc::clone(&side.traced)));
     let (adapter, buffers) = runner.on_device(size, move |device| {
         Ok((device.gpu.name(), [device.tracer.upload(&a)?, device.tracer.upload(&b)?]))
     })?;
@@ -73,13 +112,13 @@ fn on_device(
 
 fn send_rays(
     instances: &InstanceSet,
-    trees: [&Arc<Tlas>; 2],
+    trees: [&Side<'_>; 2],
     count: u32,
     progress: &Progress,
     mut trace: impl FnMut(&[Ray], Query) -> Result<[Vec<RayResult>; 2], RunError>,
 ) -> Result<GateReport, RunError> {
     let mut done = 0;
-    traversal::gate(instances, trees.map(Arc::as_ref), count, |rays, query| {
+    traversal::gate(instances, trees.map(Side::as_gate_tree), count, |rays, query| {
         progress.step("tracing rays", done, count.into())?;
         done += rays.len() as u64;
         trace(rays, query)

@@ -8,7 +8,8 @@ use crate::{along_x, broken_trees, comb};
 #[test]
 fn the_inspector_tells_every_step() {
     let walk = inspect(&comb(2), &along_x(), Query::Nearest);
-    let steps: Vec<_> = walk.steps.iter().map(|step| (step.node.0, step.decision)).collect();
+    let steps: Vec<_> =
+        walk.steps.iter().map(|step| (step.subject.node.0, step.decision)).collect();
     let expected = [
         (4, Decision::Entered(1.0)),
         (3, Decision::Entered(5.0)),
@@ -22,8 +23,8 @@ fn the_inspector_tells_every_step() {
         (3, Decision::Dropped(5.0)),
     ];
     assert_eq!(steps, expected);
-    assert_eq!(walk.steps[7].stack, [NodeIndex(3), NodeIndex(1)]);
-    assert_eq!((walk.steps[6].best_leaf, walk.steps[7].best_leaf), (None, Some(NodeIndex(0))));
+    assert_eq!(*walk.steps[7].stack, [NodeIndex(3), NodeIndex(1)]);
+    assert_eq!((walk.steps[6].best, walk.steps[7].best), (None, Some(NodeIndex(0).into())));
     assert_eq!((walk.result.visited, walk.result.stack_depth), (5, 2));
 }
 

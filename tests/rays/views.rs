@@ -1,7 +1,7 @@
 use glam::{UVec2, Vec3};
 use tlascope::accel::legacy;
 use tlascope::oracle::traversal::{RayCost, trace_all};
-use tlascope::oracle::{Survey, lbvh};
+use tlascope::oracle::{Binarised, Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::{Aabb, Query, RayStatus, Tlas};
 use tlascope::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer, pixel_ray};
@@ -14,7 +14,8 @@ const SIZE: UVec2 = UVec2::new(320, 203);
 const BACKGROUND: Colour = Colour::hex(0x101418);
 
 fn upload(tlas: &Tlas) -> GpuTlas {
-    GpuTlas::upload(&GPU, &Survey::of(tlas.clone())).unwrap()
+    let tree = Survey::of(tlas.clone());
+    GpuTlas::upload(&GPU, &tree, &Binarised::of(&tree, None)).unwrap()
 }
 
 fn frame(mode: RayMode, tlas: &Tlas, bounds: &Aabb) -> RayFrame {

@@ -87,7 +87,7 @@ impl RayChecks {
                 None => *cost = Task::default(),
                 Some(_) if cost.is_busy() => {}
                 Some(tree) => cost.ask(&self.thread, Same(tree), |(), Same(tree), _| {
-                    Ok(RayCost::of_sample(tree.survey.tlas(), tree.instances()))
+                    Ok(RayCost::of_sample(tree.ray_tree(), tree.instances()))
                 }),
             }
         }
@@ -112,7 +112,7 @@ impl RayChecks {
                 anyhow::bail!("{how}, so their rays cannot agree");
             }
             anyhow::ensure!(!a.build_failed() && !b.build_failed(), "a build gave no tree");
-            let run = gate(runner, &a, b.survey.tlas(), rays, progress)?;
+            let run = gate(runner, [&a, &b], rays, progress)?;
             let findings = run.findings(a.instances(), [a.is_broken(), b.is_broken()]).into_iter();
             let findings = findings.map(|(side, finding)| (Side::BOTH[side], finding));
             Ok(GateResult { findings: findings.collect(), run })

@@ -114,4 +114,9 @@ fn verdict(ui: &mut Ui, pane: &mut Pane<'_>, GateResult { run, findings }: &Gate
         format::count(report.retraced)
     );
     ui.label(RichText::new(detail).small().weak()).on_hover_text(run.to_string());
+    if let Some(copies) = report.copies() {
+        let help = "The GPU reads only binary trees with one instance a leaf. Exact answers and \
+            costs come from the original.";
+        ui.label(RichText::new(format!("Traced in {copies}")).small().weak()).on_hover_text(help);
+    }
 }

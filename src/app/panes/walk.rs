@@ -9,7 +9,8 @@ use crate::app::probe::{Probe, Walk};
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
 use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
-use crate::tlas::{NodeIndex, RayStatus};
+use crate::oracle::traversal::BoxId;
+use crate::tlas::RayStatus;
 
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -53,7 +54,11 @@ fn outcome(Walk { tree, inspection }: &Walk, palette: &Palette) -> RichText {
         RayStatus::Hit => format!("hits {}", tree.instance_name(result.payload)),
         status => status.to_string(),
     };
-    let nodes = format::counted(result.visited as usize, "node", "nodes");
+    let instances = inspection.instances_tested;
+    let mut nodes = format::counted(result.visited as usize - instances, "node", "nodes");
+    if instances > 0 {
+        nodes += &format!(" and {}", format::counted(instances, "instance", "instances"));
+    }
     let text = format!("The ray {end}  ·  {nodes} tested  ·  stack depth {}", result.stack_depth);
     RichText::new(text).color(if result.status.is_finished() {
         palette.strong
@@ -77,10 +82,17 @@ fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Sid
     };
     let active = table.show(ui, |row| {
         let step = &steps[row];
-        let stack: Vec<_> = step.stack.iter().rev().map(NodeIndex::to_string).collect();
+        let (BoxId { node, instance }, name) = (step.subject, |node| walk.tree.survey.name(node));
+        let stack: Vec<_> = step.stack.iter().rev().map(|&node| name(node).to_string()).collect();
+        let subject = match instance {
+            Some(payload) => {
+                TableCell::new(format!("in {}", name(node))).then(walk.tree.instance_name(payload))
+            }
+            None => TableCell::new(name(node)).then(walk.tree.contents(node)),
+        };
         [
             TableCell::new(row + 1).coloured(palette.weak),
-            TableCell::new(step.node).then(walk.tree.contents(step.node)),
+            subject,
             TableCell::new(step.decision).coloured(palette.verdict(step.decision)),
             TableCell::or_none((!stack.is_empty()).then(|| stack.join("  "))),
         ]
@@ -90,6 +102,6 @@ fn steps(ui: &mut Ui, pane: &mut Pane<'_>, probe: &Probe, walk: &Walk, side: Sid
         pane.act(Action::GoToStep(row));
     }
     if response.double_clicked() {
-        pane.act(Action::Reveal(SideNode { side, node: steps[row].node }));
+        pane.act(Action::Reveal(SideNode { side, node: steps[row].subject.node }));
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::marks;
 use super::screen::ScreenView;
 use crate::app::preferences::ViewportMode;
-use crate::app::probe::Probe;
+use crate::app::probe::{Probe, Walk};
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::Palette;
@@ -21,14 +21,14 @@ const RING: f32 = 7.0;
 /// The ray that a traced picture of a side has at a pixel.
 pub fn ray_at(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> Option<Ray> {
     let survey = &state.tree(side)?.survey;
-    let bounds = survey.root().map_or(Aabb::EMPTY, |root| survey.node(root).bounds);
+    let bounds = survey.root().map_or(Aabb::EMPTY, |root| *survey.bounds(root));
     Some(pixel_ray(&screen.view, &bounds, pixel.as_uvec2()))
 }
 
 /// The point that a pixel's ray hits.
 pub fn surface(state: &State, screen: &ScreenView, side: Side, pixel: DVec2) -> Option<DVec3> {
     let ray = ray_at(state, screen, side, pixel)?;
-    let result = trace(state.tree(side)?.survey.tlas(), &ray, Query::Nearest);
+    let result = trace(state.tree(side)?.ray_tree(), &ray, Query::Nearest);
     (result.status == RayStatus::Hit).then(|| along(&ray, result.t.into()))
 }
 
@@ -43,21 +43,21 @@ pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     }
     // While the ray inspector is hidden, only the final hit is shown.
     let step = probe.current(side).filter(|_| state.shows_walk()).map(|(_, step)| step);
-    let hit = step.or(walk.inspection.steps.last()).and_then(|step| step.best_leaf);
-    let bounds = |node| &walk.tree.survey.node(node).bounds;
-    for &waiting in step.iter().flat_map(|step| &step.stack) {
-        marks::outline(ui, screen, bounds(waiting), (1.2, palette.warning));
+    let hit = step.or(walk.inspection.steps.last()).and_then(|step| step.best);
+    let bounds = |id| walk.tree.ray_tree().bounds(id);
+    for &waiting in step.iter().flat_map(|step| step.stack.iter()) {
+        marks::outline(ui, screen, &bounds(waiting.into()), (1.2, palette.warning));
     }
     if let Some(target) = &probe.target {
         haloed(ui, screen, target, 2.2, palette.good);
     }
     if let Some(leaf) = hit {
-        haloed(ui, screen, bounds(leaf), 1.5, palette.good);
+        haloed(ui, screen, &bounds(leaf), 1.5, palette.good);
     }
     if let Some(step) = step {
-        haloed(ui, screen, bounds(step.node), 2.2, palette.verdict(step.decision));
+        haloed(ui, screen, &bounds(step.subject), 2.2, palette.verdict(step.decision));
     }
-    let end = hit.and_then(|leaf| probe.ray.entry(bounds(leaf)));
+    let end = hit.and_then(|leaf| probe.ray.entry(&bounds(leaf)));
     line(ui, screen, probe, end, &walk.tree.drawable().extent());
     if let Some(step) = step
         && let Some(t) = step.decision.entry()
@@ -78,8 +78,15 @@ pub fn key(ui: &mut Ui, state: &State, side: Side) {
     if probe.target.is_some() {
         entry(palette.good, "The instance that the ray should hit".into());
     }
-    if let Some((number, step)) = probe.current(side).filter(|_| state.shows_walk()) {
-        let text = format!("Step {}: node {} {}", number + 1, step.node, step.decision);
+    if let Some((number, step)) = probe.current(side).filter(|_| state.shows_walk())
+        && let Some(Walk { tree, .. }) = probe.walk(side)
+    {
+        let node = tree.survey.name(step.subject.node);
+        let subject = match step.subject.instance {
+            Some(payload) => format!("{} in leaf {node}", tree.instance_name(payload)),
+            None => format!("node {node}"),
+        };
+        let text = format!("Step {}: {subject} {}", number + 1, step.decision);
         entry(palette.verdict(step.decision), text);
         if !step.stack.is_empty() {
             entry(palette.warning, format!("{} on the stack", step.stack.len()));

@@ -15,11 +15,20 @@ use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{Palette, to_egui, to_viz};
 use crate::gpu::{Gpu, GpuError};
+use crate::oracle::Binarised;
 use crate::run::{Same, Task, WorkerThread};
 use crate::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer};
 
-/// Each side's tree, and its copy on the device that draws.
-type Uploads = [Option<(Arc<Inspected>, GpuTlas)>; 2];
+/// A side's tree as the device that draws has it.
+#[derive(Clone)]
+struct Upload {
+    tree: Arc<Inspected>,
+    /// The nodes that are traced, on the host.
+    binary: Arc<Binarised>,
+    on_device: GpuTlas,
+}
+
+type Uploads = [Option<Upload>; 2];
 
 /// One traced picture.
 struct RayPicture {
@@ -134,7 +143,7 @@ impl RayPictures {
         side: Side,
     ) -> Option<(RayFrame, Option<u32>)> {
         let mode = state.preferences.look.mode.ray_mode()?;
-        let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|(_, tree)| tree);
+        let uploaded = |side| state.tree(side).and(self.uploaded(side)).map(|it| &it.on_device);
         let is_difference = mode == RayMode::Difference;
         let unjudged = state.model.player.unjudged().filter(|_| side == Side::A && !is_difference);
         let frame = RayFrame {
@@ -152,6 +161,16 @@ impl RayPictures {
     pub fn describe(&self, ui: &mut Ui, state: &State, side: Side) {
         let Some(picture) = self.picture(side) else { return };
         captions::frame(ui, picture.unjudged.or(state.model.player.judged_frame()));
+        let other = picture.frame.subtracted.as_ref().map(|_| side.other());
+        for side in std::iter::once(side).chain(other) {
+            if let Some(upload) = self.uploaded(side).filter(|upload| upload.binary.is_copy()) {
+                let is_whole = upload.tree.survey.broken_links().is_empty();
+                let lacks = if is_whole { "" } else { ", without its broken links" };
+                let help = "The GPU reads only binary trees with one instance a leaf, so these \
+                    costs are the copy's. Mean ray and the ray inspector walk the tree itself.";
+                captions::note(ui, format!("traced in a binarised copy of {side}{lacks}"), help);
+            }
+        }
         for (cost, side) in picture.renderer.costs().zip([side, side.other()]) {
             let whose = picture.frame.subtracted.as_ref().map(|_| format!("{side}: "));
             let figures = match (picture.frame.mode, cost.mean_visited()) {
@@ -214,14 +233,14 @@ impl RayPictures {
     }
 
     fn value_at(&self, state: &State, side: Side, pixel: UVec2) -> Option<String> {
-        let (RayPicture { frame, unjudged, .. }, (tree, _)) =
+        let (RayPicture { frame, unjudged, .. }, Upload { tree, binary, .. }) =
             (self.picture(side)?, self.uploaded(side)?);
         // The host has no copy of a frame until it is judged.
         if unjudged.is_some_and(|number| Some(number) != state.model.player.judged_frame()) {
             return None;
         }
-        let other = self.uploaded(side.other()).map(|(tree, _)| tree.survey.tlas().as_ref());
-        Some(match (frame.value_at(pixel, tree.survey.tlas(), other), frame.mode) {
+        let other = self.uploaded(side.other()).map(|other| &*other.binary.tlas);
+        Some(match (frame.value_at(pixel, &binary.tlas, other), frame.mode) {
             (PixelValue::Unfinished(status), _) => format!("The ray {status}"),
             (PixelValue::Instance(payload), _) => tree.instance_name(payload?),
             (PixelValue::Count(depth), RayMode::StackDepth) => format!("Stack depth {depth}"),
@@ -235,7 +254,7 @@ impl RayPictures {
         })
     }
 
-    fn uploaded(&self, side: Side) -> Option<&(Arc<Inspected>, GpuTlas)> {
+    fn uploaded(&self, side: Side) -> Option<&Upload> {
         self.uploads.value()?[side].as_ref()
     }
 
@@ -255,9 +274,14 @@ fn upload(
     mut last: Uploads,
 ) -> Result<Uploads, GpuError> {
     for (slot, tree) in last.iter_mut().zip(trees) {
-        if slot.as_ref().map(|(held, _)| Same(held.clone())) != tree {
+        if slot.as_ref().map(|held| Same(held.tree.clone())) != tree {
             let copy = |Same(tree): Same<Inspected>| {
-                GpuTlas::upload(gpu, &tree.survey).map(|copy| (tree, copy))
+                let binary = Arc::new(Binarised::of(&tree.survey, tree.case.true_instances()));
+                GpuTlas::upload(gpu, &tree.survey, &binary).map(|on_device| Upload {
+                    tree,
+                    binary,
+                    on_device,
+                })
             };
             *slot = tree.map(copy).transpose()?;
         }

@@ -1,9 +1,9 @@
 //! What a set of rays cost.
 
 use super::ray_generator::RayGenerator;
-use super::{RayKind, trace_all};
+use super::{RayKind, RayTree, trace_all};
 use crate::scene::InstanceSet;
-use crate::tlas::{RayResult, Tlas};
+use crate::tlas::RayResult;
 
 /// How many rays of each kind a sample has.
 const SAMPLE: u32 = 2_000;
@@ -18,9 +18,9 @@ pub struct RayCost {
     pub rays: u64,
     /// How many of them came to neither a hit nor a miss.
     pub unfinished: u64,
-    /// The nodes that all of them visited.
+    /// The boxes that all of them tested: of nodes, and of the instances in leaves.
     pub visited: u64,
-    /// The most nodes that one of them visited.
+    /// The most boxes that one of them tested.
     pub worst_visited: u32,
     /// The deepest stack that one of them needed.
     pub worst_stack: u32,
@@ -29,12 +29,12 @@ pub struct RayCost {
 impl RayCost {
     /// The cost of a few thousand of the gate's primary, random and shadow rays. They depend on the
     /// instances alone, so two trees of one scene get the same.
-    pub fn of_sample(tlas: &Tlas, instances: &InstanceSet) -> Self {
+    pub fn of_sample(tree: RayTree<'_>, instances: &InstanceSet) -> Self {
         let (generator, mut cost) = (RayGenerator::new(instances), Self::default());
         for first in (0..SAMPLE).step_by(BATCH) {
             for kind in [RayKind::Primary, RayKind::Random, RayKind::Shadow] {
                 let rays = (first..).take(BATCH).map(|number| generator.ray(kind, number, SAMPLE));
-                cost.include(&trace_all(tlas, &Vec::from_iter(rays), kind.query()));
+                cost.include(&trace_all(tree, &Vec::from_iter(rays), kind.query()));
             }
             if cost.visited > MAX_VISITS {
                 break;

@@ -3,9 +3,10 @@
 //! [`Ray::entry`] never enters a box later than a box inside it. So a walk of any right tree comes to
 //! the very `t` that brute force does, however the ray grazes, and any other `t` proves a defect.
 
-use super::walk::{Limits, walk};
+use super::tree::{BoxId, RayTree};
+use super::walk::{Decision, Limits, walk};
 use crate::scene::InstanceSet;
-use crate::tlas::{Node, Query, Ray, RayResult, RayStatus, Tlas};
+use crate::tlas::{Aabb, Query, Ray, RayResult, RayStatus};
 
 /// What a ray finds, in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,27 +44,40 @@ impl Answer {
 
     /// Walks a tree with all the stack that it needs. As in an engine, a ray that enters a leaf
     /// goes on to the instance, so padding changes nothing.
-    pub(super) fn by_walk(tlas: &Tlas, instances: &InstanceSet, ray: &Ray, query: Query) -> Self {
-        let entry = |node: &Node| {
-            let t = ray.entry(&node.bounds)?;
-            match node.payload().and_then(|payload| instances.row_of(payload)) {
+    pub(super) fn by_walk(
+        tree: RayTree<'_>,
+        instances: &InstanceSet,
+        ray: &Ray,
+        query: Query,
+    ) -> Self {
+        let RayTree::Own(tlas) = tree else {
+            return Self::by_walk_with(tree, ray, query, |_, bounds| ray.entry(bounds));
+        };
+        // Our format's walk ends at the leaf, so the leaf's test takes the instance in.
+        Self::by_walk_with(tree, ray, query, |BoxId { node, .. }, bounds| {
+            let t = ray.entry(bounds)?;
+            match tlas.nodes[node.get()].payload().and_then(|payload| instances.row_of(payload)) {
                 Some(row) => Some(t.max(ray.entry(&instances.boxes()[row.get()])?)),
                 None => Some(t),
             }
-        };
-        Self::by_walk_with(tlas, ray, query, entry)
+        })
     }
 
     /// The same walk with any box test.
     pub(super) fn by_walk_with(
-        tlas: &Tlas,
+        tree: RayTree<'_>,
         ray: &Ray,
         query: Query,
-        entry: impl Fn(&Node) -> Option<f64> + Copy,
+        entry: impl Fn(BoxId, &Aabb) -> Option<f64>,
     ) -> Self {
-        let limits = Limits { stack_size: usize::MAX, max_steps: tlas.nodes.len() };
-        let result = walk(tlas, ray, query, &limits, entry, |_, _, _| {});
-        match (result.status, tlas.nodes.get(result.leaf as usize).and_then(entry)) {
+        let limits = Limits { stack_size: usize::MAX, max_steps: tree.node_count() };
+        let mut best = None;
+        let result = walk(tree, ray, query, &limits, entry, |_, decision, _| {
+            if let Decision::Hit(t) = decision {
+                best = Some(t);
+            }
+        });
+        match (result.status, best) {
             (RayStatus::Hit, Some(t)) => Self::Hit { payload: result.payload, t },
             (RayStatus::Miss, _) => Self::Miss,
             (status, _) => Self::Unfinished(status),

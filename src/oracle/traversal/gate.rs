@@ -4,12 +4,15 @@
 //! raise false alarms on grazing rays and miss small defects, so the tracer's results only pick the
 //! suspects, and each suspect is settled exactly. The traversal: each of its results is held to an
 //! exact walk of the tree, within the rounding of `f32`.
+//!
+//! A tracer reads only our format, so it is given a binarised copy of any other tree. Its results are
+//! held to that copy, while exact answers and costs come from the tree itself.
 
 use rayon::prelude::*;
 
 use super::ray_generator::RayGenerator;
 use super::result_check::{Accuracy, ResultChecker};
-use super::{Answer, Culprit, Disagreement, GateReport, RayKind};
+use super::{Answer, Culprit, Disagreement, GateReport, RayKind, RayTree, trace_all};
 use crate::scene::InstanceSet;
 use crate::tlas::{Query, Ray, RayResult, RayStatus, Tlas};
 
@@ -21,22 +24,47 @@ const MAX_DISAGREEMENTS: usize = 16;
 /// Box tests that brute force may spend on each kind of ray.
 const BRUTE_FORCE_TESTS: usize = 2_000_000;
 
+/// One of the gate's two trees.
+#[derive(Clone, Copy, Debug)]
+pub struct GateTree<'a> {
+    /// The tree itself.
+    pub tree: RayTree<'a>,
+    /// What the tracer walks: the same, or its binarised copy.
+    pub traced: &'a Tlas,
+    /// Why boxes cannot say what a ray should hit in it, if they cannot. It is then never blamed.
+    pub why_unjudged: Option<&'static str>,
+}
+
+impl<'a> From<&'a Tlas> for GateTree<'a> {
+    fn from(tlas: &'a Tlas) -> Self {
+        Self { tree: tlas.into(), traced: tlas, why_unjudged: None }
+    }
+}
+
 /// Sends `count` rays through trees A and B of the same instances. `trace` gives each tree's results
 /// for a batch of rays, from the GPU or from the twin.
-pub fn gate<E>(
+pub fn gate<'a, E>(
     instances: &InstanceSet,
-    trees: [&Tlas; 2],
+    trees: [impl Into<GateTree<'a>>; 2],
     count: u32,
     mut trace: impl FnMut(&[Ray], Query) -> Result<[Vec<RayResult>; 2], E>,
 ) -> Result<GateReport, E> {
-    let (generator, mut report) = (RayGenerator::new(instances), GateReport::default());
-    let checker = RayChecker { instances, trees, results: trees.map(ResultChecker::new) };
+    let (generator, trees) = (RayGenerator::new(instances), trees.map(Into::into));
+    let mut report = GateReport {
+        binarised: trees.map(|side| matches!(side.tree, RayTree::Decoded(_))),
+        why_unjudged: trees.map(|side| side.why_unjudged),
+        ..GateReport::default()
+    };
+    let results = trees.map(|side| ResultChecker::new(side.traced));
+    let checker = RayChecker { instances, trees, results };
+    let judged = trees.iter().filter(|side| side.why_unjudged.is_none()).count();
     let sample_size = (BRUTE_FORCE_TESTS / instances.len().max(1)).max(2) as u32;
     let kinds = RayKind::ALL.len() as u32;
     let mut wrong_answers = 0;
     for (place, kind) in (0..).zip(RayKind::ALL) {
         let count = count / kinds + u32::from(place < count % kinds);
-        let in_sample = |number: u32| number.is_multiple_of(count.div_ceil(sample_size));
+        let in_sample =
+            |number: u32| judged > 0 && number.is_multiple_of(count.div_ceil(sample_size));
         for numbers in batches(count) {
             let rays: Vec<_> =
                 numbers.clone().into_par_iter().map(|n| generator.ray(kind, n, count)).collect();
@@ -50,8 +78,11 @@ pub fn gate<E>(
                 check.add_to(&mut report);
             }
             if kind != RayKind::Corner {
-                report.costs[0].include(&a);
-                report.costs[1].include(&b);
+                for (side, traced) in [a, b].into_iter().enumerate() {
+                    let in_tree = || trace_all(trees[side].tree, &rays, kind.query());
+                    let results = if report.binarised[side] { in_tree() } else { traced };
+                    report.costs[side].include(&results);
+                }
             }
             if wrong_answers >= MAX_DISAGREEMENTS {
                 return Ok(report);
@@ -107,7 +138,7 @@ impl CheckedRay {
 
 struct RayChecker<'a> {
     instances: &'a InstanceSet,
-    trees: [&'a Tlas; 2],
+    trees: [GateTree<'a>; 2],
     results: [ResultChecker<'a>; 2],
 }
 
@@ -120,10 +151,11 @@ impl RayChecker<'_> {
         in_sample: bool,
     ) -> CheckedRay {
         let query = kind.query();
-        let is_retraced = !plainly_agree(a, b, query);
+        let agree = plainly_agree(a, b, query);
+        let is_retraced = !agree && self.trees.iter().all(|side| side.why_unjudged.is_none());
         let in_a = self.results[0].check(ray, query, a);
         // An answer that the walk of A has confirmed needs no second walk.
-        let in_b = if in_a == Accuracy::Right && !is_retraced {
+        let in_b = if in_a == Accuracy::Right && agree {
             self.results[1].check_without_walk(ray, b)
         } else {
             self.results[1].check(ray, query, b)
@@ -151,13 +183,15 @@ impl RayChecker<'_> {
     /// Walks both trees exactly. Brute force decides where they differ, and for a ray in the sample.
     fn check_trees(&self, kind: RayKind, &ray: &Ray, in_sample: bool) -> Vec<Disagreement> {
         let query = kind.query();
-        let answers = self.trees.map(|tree| Answer::by_walk(tree, self.instances, &ray, query));
-        if !in_sample && answers[0].agrees_with(&answers[1], query) {
+        let walk = |tree| Answer::by_walk(tree, self.instances, &ray, query);
+        let answers = self.trees.map(|side| side.why_unjudged.is_none().then(|| walk(side.tree)));
+        if !in_sample && matches!(answers, [Some(a), Some(b)] if a.agrees_with(&b, query)) {
             return Vec::new();
         }
         let (culprit, expected) = (Culprit::Tree, Answer::by_brute_force(self.instances, &ray));
-        let wrong = (0..).zip(answers).filter(|(_, found)| !found.agrees_with(&expected, query));
-        wrong
+        let judged = (0..).zip(answers).filter_map(|(side, found)| Some((side, found?)));
+        judged
+            .filter(|(_, found)| !found.agrees_with(&expected, query))
             .map(|(side, found)| Disagreement { side, culprit, kind, ray, found, expected })
             .collect()
     }

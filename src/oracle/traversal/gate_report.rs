@@ -19,8 +19,13 @@ pub struct GateReport {
     pub too_close: u64,
     /// Those that the tracer did not finish, in A and in B.
     pub unfinished: [UnfinishedRays; 2],
-    /// The cost of the primary, shadow and random rays in A and in B.
+    /// The cost of the primary, shadow and random rays in A and in B themselves, never in a copy.
     pub costs: [RayCost; 2],
+    /// Whether the tracer walked a binarised copy of A, and of B.
+    pub binarised: [bool; 2],
+    /// Why the hits in A, and in B, were not judged, if they were not.
+    #[serde(skip)]
+    pub why_unjudged: [Option<&'static str>; 2],
     /// The first wrong answer for each of the first few causes. With none, the gate is passed.
     #[serde(skip)]
     pub disagreements: Vec<Disagreement>,
@@ -53,17 +58,22 @@ impl GateReport {
     /// What was checked and the outcome, such as `1000 against brute force: all agree`.
     pub fn summary(&self) -> String {
         let blames = |culprit| self.disagreements.iter().any(|wrong| wrong.culprit == culprit);
-        let sides = SIDES.iter().zip(&self.unfinished).filter(|(_, rays)| rays.total() > 0);
+        let sides = self.traced_names().zip(&self.unfinished).filter(|(_, rays)| rays.total() > 0);
+        let unjudged = names(self.why_unjudged.map(|why| why.is_some()));
         let unfinished =
             Vec::from_iter(sides.map(|(side, rays)| format!("{} in {side}", rays.total())));
         let outcome = match (blames(Culprit::Tree), blames(Culprit::Traversal)) {
             (true, true) => "some disagree, and the traversal is wrong",
             (true, false) => "some disagree",
             (false, true) => "the traversal is wrong",
+            (false, false) if unjudged.is_some() => "no wrong answer",
             (false, false) if unfinished.is_empty() => "all agree",
             (false, false) => "those that finished agree",
         };
         let mut summary = format!("{} against brute force: {outcome}", self.brute_forced);
+        if let Some(sides) = unjudged {
+            summary += &format!("; the hits in {sides} were not judged");
+        }
         if !unfinished.is_empty() {
             summary += &format!("; {} did not finish", unfinished.join(" and "));
         }
@@ -73,10 +83,21 @@ impl GateReport {
         summary
     }
 
-    /// The rays for which the tracer gave no answer to check, as phrases to follow "not checked: ".
+    /// Which trees the tracer had only a copy of, such as `a binarised copy of A`.
+    pub fn copies(&self) -> Option<String> {
+        let noun =
+            if self.binarised == [true; 2] { "binarised copies" } else { "a binarised copy" };
+        names(self.binarised).map(|sides| format!("{noun} of {sides}"))
+    }
+
+    /// The hits that were not judged, and the rays for which the tracer gave no answer, as phrases to
+    /// follow "not checked: ".
     pub fn not_checked(&self) -> Vec<String> {
         let mut phrases = Vec::new();
-        for (side, rays) in SIDES.iter().zip(&self.unfinished) {
+        for (side, why) in SIDES.iter().zip(self.why_unjudged) {
+            phrases.extend(why.map(|why| format!("what rays hit in {side}, as {why}")));
+        }
+        for (side, rays) in self.traced_names().zip(&self.unfinished) {
             let reasons = [
                 (rays.out_of_stack, format!("overflowed the traversal's stack of {STACK_SIZE}")),
                 (rays.out_of_steps, format!("reached the traversal's limit of {MAX_STEPS} steps")),
@@ -88,4 +109,15 @@ impl GateReport {
         }
         phrases
     }
+
+    fn traced_names(&self) -> impl Iterator<Item = String> {
+        let suffixes = self.binarised.map(|is_copy| if is_copy { "'s binarised copy" } else { "" });
+        SIDES.iter().zip(suffixes).map(|(side, suffix)| format!("{side}{suffix}"))
+    }
+}
+
+/// The chosen sides, such as `A and B`, unless there are none.
+fn names(chosen: [bool; 2]) -> Option<String> {
+    let sides = SIDES.into_iter().zip(chosen).filter_map(|(side, chosen)| chosen.then_some(side));
+    sides.map(String::from).reduce(|a, b| format!("{a} and {b}"))
 }

@@ -6,7 +6,7 @@ use super::Answer;
 use super::rounding::{RELATIVE_ERROR, RoundedSlabs};
 use super::walk::{MAX_STEPS, STACK_SIZE};
 use crate::oracle::{LinkDefect, Metrics, Survey};
-use crate::tlas::{Aabb, Node, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
+use crate::tlas::{Aabb, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
 
 /// How a tracer's result compares with the exact one. Later variants are worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ impl<'a> ResultChecker<'a> {
 
     /// What the tracer should have found.
     pub fn exact_answer(&self, ray: &Ray, query: Query) -> Answer {
-        Answer::by_walk_with(self.tlas, ray, query, |node| ray.entry(&node.bounds))
+        Answer::by_walk_with(self.tlas.into(), ray, query, |_, bounds| ray.entry(bounds))
     }
 
     /// Checks the claim that the ray enters no leaf before its end.
@@ -70,10 +70,10 @@ impl<'a> ResultChecker<'a> {
         if self.exact_answer(ray, Query::Any) == Answer::Miss {
             return Accuracy::Right;
         }
-        let certain_entry = |Node { bounds, .. }: &Node| {
+        let certain_entry = |_, bounds: &Aabb| {
             bounds.is_valid().then(|| RoundedSlabs::new(ray, bounds).certain_entry())?
         };
-        match Answer::by_walk_with(self.tlas, ray, Query::Any, certain_entry) {
+        match Answer::by_walk_with(self.tlas.into(), ray, Query::Any, certain_entry) {
             Answer::Hit { .. } => Accuracy::Wrong,
             _ => Accuracy::TooClose,
         }

@@ -1,13 +1,14 @@
 //! The one CPU walk. The caller supplies the box test, the limits and an observer.
 
-use crate::tlas::{NULL, Node, NodeIndex, Query, Ray, RayResult, RayStatus, Tlas};
+use super::tree::{BoxId, Nodes, RayTree};
+use crate::tlas::{Aabb, NULL, NodeIndex, Query, Ray, RayResult, RayStatus};
 
 /// The entries of the shader's stack.
 pub const STACK_SIZE: usize = 64;
 /// How many rounds the shader's walk may take.
 pub const MAX_STEPS: usize = 16_384;
 
-/// What the walk decides about one node. Each `f64` is where the ray enters the node's box.
+/// What the walk decides about one box. Each `f64` is where the ray enters it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     /// Tested: the ray passes the box by.
@@ -16,18 +17,27 @@ pub enum Decision {
     TooFar(f64),
     /// Tested: the ray enters the box in time.
     Entered(f64),
-    /// The farther of two entered children goes on the stack.
+    /// An entered child that is not the nearest goes on the stack.
     Pushed(f64),
     /// It comes off the stack, and the walk goes on with it.
     Popped(f64),
     /// It comes off the stack, but a nearer hit was found while it waited.
     Dropped(f64),
-    /// This leaf is the best hit so far.
+    /// This leaf or instance is the best hit so far.
     Hit(f64),
 }
 
 impl Decision {
-    /// Where the ray enters the node's box, if it does.
+    #[inline]
+    fn of_test(entry: Option<f64>, best: f64) -> Self {
+        match entry {
+            Some(t) if t < best => Self::Entered(t),
+            Some(t) => Self::TooFar(t),
+            None => Self::Missed,
+        }
+    }
+
+    /// Where the ray enters the box, if it does.
     pub fn entry(self) -> Option<f64> {
         match self {
             Self::Missed => None,
@@ -68,15 +78,29 @@ pub struct Candidate {
     t: f64,
 }
 
-/// Follows `tlas_trace` line by line. `entry` is the box test; `watch` sees each decision, with the
-/// stack as it is afterwards.
+/// `entry` is the box test; `watch` sees each decision, with the stack as it is afterwards.
 pub fn walk(
-    tlas: &Tlas,
+    tree: RayTree<'_>,
     ray: &Ray,
     query: Query,
     limits: &Limits,
-    entry: impl Fn(&Node) -> Option<f64>,
-    mut watch: impl FnMut(NodeIndex, Decision, &[Candidate]),
+    entry: impl Fn(BoxId, &Aabb) -> Option<f64>,
+    watch: impl FnMut(BoxId, Decision, &[Candidate]),
+) -> RayResult {
+    match tree {
+        RayTree::Own(tlas) => walk_nodes(tlas, ray, query, limits, entry, watch),
+        RayTree::Decoded(tree) => walk_nodes(&tree, ray, query, limits, entry, watch),
+    }
+}
+
+/// With two children a node and one instance a leaf, this takes the steps of `tlas_trace`.
+fn walk_nodes(
+    tree: &impl Nodes,
+    ray: &Ray,
+    query: Query,
+    limits: &Limits,
+    entry: impl Fn(BoxId, &Aabb) -> Option<f64>,
+    mut watch: impl FnMut(BoxId, Decision, &[Candidate]),
 ) -> RayResult {
     let t = ray.t_max.min(f32::MAX);
     let mut result = RayResult {
@@ -87,63 +111,90 @@ pub fn walk(
         visited: 0,
         stack_depth: 0,
     };
-    let Some(root) = tlas.root else { return result };
-    if tlas.node(root).is_none() {
+    let Some(root) = tree.root() else { return result };
+    if !tree.exists(root) {
         return RayResult { status: RayStatus::BadIndex, ..result };
     }
 
     let test = |node: NodeIndex, best: f64| {
-        let t = entry(&tlas.nodes[node.get()]);
-        let decision = match t {
-            Some(t) if t < best => Decision::Entered(t),
-            Some(t) => Decision::TooFar(t),
-            None => Decision::Missed,
-        };
-        (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, decision)
+        let t = entry(node.into(), tree.bounds(node));
+        (Candidate { node, t: t.unwrap_or(f64::INFINITY) }, Decision::of_test(t, best))
     };
-    let mut best = f64::from(t);
+    let (mut best, most_tests) = (f64::from(t), tree.most_tests());
     let mut stack = Vec::with_capacity(STACK_SIZE);
     let (mut current, decision) = test(root, best);
-    watch(root, decision, &stack);
+    watch(root.into(), decision, &stack);
     result.visited = 1;
     for _ in 0..limits.max_steps {
-        if current.t < best {
-            let node = &tlas.nodes[current.node.get()];
-            if let Some(children) = node.children() {
-                if children.iter().any(|&child| tlas.node(child).is_none()) {
+        if u64::from(result.visited) > most_tests {
+            break;
+        }
+        let Candidate { node, t } = current;
+        if t < best {
+            if let Some(children) = tree.children(node) {
+                let (children, waited) = (children.as_ref(), stack.len());
+                if !children.iter().all(|&child| tree.exists(child)) {
                     return RayResult { status: RayStatus::BadIndex, ..result };
                 }
-                let [first, second] = children.map(|child| {
-                    let (candidate, decision) = test(child, best);
-                    watch(child, decision, &stack);
-                    candidate
-                });
-                result.visited += 2;
-                let farther;
-                (current, farther) =
-                    if second.t < first.t { (second, first) } else { (first, second) };
-                if farther.t < best {
-                    if stack.len() == limits.stack_size {
-                        return RayResult { status: RayStatus::OutOfStack, ..result };
+                for (place, &child) in children.iter().enumerate() {
+                    let (mut other, decision) = test(child, best);
+                    watch(child.into(), decision, &stack[..waited]);
+                    if place == 0 || other.t < current.t {
+                        std::mem::swap(&mut current, &mut other);
                     }
-                    stack.push(farther);
-                    result.stack_depth = result.stack_depth.max(stack.len() as u32);
-                    watch(farther.node, Decision::Pushed(farther.t), &stack);
+                    if place > 0 && other.t < best {
+                        stack.push(other);
+                    }
+                }
+                result.visited += children.len() as u32;
+                if stack.len() > limits.stack_size {
+                    return RayResult { status: RayStatus::OutOfStack, ..result };
+                }
+                if children.len() > 2 {
+                    stack[waited..].sort_by(|a, b| b.t.total_cmp(&a.t));
+                }
+                result.stack_depth = result.stack_depth.max(stack.len() as u32);
+                for (top, pushed) in stack.iter().enumerate().skip(waited) {
+                    watch(pushed.node.into(), Decision::Pushed(pushed.t), &stack[..=top]);
                 }
                 continue;
             }
-            best = current.t;
-            (result.status, result.t) = (RayStatus::Hit, best as f32);
-            (result.leaf, result.payload) = (current.node.0, node.child_2);
-            watch(current.node, Decision::Hit(best), &stack);
+            if let Some(payload) = tree.sole_instance(node) {
+                best = t;
+                result = hit(result, node, payload, t);
+                watch(node.into(), Decision::Hit(t), &stack);
+            } else {
+                for (payload, bounds) in tree.instances(node) {
+                    let instance = BoxId { node, instance: Some(payload) };
+                    let mut decision = Decision::of_test(entry(instance, bounds), best);
+                    result.visited += 1;
+                    if let Decision::Entered(t) = decision {
+                        (best, decision) = (t, Decision::Hit(t));
+                        result = hit(result, node, payload, t);
+                    }
+                    watch(instance, decision, &stack);
+                    if is_answered(&result, query) {
+                        break;
+                    }
+                }
+            }
         }
-        let answered = result.status == RayStatus::Hit && query == Query::Any;
         match stack.pop() {
-            Some(next) if !answered => current = next,
+            Some(next) if !is_answered(&result, query) => current = next,
             _ => return result,
         }
         let decision = if current.t < best { Decision::Popped } else { Decision::Dropped };
-        watch(current.node, decision(current.t), &stack);
+        watch(current.node.into(), decision(current.t), &stack);
     }
     RayResult { status: RayStatus::OutOfSteps, ..result }
+}
+
+#[inline]
+fn hit(so_far: RayResult, leaf: NodeIndex, payload: u32, t: f64) -> RayResult {
+    RayResult { status: RayStatus::Hit, t: t as f32, leaf: leaf.0, payload, ..so_far }
+}
+
+#[inline]
+fn is_answered(result: &RayResult, query: Query) -> bool {
+    result.status == RayStatus::Hit && query == Query::Any
 }

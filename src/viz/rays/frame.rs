@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Mat3, UVec2, Vec3};
 
 use crate::gpu::{Gpu, GpuError};
-use crate::oracle::{Survey, traversal as twin};
+use crate::oracle::{Binarised, Survey, traversal as twin};
 use crate::tlas::{Aabb, Query, Ray, RayStatus, Tlas};
 use crate::viz::{Colour, Projection, View};
 
@@ -31,12 +31,12 @@ pub struct GpuTlas {
 }
 
 impl GpuTlas {
-    /// Copies any tree, right or wrong, to the device.
-    pub fn upload(gpu: &Gpu, tree: &Survey) -> Result<Self, GpuError> {
+    /// Copies any tree, right or wrong, to the device, in the `binary` form that the shader reads.
+    pub fn upload(gpu: &Gpu, tree: &Survey, binary: &Binarised) -> Result<Self, GpuError> {
         Ok(Self {
-            buffer: gpu.upload("nodes", &tree.tlas().to_bytes())?,
-            bounds: tree.root().map_or(Aabb::EMPTY, |root| tree.node(root).bounds),
-            has_broken_links: !tree.broken_links().is_empty(),
+            buffer: gpu.upload("nodes", &binary.tlas.to_bytes())?,
+            bounds: tree.root().map_or(Aabb::EMPTY, |root| *tree.bounds(root)),
+            has_broken_links: !binary.is_copy() && !tree.broken_links().is_empty(),
         })
     }
 
@@ -75,7 +75,7 @@ impl RayFrame {
     /// The value under the cursor, from the host's copies of the frame's trees.
     pub fn value_at(&self, pixel: UVec2, tree: &Tlas, subtracted: Option<&Tlas>) -> PixelValue {
         let ray = pixel_ray(&self.view, &self.tree.bounds, pixel);
-        let trace = |tlas| twin::trace(tlas, &ray, Query::Nearest);
+        let trace = |tlas: &Tlas| twin::trace(tlas, &ray, Query::Nearest);
         let result = trace(tree);
         let other = subtracted.filter(|_| self.mode == RayMode::Difference).map_or(result, trace);
         if let Some(stopped) = [result, other].iter().find(|walk| !walk.status.is_finished()) {
