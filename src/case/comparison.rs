@@ -1,7 +1,7 @@
 //! Two judged trees, node by node.
 
 use super::Report;
-use crate::oracle::{Diff, Match, Strictness, Survey};
+use crate::oracle::{Diff, HeldInstances, Match, Strictness, Survey, same_instances};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, Row};
 
@@ -16,8 +16,10 @@ pub enum Pairing {
 pub struct Comparison {
     pub pairing: Pairing,
     pub diff: Diff,
-    /// Whether each leaf has a partner with its box.
+    /// Whether both hold the same instances, however they group them into leaves.
     pub same_leaves: bool,
+    /// Whether that rests on leaves that pair up one to one, each with its partner's box.
+    pub leaves_are_instances: bool,
 }
 
 impl Pairing {
@@ -31,11 +33,15 @@ impl Pairing {
 impl Comparison {
     /// Boxes must agree bit for bit, unless a tree was built elsewhere or a tolerance is given.
     pub fn of([a, b]: [&Report; 2], pairing: Pairing) -> Self {
-        let is_lenient =
-            |tree: &&Report| tree.case.foreign_layout().is_some() || tolerance(tree) > 0.0;
-        let lenient = [a, b].into_iter().find(is_lenient);
-        let strictness =
-            lenient.map_or(Strictness::Exact, |tree| tree.case.criteria.foreign_strictness());
+        let own = [a, b].map(|tree| match tree.case.strictness() {
+            Strictness::Exact if tolerance(tree) > 0.0 => tree.case.criteria.foreign_strictness(),
+            strictness => strictness,
+        });
+        let strictness = if own[0] == Strictness::Exact || own[1] == Strictness::Splits {
+            own[1]
+        } else {
+            own[0]
+        };
         let diff = match pairing {
             Pairing::ByIndex => Diff::by_index(&a.tree, &b.tree, strictness),
             Pairing::ByLeafSet => Diff::by_leaf_set(&a.tree, &b.tree, strictness),
@@ -43,12 +49,31 @@ impl Comparison {
         let leaves_agree = |tree: &Survey, matches: &[Match]| {
             !tree.leaves().iter().any(|leaf| matches[leaf.get()].differs())
         };
-        let same_leaves = leaves_agree(&a.tree, &diff.a) && leaves_agree(&b.tree, &diff.b);
-        Self { pairing, diff, same_leaves }
+        let leaves_are_instances = Diff::leaves_are_instances([&a.tree, &b.tree], strictness);
+        let same_leaves = if leaves_are_instances {
+            leaves_agree(&a.tree, &diff.a) && leaves_agree(&b.tree, &diff.b)
+        } else {
+            let tolerance = tolerance(a).max(tolerance(b));
+            same_instances([a, b].map(held), Strictness::Foreign { tolerance })
+        };
+        Self { pairing, diff, same_leaves, leaves_are_instances }
+    }
+
+    /// What `same_leaves` does not cover, as a phrase to follow "not checked: ".
+    pub fn not_checked(trees: [&Report; 2]) -> Option<String> {
+        let sides = match trees.map(|tree| held(tree).has_exact_boxes()) {
+            [true, true] => return None,
+            [false, true] => "A",
+            [true, false] => "B",
+            [false, false] => "A and B",
+        };
+        Some(format!(
+            "whether the instances have the same boxes, as the leaves of {sides} do not show them and no --against names them"
+        ))
     }
 
     /// How the instances under two trees differ, if they do. Costs and rays then do not compare.
-    pub fn different_instances([a, b]: [&Report; 2]) -> Option<String> {
+    pub fn different_instances(trees @ [a, b]: [&Report; 2]) -> Option<String> {
         if std::sync::Arc::ptr_eq(&a.case.instances, &b.case.instances) {
             return None;
         }
@@ -61,10 +86,22 @@ impl Comparison {
         let how = match a.iter().zip(&b).filter(differs).count() {
             _ if a.len() != b.len() => format!("{} in A and {} in B", a.len(), b.len()),
             0 => return None,
+            _ if Self::not_checked(trees).is_some()
+                && same_instances(trees.map(held), Strictness::Foreign { tolerance }) =>
+            {
+                return Some(
+                    "With no --against, A and B give each instance the box of its own leaf".into(),
+                );
+            }
             count => format!("{count} of {} differ", a.len()),
         };
         Some(format!("A and B hold different instances ({how})"))
     }
+}
+
+fn held(Report { case, tree, .. }: &Report) -> HeldInstances<'_> {
+    let has_splits = case.strictness() == Strictness::Splits;
+    HeldInstances { tree, truth: case.true_instances(), has_splits }
 }
 
 fn tolerance(tree: &Report) -> f32 {

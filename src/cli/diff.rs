@@ -9,7 +9,7 @@ use super::output::Printer;
 use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
-use super::run_view::RunView;
+use super::run_view::{NotChecked, RunView};
 use crate::case::{Builder, Comparison, Input, Pairing, Report, Settings, Source, TreeChoice};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
 use crate::run::check;
@@ -45,8 +45,12 @@ struct DiffView {
     /// That, and with the children in the same order.
     #[serde(skip)]
     same_order: bool,
-    /// Both hold the same payloads with the same boxes.
+    /// Both hold the same instances, however they group them into leaves.
     same_leaves: bool,
+    #[serde(skip)]
+    leaves_are_instances: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    not_checked: Vec<String>,
     by_leaf_set: DiffCounts,
     by_index: DiffCounts,
     differences: Vec<Difference>,
@@ -55,8 +59,13 @@ struct DiffView {
 
 #[derive(Serialize)]
 struct Difference {
-    node_a: Option<NodeIndex>,
-    node_b: Option<NodeIndex>,
+    /// The file's own index, with the slot of a leaf that is only a slot there.
+    node_a: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot_a: Option<u8>,
+    node_b: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot_b: Option<u8>,
     message: String,
 }
 
@@ -99,19 +108,21 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
 
 impl DiffView {
     fn new(trees @ [a, b]: [&Report; 2], [command_a, command_b]: [String; 2]) -> Self {
-        let (Comparison { diff, same_leaves, .. }, by_index) = rayon::join(
+        let (Comparison { diff, same_leaves, leaves_are_instances, .. }, by_index) = rayon::join(
             || Comparison::of(trees, Pairing::ByLeafSet),
             || Comparison::of(trees, Pairing::ByIndex).diff.counts,
         );
         // By index, two copies of a damaged tree are identical too.
         let identical = diff.counts.differences() == 0 || by_index.differences() == 0;
         let [order_a, order_b] =
-            trees.map(|it| it.tree.leaves().iter().map(|&leaf| it.tree.node(leaf).payload()));
+            trees.map(|it| it.tree.leaves().iter().map(|&leaf| it.tree.payloads(leaf)));
         Self {
             ok: a.passed() && b.passed() && same_leaves,
             identical,
             same_order: identical && order_a.eq(order_b),
             same_leaves,
+            leaves_are_instances,
+            not_checked: Vec::from_iter(Comparison::not_checked(trees).filter(|_| same_leaves)),
             by_leaf_set: diff.counts,
             by_index,
             differences: differences(&a.tree, &b.tree, &diff),
@@ -123,14 +134,14 @@ impl DiffView {
     }
 }
 
-/// The differences over the fewest leaves, since those explain the ones above them.
+/// The differences over the fewest instances, since those explain the ones above them.
 fn differences(a: &Survey, b: &Survey, diff: &Diff) -> Vec<Difference> {
     let in_a = a.reached().map(|node| (a, node, diff.a[node.get()]));
     let in_b = b.reached().map(|node| (b, node, diff.b[node.get()]));
     let differing = in_a
         .filter(|(.., found)| found.differs())
         .chain(in_b.filter(|(.., found)| found.relation == Relation::Unmatched));
-    let size = |&(tree, node, _): &(&Survey, NodeIndex, Match)| tree.leaf_range(node).len();
+    let size = |&(tree, node, _): &(&Survey, NodeIndex, Match)| tree.instance_count(node);
     let mut smallest = Vec::new();
     for difference in differing {
         let place = smallest.partition_point(|other| size(other) <= size(&difference));
@@ -139,26 +150,35 @@ fn differences(a: &Survey, b: &Survey, diff: &Diff) -> Vec<Difference> {
     }
 
     let describe = |&(tree, node, found): &(&Survey, NodeIndex, Match)| {
-        let (side, node_a, node_b) = if std::ptr::eq(tree, a) {
-            ('A', Some(node), found.partner())
+        let (name, partner) = (tree.name(node), found.partner());
+        let (side, in_a, in_b) = if std::ptr::eq(tree, a) {
+            ('A', Some(name), partner.map(|other| b.name(other)))
         } else {
-            ('B', None, Some(node))
+            ('B', None, Some(name))
         };
-        let what = match tree.node(node).payload() {
-            Some(payload) => format!("{side}'s leaf {node}, payload {payload},"),
-            None => format!("{side}'s node {node}, over {} leaves,", tree.leaf_range(node).len()),
+        let (count, is_own) = (tree.instance_count(node), tree.bvh().as_tlas().is_some());
+        let what = match tree.payloads(node) {
+            [payload] => format!("{side}'s leaf {name}, payload {payload},"),
+            _ if tree.is_leaf(node) => format!("{side}'s leaf {name}, of {count} instances,"),
+            _ if is_own => format!("{side}'s node {name}, over {count} leaves,"),
+            _ if count == 1 => format!("{side}'s node {name}, over 1 instance,"),
+            _ => format!("{side}'s node {name}, over {count} instances,"),
         };
-        let message = match (found.relation, found.partner()) {
-            (Relation::Resized, Some(other)) => {
-                let [ours, theirs] = [a.node(node), b.node(other)].map(|node| {
-                    format!("{:?} to {:?}", node.bounds.min.to_array(), node.bounds.max.to_array())
+        let message = match (found.relation, partner.zip(in_b)) {
+            (Relation::Resized, Some((partner, other))) => {
+                let [ours, theirs] = [a.bounds(node), b.bounds(partner)].map(|bounds| {
+                    format!("{:?} to {:?}", bounds.min.to_array(), bounds.max.to_array())
                 });
                 format!("{what} spans {ours}, and B's node {other} {theirs}")
             }
-            (_, Some(other)) => format!("{what} divides them differently from B's node {other}"),
+            (_, Some((_, other))) => {
+                format!("{what} divides them differently from B's node {other}")
+            }
             (_, None) => format!("{what} has no partner"),
         };
-        Difference { node_a, node_b, message }
+        let [(node_a, slot_a), (node_b, slot_b)] =
+            [in_a, in_b].map(|name| (name.map(|it| it.address), name.and_then(|it| it.slot)));
+        Difference { node_a, slot_a, node_b, slot_b, message }
     };
     smallest.iter().map(describe).collect()
 }
@@ -167,21 +187,26 @@ impl Display for DiffView {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let [a, b] = &self.runs;
         writeln!(out, "A {a}\nB {b}")?;
+        let gaps = NotChecked(&self.not_checked);
         if self.identical {
             let order = match (self.same_order, self.by_index.differences()) {
                 (false, _) => ", but for the order of some children",
                 (true, 0) => "",
                 (true, _) => ", in another node order",
             };
-            return write!(out, "the trees are identical{order}");
+            return write!(out, "the trees are identical{order}{gaps}");
         }
         let DiffCounts { same, resized, reshaped, unmatched_a, unmatched_b } = self.by_leaf_set;
-        let leaves =
-            if self.same_leaves { "over the same leaves" } else { "and so do their leaves" };
+        let leaves = match (self.same_leaves, self.leaves_are_instances) {
+            (true, true) => "over the same leaves",
+            (true, false) => "over the same instances",
+            (false, true) => "and so do their leaves",
+            (false, false) => "and so do their instances",
+        };
         write!(
             out,
             "the trees differ, {leaves}: {same} nodes same, {resized} resized, {reshaped} reshaped, \
-             {unmatched_a} unmatched in A and {unmatched_b} in B"
+             {unmatched_a} unmatched in A and {unmatched_b} in B{gaps}"
         )?;
         self.differences.iter().try_for_each(|difference| write!(out, "\n  {}", difference.message))
     }

@@ -27,7 +27,7 @@ pub use survey::{BrokenLink, LinkDefect, Survey};
 
 // The debugger's own. They are public only for the integration tests.
 #[doc(hidden)]
-pub use diff::{Diff, DiffCounts, Match, Relation};
+pub use diff::{Diff, DiffCounts, HeldInstances, Match, Relation, same_instances};
 #[doc(hidden)]
 pub use judge::{hides_instances, invalid_instances, lost_root};
 #[doc(hidden)]

@@ -17,7 +17,7 @@ pub fn fits(tree: &Inspected) -> bool {
     tree.survey.order().len() <= MOST_NODES
 }
 
-/// Leaves are squares with their row under them; internal nodes are discs.
+/// Leaves are squares with their row under them, or `×4` for four instances; internal nodes are discs.
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology, side: Side) {
     let (palette, tree) = (Palette::of(ui), &comparison.trees[side]);
     let (frame, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
@@ -40,7 +40,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology, side: Side)
     for &node in tree.survey.order().iter().rev() {
         let over_leaves = area.left() + (tree.survey.leaf_range(node).start as f32 + 0.5) * step.x;
         let below = tree.survey.children(node).map(|child| places[&child].x);
-        let x = below.reduce(f32::midpoint).unwrap_or(over_leaves);
+        let ends = below.map(|x| (x, x)).reduce(|(first, _), (last, _)| (first, last));
+        let x = ends.map_or(over_leaves, |(first, last)| first.midpoint(last));
         let place =
             Pos2::new(x, area.top() + tree.survey.depth(node).unwrap_or_default() as f32 * step.y);
         for child in tree.survey.children(node) {
@@ -56,26 +57,28 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology, side: Side)
         let mark = Rect::from_center_size(place, Vec2::splat(2.0 * radius));
         let response =
             ui.interact(mark.expand(2.0), ui.make_persistent_id((side, node)), Sense::CLICK);
+        let name = tree.survey.name(node);
         let words =
-            || format!("{side} {node}: {}, {}", tree.contents(node), format::relation(relation));
+            || format!("{side} {name}: {}, {}", tree.contents(node), format::relation(relation));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, words()));
-        if let Some(payload) = tree.survey.node(node).payload() {
+        if tree.survey.is_leaf(node) {
             painter.rect_filled(mark.shrink(radius * 0.15), 1.5, colour);
             if step.x >= 13.0 {
-                let (row, font) =
-                    (tree.row(node).map_or(payload, |row| row.0), egui::FontId::proportional(10.0));
-                painter.text(
-                    mark.center_bottom() + vec2(0.0, 3.0),
-                    Align2::CENTER_TOP,
-                    row,
-                    font,
-                    palette.text,
-                );
+                let label = match tree.survey.payloads(node) {
+                    &[payload] => {
+                        tree.instances().row_of(payload).map_or(payload, |row| row.0).to_string()
+                    }
+                    payloads => format!("×{}", payloads.len()),
+                };
+                let (below, font) =
+                    (mark.center_bottom() + vec2(0.0, 3.0), egui::FontId::proportional(10.0));
+                painter.text(below, Align2::CENTER_TOP, label, font, palette.text);
             }
         } else {
             painter.circle_filled(place, radius, colour);
-            if radius >= 7.0 {
-                painter.text(place, Align2::CENTER_CENTER, node, theme::bold(9.5), palette.canvas);
+            // A longer name would spill out of the disc; the tooltip has it.
+            if radius >= 7.0 && name.address < 1000 {
+                painter.text(place, Align2::CENTER_CENTER, name, theme::bold(9.5), palette.canvas);
             }
         }
         if pane.state.selected_on(side) == Some(node) || response.hovered() {

@@ -10,7 +10,11 @@ use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
 use crate::app::widgets::{self, TableCell, TableColumn, TableView, quiet_button};
-use crate::oracle::Relation;
+use crate::oracle::{Relation, Survey};
+use crate::tlas::NodeIndex;
+
+/// How many of a node's children or payloads a row names.
+const LISTED: usize = 8;
 
 /// What goes at the right of the tab bar, from the right.
 pub fn controls(ui: &mut Ui, pane: &mut Pane<'_>) {
@@ -85,7 +89,9 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology) {
     if rows.is_empty() {
         return widgets::hint(ui, "The trees are the same, node for node.");
     }
-    let index_width = if rows.len() < 1000 { 48.0 } else { 72.0 };
+    // A layout's names can be byte offsets, and so long in a small tree.
+    let has_own_names = comparison.trees.iter().all(|tree| tree.survey.bvh().as_tlas().is_some());
+    let index_width = if rows.len() < 1000 && has_own_names { 48.0 } else { 72.0 };
     let [a, b] = ["A", "B"].map(|side| TableColumn::text(side, index_width));
     let [depth, holds] = [TableColumn::text("Depth", 50.0), TableColumn::rest("Holds")];
     let table = TableView {
@@ -105,13 +111,11 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology) {
             };
             let tree = &comparison.trees[side];
             let mut holds = TableCell::new(tree.contents(node));
-            if let Some([first, second]) =
-                tree.survey.node(node).children().filter(|_| children_fit)
-            {
-                holds = holds.then(format!("children {first} and {second}"));
+            if children_fit && let Some(parts) = parts(&tree.survey, node) {
+                holds = holds.then(parts);
             }
             let depth = TableCell::new(tree.survey.depth(node).unwrap_or_default());
-            [TableCell::new(node).coloured(palette.side(side)), depth, holds]
+            [TableCell::new(tree.survey.name(node)).coloured(palette.side(side)), depth, holds]
         });
         let relation =
             comparison.result(rows[row]).map_or(Relation::Spare, |result| result.relation);
@@ -131,4 +135,26 @@ fn table(ui: &mut Ui, pane: &mut Pane<'_>, comparison: &Topology) {
         let SideNode { side, node } = comparison.preferring(rows[row], state.focus);
         pane.select_on_click(&response, side, node);
     }
+}
+
+/// A node's children, or the payloads of a leaf that has several.
+fn parts(tree: &Survey, node: NodeIndex) -> Option<String> {
+    let name = |&child: &NodeIndex| tree.name(child).to_string();
+    match (tree.bvh().links(node), tree.payloads(node)) {
+        ([], [] | [_]) => None,
+        ([], payloads) => Some(format!("payloads {}", listed(payloads.iter().map(u32::to_string)))),
+        ([child], _) => Some(format!("child {}", name(child))),
+        (children, _) => Some(format!("children {}", listed(children.iter().map(name)))),
+    }
+}
+
+/// Two or more items, as `1, 2 and 3` or `1, 2 and 7 more`.
+fn listed(mut items: impl ExactSizeIterator<Item = String>) -> String {
+    let count = (items.len() - 1).min(LISTED - 1);
+    let first = Vec::from_iter(items.by_ref().take(count)).join(", ");
+    let last = match items.len() {
+        1 => items.collect(),
+        more => format!("{} more", format::count(more)),
+    };
+    format!("{first} and {last}")
 }
