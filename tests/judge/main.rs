@@ -4,6 +4,8 @@
 mod arbitrary;
 mod defects;
 mod diff;
+#[path = "../grouped/mod.rs"]
+mod grouped;
 mod kinds;
 mod lost_root;
 mod metrics;

@@ -3,7 +3,10 @@
 
 mod animation;
 mod check;
+mod decoded;
 mod gate;
+#[path = "../grouped/mod.rs"]
+mod grouped;
 mod playback;
 mod shader;
 mod twin;
