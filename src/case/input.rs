@@ -4,13 +4,12 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
 
 use super::{Dump, Fixture, RunError, Source, SourceOptions};
 use crate::formats::{
     EXTENSIONS, Format, csv, dump, gltf, is_fixture_name, json, obj, raw, read_text,
 };
-use crate::oracle::Survey;
+use crate::oracle::{Survey, claimed_instances};
 use crate::scene::InstanceSet;
 
 /// A source with its reading options. It is read when it is first needed, and only once.
@@ -116,7 +115,7 @@ fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {
     let tree = Arc::new(Survey::of(dump::read(path, &layout)?));
     let instances = match &reading.against {
         Some(truth) => true_instances(truth, reading)?,
-        None => Arc::new(claimed_instances(&tree)?),
+        None => Arc::new(claimed_instances(&tree)),
     };
     let dump = Dump { tree, layout, instances_are_leaves: reading.against.is_none() };
     Ok(Contents { instances, stored: Some(Stored::Dump(dump)) })
@@ -131,17 +130,4 @@ fn true_instances(truth: &Source, reading: &SourceOptions) -> Result<Arc<Instanc
         bail!("--against {truth}: {}", damage.message);
     }
     Ok(contents.instances)
-}
-
-/// The instances that the leaves claim, in the order of their payloads. Of leaves with one payload
-/// only one counts, which leaves the others for the judge to find.
-fn claimed_instances(tree: &Survey) -> Result<InstanceSet> {
-    let mut leaves = tree.leaves_by_payload().to_vec();
-    leaves.dedup_by_key(|entry| entry.payload());
-    let boxes = leaves.par_iter().map(|entry| tree.node(entry.leaf()).bounds).collect();
-    let set = InstanceSet::new(boxes);
-    if leaves.last().is_none_or(|last| last.payload() as usize == leaves.len() - 1) {
-        return Ok(set);
-    }
-    Ok(set.with_ids(leaves.iter().map(|entry| entry.payload()).collect())?)
 }

@@ -31,7 +31,8 @@ pub struct Dump {
 impl Dump {
     /// The error for whoever takes the leaves as instances, if some may be missing.
     pub fn damage(&self) -> Option<Finding> {
-        let cause = self.instances_are_leaves.then(|| oracle::hides_instances(&self.tree))??;
+        let cause =
+            self.instances_are_leaves.then(|| oracle::hides_instances(&self.tree, false))??;
         let message =
             format!("the dump is damaged, so instances may be missing: {}", cause.message);
         Some(Finding::new(Kind::DamagedSource, message))

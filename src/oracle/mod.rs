@@ -29,7 +29,7 @@ pub use survey::{BrokenLink, LinkDefect, Survey};
 #[doc(hidden)]
 pub use diff::{Diff, DiffCounts, Match, Relation};
 #[doc(hidden)]
-pub use judge::{hides_instances, invalid_instances, lost_root};
+pub use judge::{claimed_instances, explain, hides_instances, invalid_instances, lost_root};
 #[doc(hidden)]
 pub use metrics::Budgets;
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! How closely a stored box must match the right one.
 
+use super::Survey;
 use crate::tlas::Aabb;
 
 /// How closely boxes must agree.
@@ -17,6 +18,14 @@ pub enum Strictness {
 }
 
 impl Strictness {
+    /// What a verdict under this strictness leaves open, as phrases that follow "not checked: ".
+    #[doc(hidden)]
+    pub fn not_checked(self, tree: &Survey) -> Vec<String> {
+        let clipped = "whether the clipped boxes cover their triangles and are tight, as --splits \
+                       has only the instances' boxes to go by";
+        Vec::from_iter((self == Self::Splits && tree.root().is_some()).then(|| clipped.into()))
+    }
+
     /// Whether `stored` holds all of `needed`.
     #[inline]
     pub(super) fn covers(self, stored: &Aabb, needed: &Aabb) -> bool {

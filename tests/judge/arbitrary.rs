@@ -36,7 +36,7 @@ fn judge_and_compare(tlas: Tlas, instances: &InstanceSet) -> Result<(), TestCase
     prop_assert_eq!(judged(&tlas, instances).first_error().is_none(), is_right(&tlas, instances));
 
     let (tree, good) = (Survey::of(tlas), Survey::of(lbvh::build(instances)));
-    prop_assert!(hides_instances(&tree).is_some() || tree.broken_links().is_empty());
+    prop_assert!(hides_instances(&tree, false).is_some() || tree.broken_links().is_empty());
     let metrics = Metrics::of(&tree);
     prop_assert!(metrics.sah.is_none_or(f64::is_finite));
     let measured: u32 = metrics.levels.iter().map(|level| level.leaves + level.internals).sum();

@@ -98,7 +98,7 @@ fn the_root_is_found_among_older_nodes_and_from_a_blank_tail() {
 fn a_blank_or_garbage_tail_is_not_blamed() {
     for count in [0, 1, 2, 3, 100] {
         for tlas in [built(count), root_last(&built(count))].iter().flat_map(with_each_tail) {
-            assert_eq!(hides_instances(&Survey::of(tlas)), None, "{count}");
+            assert_eq!(hides_instances(&Survey::of(tlas), false), None, "{count}");
         }
     }
 }
@@ -190,7 +190,7 @@ fn the_first_reason_for_hidden_instances_is_given() {
     let reason = |damage: fn(&mut Tlas)| {
         let mut tlas = built(100);
         damage(&mut tlas);
-        hides_instances(&Survey::of(tlas)).map(|finding| finding.kind)
+        hides_instances(&Survey::of(tlas), false).map(|finding| finding.kind)
     };
     assert_eq!(reason(|tlas| tlas.root = Some(NodeIndex(199))), Some(Kind::BadRoot));
     assert_eq!(reason(|tlas| tlas.nodes.truncate(150)), Some(Kind::CutOff));

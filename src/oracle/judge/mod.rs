@@ -1,12 +1,16 @@
 //! Validation: whether the bytes are a right tree over the given instances.
 
 mod boxes;
+mod claimed;
+mod explain;
 mod leaves;
 mod links;
 mod lost_root;
 mod padding;
 mod sides;
 
+pub use claimed::claimed_instances;
+pub use explain::explain;
 pub use lost_root::lost_root;
 
 use super::{Finding, Findings, Kind, Strictness, Survey};
@@ -24,11 +28,12 @@ pub fn judge(tree: &Survey, instances: &InstanceSet, strictness: Strictness) -> 
 }
 
 /// The first reason why the leaves that the root reaches may not be all of a dump's instances.
-pub fn hides_instances(tree: &Survey) -> Option<Finding> {
+pub fn hides_instances(tree: &Survey, splits: bool) -> Option<Finding> {
     let mut findings = Findings::default();
     links::check(tree, &mut findings);
     let broken_link = findings.first_error().cloned();
-    broken_link.or_else(|| leaves::first_repeated_payload(tree)).or_else(|| lost_root(tree))
+    let repeat = || (!splits).then(|| leaves::first_repeated_payload(tree))?;
+    broken_link.or_else(repeat).or_else(|| lost_root(tree))
 }
 
 /// Reports each row whose box is invalid, and which is therefore left out of a build.
