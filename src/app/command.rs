@@ -4,7 +4,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::model::SideRequest;
-use super::preferences::{ColourBy, Tab, ViewportMode};
+use super::preferences::{ColourBy, Histogram, Tab, ViewportMode};
 use super::side::{Side, SideNode};
 use crate::case::{Source, SourceOptions};
 use crate::oracle::Finding;
@@ -33,6 +33,7 @@ pub enum Action {
     CheckPrimitive(Option<(Primitive, u32)>),
     RaceBuilds(u32),
     ColourBy(ColourBy),
+    Histogram(Histogram),
     Mode(ViewportMode),
     /// Opens the ray inspector on a ray through a side's tree.
     Inspect(Side, Ray),
@@ -134,6 +135,7 @@ commands! {
         Flip "Flip A and B" [KEY Space] "Puts the other tree in focus. The camera stays.";
     } {
         NextColouring "Next colouring" [KEY C] "Colours the boxes by the next quantity.";
+        NextHistogram "Next histogram" "Counts leaves by depth, leaves by size, or nodes by their children.";
         LeavesOnly "Leaves only" [KEY L] "Hides the internal nodes.";
         Isolate "Isolate the subtree" [KEY I] "Hides everything that is not under the selected node.";
         MortonCurve "Morton curve" [KEY M] "Joins the centres of the leaves in the tree's order.";
@@ -165,8 +167,8 @@ commands! {
     } {
         Parent "Parent" [KEY ArrowLeft] "Selects the parent.";
         Child "First child" [KEY ArrowRight] "Selects the first child, or the root if nothing is selected.";
-        PreviousSibling "Previous sibling" [KEY ArrowUp] "Selects the first child of the parent.";
-        NextSibling "Next sibling" [KEY ArrowDown] "Selects the second child of the parent.";
+        PreviousSibling "Previous sibling" [KEY ArrowUp] "Selects the child of the parent that comes before this one.";
+        NextSibling "Next sibling" [KEY ArrowDown] "Selects the child of the parent that comes after this one.";
         GoTo "Node or row…" [CTRL G] "Selects a node by its index, or the leaf that holds a row.";
         Deselect "Deselect" [KEY Escape] "Selects no node and no ray.";
     } {

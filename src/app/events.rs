@@ -10,6 +10,7 @@ use super::state::Notice;
 use super::viewport::Transition;
 use super::{Window, format};
 use crate::case::Source;
+use crate::tlas::NodeIndex;
 
 impl Window {
     pub(super) fn take_in(&mut self, context: &Context, event: Event) {
@@ -53,17 +54,11 @@ impl Window {
         }
     }
 
-    /// After a rebuild a selected leaf follows its instance, and an internal node keeps its index.
+    /// The selection and the isolated subtree outlast a rebuild.
     fn carry_over(&mut self, side: Side, old: Option<&Inspected>, new: &Inspected) {
         for kept in [&mut self.state.selection, &mut self.state.isolated] {
             if let Some(SideNode { node, .. }) = kept.filter(|kept| kept.side == side) {
-                let old = old.filter(|old| old.survey.is_reached(node));
-                let payload = old.and_then(|old| old.survey.node(node).payload());
-                let node =
-                    payload.map_or(Some(node), |it| new.leaf_of(new.instances().row_of(it)?));
-                *kept = node
-                    .filter(|&node| new.survey.is_reached(node))
-                    .map(|node| SideNode { side, node });
+                *kept = successor(node, old, new).map(|node| SideNode { side, node });
             }
         }
         if self.viewport.navigation.has_framed_empty_scene() {
@@ -109,4 +104,17 @@ impl Window {
             *colour_by = ColourBy::default();
         }
     }
+}
+
+/// A leaf follows its first instance, and an internal node keeps its name.
+fn successor(node: NodeIndex, old: Option<&Inspected>, new: &Inspected) -> Option<NodeIndex> {
+    let Some(old) = old.filter(|old| old.survey.is_reached(node)) else {
+        // Only in our own format is the index the name.
+        return new.survey.bvh().as_tlas().and(new.named(node.0.into()));
+    };
+    let namesake = new.named(old.survey.name(node));
+    let Some(&payload) = old.survey.payloads(node).first() else { return namesake };
+    // After a spatial split several leaves hold the instance.
+    let holders = || new.survey.leaves_holding(payload);
+    holders().find(|&leaf| Some(leaf) == namesake).or(holders().next())
 }

@@ -59,12 +59,24 @@ pub enum ColourBy {
     MortonOrder,
     /// A node's part of the tree's SAH cost.
     SahShare,
-    /// How much of a node's area it shares with its sibling; rays there must enter both.
+    /// How much of a node's area it shares with a sibling, at most; rays there must enter both.
     SiblingOverlap,
     /// How a node compares with the other side's tree.
     Difference,
     /// The nodes at which the judge found an error.
     Findings,
+}
+
+/// What the histogram under the comparison counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+pub enum Histogram {
+    /// How many leaves lie at each depth. The line under the bars is the depth range.
+    #[default]
+    Depth,
+    /// How many leaves hold each number of instances. Above 8, a bar ends at the number under it.
+    Size,
+    /// How many internal nodes have each number of children.
+    Arity,
 }
 
 /// The panes that share the bottom of the window.
@@ -107,6 +119,7 @@ pub struct Look {
 pub struct Preferences {
     pub look: Look,
     pub tab: Tab,
+    pub histogram: Histogram,
     pub hex_bounds: bool,
     pub differences_only: bool,
     pub hide_panes: bool,

@@ -53,6 +53,7 @@ impl Window {
             Action::CheckPrimitive(primitive) => state.model.debug.primitive = primitive,
             Action::RaceBuilds(builds) => state.race_builds = builds,
             Action::ColourBy(colour_by) => state.preferences.look.colour_by = colour_by,
+            Action::Histogram(histogram) => state.preferences.histogram = histogram,
             Action::Mode(mode) => state.preferences.look.mode = mode,
             Action::Inspect(side, ray) => {
                 (state.probe, state.focus) = (Some(Probe::new(ray, None)), side);
@@ -132,6 +133,9 @@ impl Window {
                 self.focus_on(self.state.focus.other());
             }
             Command::NextColouring => look.colour_by = following(look.colour_by),
+            Command::NextHistogram => {
+                state.preferences.histogram = following(state.preferences.histogram);
+            }
             Command::LeavesOnly => state.show = if was_on { Show::Tree } else { Show::Leaves },
             Command::Isolate => state.isolated = state.selection.filter(|_| !was_on),
             Command::MortonCurve => look.morton_curve = !was_on,
@@ -196,12 +200,12 @@ impl Window {
             }
             Command::Parent => self.step(Survey::parent),
             Command::Child => self.step(|tree, node| tree.children(node).next()),
-            Command::PreviousSibling => {
-                self.step(|tree, node| tree.children(tree.parent(node)?).next())
-            }
-            Command::NextSibling => {
-                self.step(|tree, node| tree.children(tree.parent(node)?).last())
-            }
+            Command::PreviousSibling => self.step(|tree, node| {
+                tree.children(tree.parent(node)?).take_while(|&child| child != node).last()
+            }),
+            Command::NextSibling => self.step(|tree, node| {
+                tree.children(tree.parent(node)?).skip_while(|&child| child != node).nth(1)
+            }),
             Command::GoTo => {
                 state.preferences.hide_panes = false;
                 context.memory_mut(|memory| memory.request_focus(Id::unique(GO_TO_FIELD)));

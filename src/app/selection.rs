@@ -67,8 +67,7 @@ impl Window {
         let instance = finding.row.and_then(|row| tree.instances().boxes().get(row.get()));
         self.state.probe = finding.ray.map(|ray| Probe::new(ray, instance.copied()));
         self.state.focus = side;
-        let node = finding.node.filter(|&node| tree.survey.is_reached(node));
-        if let Some(node) = node.or_else(|| tree.leaf_of(finding.row?)) {
+        if let Some(node) = tree.place_of(finding) {
             self.apply(context, Action::Reveal(SideNode { side, node }));
         } else if let Some(bounds) = instance {
             self.viewport.navigation.frame(surroundings(bounds), Transition::Fly);

@@ -52,7 +52,7 @@ pub struct Shot {
     /// The tab at the bottom [default: topology, or findings if there is an error].
     #[arg(long, value_enum)]
     pane: Option<Tab>,
-    /// Select a node, as 12, or the leaf of a row, as row7; on B with --view b.
+    /// Select a node, as 12 or 12.3, or the leaf of a row, as row7; on B with --view b.
     #[arg(long, value_name = "NODE")]
     select: Option<String>,
     /// Play the moving scene up to this frame first, or to the first bad one.

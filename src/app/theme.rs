@@ -31,8 +31,8 @@ pub struct Palette {
     pub error: Color32,
     /// The world's x, y and z.
     pub axes: [Color32; 3],
-    /// The first and the second child of the selection.
-    pub children: [Color32; 2],
+    /// The children of the selection, in order.
+    pub children: [Color32; 8],
     sides: [Color32; 2],
     reshaped: Color32,
     unmatched: Color32,
@@ -59,7 +59,16 @@ const DARK: Palette = Palette {
     warning: rgb(0xf0c94a),
     error: rgb(0xff7452),
     axes: [rgb(0xf2706b), rgb(0x7bc96f), rgb(0x6aa5ff)],
-    children: [rgb(0xff8fd0), rgb(0x7fe9ff)],
+    children: [
+        rgb(0xff8fd0),
+        rgb(0x7fe9ff),
+        rgb(0xffe066),
+        rgb(0x8ff0a4),
+        rgb(0xffab70),
+        rgb(0xb9a2ff),
+        rgb(0x6aa5ff),
+        rgb(0xd9c7a3),
+    ],
     sides: [rgb(0x56b4e9), rgb(0xf0a22e)],
     reshaped: rgb(0xf0e442),
     unmatched: rgb(0xe583bb),
@@ -82,7 +91,16 @@ const LIGHT: Palette = Palette {
     warning: rgb(0x946800),
     error: rgb(0xcc3d10),
     axes: [rgb(0xcf3f3a), rgb(0x3d8f33), rgb(0x2f6fd6)],
-    children: [rgb(0xc2187e), rgb(0x0086a8)],
+    children: [
+        rgb(0xc2187e),
+        rgb(0x0086a8),
+        rgb(0x9a8700),
+        rgb(0x2e8b3d),
+        rgb(0xc45f00),
+        rgb(0x7048c8),
+        rgb(0x2456c4),
+        rgb(0x7a6238),
+    ],
     sides: [rgb(0x0072b2), rgb(0xc47400)],
     reshaped: rgb(0x9a8700),
     unmatched: rgb(0xb8488a),
@@ -95,6 +113,11 @@ impl Palette {
 
     pub fn side(&self, side: Side) -> Color32 {
         self.sides[side as usize]
+    }
+
+    /// The colour of the selection's child in that place. The colours repeat.
+    pub fn child(&self, place: usize) -> Color32 {
+        self.children[place % self.children.len()]
     }
 
     pub fn severity(&self, severity: Severity) -> Color32 {

@@ -221,6 +221,13 @@ impl Survey {
         })
     }
 
+    /// The reached leaves that hold a payload, ascending.
+    pub(crate) fn leaves_holding(&self, payload: u32) -> impl Iterator<Item = NodeIndex> {
+        let entries = self.leaves_by_payload();
+        let rest = &entries[entries.partition_point(|entry| entry.payload() < payload)..];
+        rest.iter().take_while(move |entry| entry.payload() == payload).map(|entry| entry.leaf())
+    }
+
     /// The links that were not followed.
     pub fn broken_links(&self) -> &[BrokenLink] {
         &self.broken_links
@@ -272,7 +279,7 @@ impl Survey {
     }
 
     /// For each stored node, the union of `leaf_box` over the leaves below it.
-    pub(super) fn unions(&self, leaf_box: impl Fn(NodeIndex) -> Aabb) -> Vec<Aabb> {
+    pub(crate) fn unions(&self, leaf_box: impl Fn(NodeIndex) -> Aabb) -> Vec<Aabb> {
         let mut unions = vec![Aabb::EMPTY; self.infos.len()];
         for &leaf in &self.leaves {
             unions[leaf.get()] = leaf_box(leaf);

@@ -62,6 +62,12 @@ impl Aabb {
         })
     }
 
+    /// The part that lies in both, unless they are apart.
+    #[inline]
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        Some(Self::new(self.min.max(other.min), self.max.min(other.max))).filter(Self::is_valid)
+    }
+
     /// Whether no part of `inner` lies outside. False if either holds a NaN.
     #[inline]
     pub fn contains(&self, inner: &Self) -> bool {

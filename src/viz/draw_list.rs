@@ -19,7 +19,8 @@ const MAX_GHOSTS: usize = 100;
 const FEW_SOLIDS: usize = 500;
 const SPECK_PIXELS: f32 = 4.0;
 
-/// Leaves and merged subtrees are solids, and internal nodes are wires.
+/// Leaves or their instances, and merged subtrees, are solids. Internal nodes and large leaves are
+/// wires.
 #[derive(Debug, Default)]
 pub struct DrawList {
     pub(super) solids: Vec<Shape>,
@@ -28,6 +29,8 @@ pub struct DrawList {
     pub(super) cast: Option<RayCast>,
     /// How many subtrees in view are drawn as one box each.
     pub merged: usize,
+    /// How many of those are groups of one leaf's instances.
+    pub merged_groups: usize,
     /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
     /// How many large solids were left out because too many others lie in front of them.
@@ -93,6 +96,7 @@ impl DrawList {
     ) -> Self {
         let mut draw_list = Self {
             merged: found.merged.len(),
+            merged_groups: found.merged.iter().filter(|visible| visible.group.is_some()).count(),
             merged_pixels: found.merged_pixels,
             ..Self::default()
         };
@@ -102,9 +106,9 @@ impl DrawList {
             found.wires.iter().map(|visible| wire(visible, colour(visible.node))).collect();
 
         let mut solids = found.leaves;
-        solids.extend(
-            found.merged.into_iter().filter(|visible| filter.shows_leaf(visible.depth + 1)),
-        );
+        let is_shown =
+            |visible: &VisibleNode| visible.group.is_some() || filter.shows_leaf(visible.depth + 1);
+        solids.extend(found.merged.into_iter().filter(is_shown));
         // Each look-up has a short loop of its own, so that its cache misses overlap.
         let typical: Vec<_> = solids.iter().map(|visible| tree.middle_leaf(visible.node)).collect();
         let colours: Vec<_> = typical.into_iter().map(colour).collect();

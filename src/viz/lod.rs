@@ -6,6 +6,7 @@
 
 use glam::Vec3A;
 
+use super::leaves::LeafShape;
 use super::{DrawableTree, Filter, Show, View};
 use crate::tlas::{Aabb, NodeIndex};
 
@@ -38,14 +39,17 @@ pub(super) struct VisibleNode {
     pub corners: [Vec3A; 2],
     pub node: NodeIndex,
     pub depth: u32,
+    /// Where it stands for some of a leaf's instances, their group.
+    pub group: Option<u32>,
 }
 
 /// The nodes that a traversal chose to draw.
 #[derive(Default)]
 pub(super) struct LodNodes {
+    /// Whole leaves, and single instances.
     pub leaves: Vec<VisibleNode>,
     pub wires: Vec<VisibleNode>,
-    /// The subtrees that were not opened, to be drawn as one box each.
+    /// The subtrees and groups of instances that were not opened, to be drawn as one box each.
     pub merged: Vec<VisibleNode>,
     /// The size in pixels of the largest of them.
     pub merged_pixels: f32,
@@ -103,7 +107,7 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
     fn open_largest(&mut self, budget: usize) {
         // Opening a node may add no box at all, so the steps have a limit of their own.
         let mut steps = 2 * budget;
-        let (tree, mut children) = (self.tree, Vec::new());
+        let (tree, mut children, mut halves) = (self.tree, Vec::new(), Vec::new());
         for rank in (rank_of(MERGE_PIXELS)..RANKS).rev() {
             loop {
                 let waiting = self.closed[rank].len();
@@ -112,13 +116,21 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
                     break;
                 }
                 (self.spent, steps) = (self.spent - batch, steps - batch);
-                for VisibleNode { node, depth, .. } in self.closed[rank].drain(waiting - batch..) {
-                    tree.for_each_child(node, |child| {
-                        children.push((child, depth + 1, *tree.bounds(child)))
-                    });
+                for VisibleNode { node, depth, group, .. } in
+                    self.closed[rank].drain(waiting - batch..)
+                {
+                    match group.and_then(|group| tree.leaf_shapes.group(group).halves()) {
+                        Some(both) => halves.extend(both.map(|half| (node, depth, half))),
+                        None => tree.for_each_child(node, |child| {
+                            children.push((child, depth + 1, *tree.bounds(child)))
+                        }),
+                    }
                 }
                 for (child, depth, bounds) in children.drain(..) {
                     self.visit(child, depth, &bounds, rank);
+                }
+                for (leaf, depth, half) in halves.drain(..) {
+                    self.visit_group(leaf, depth, half, rank);
                 }
             }
         }
@@ -127,26 +139,59 @@ impl<'a, Region: Fn(NodeIndex, [Vec3A; 2]) -> bool> LodTraversal<'a, Region> {
     #[inline]
     fn visit(&mut self, node: NodeIndex, depth: u32, bounds: &Aabb, parent_rank: usize) {
         let Some(corners) = self.in_view(node, bounds) else { return };
-        let (visible, stored) = (VisibleNode { corners, node, depth }, self.tree.survey.node(node));
-        if stored.payload().is_some() {
-            if self.filter.shows_leaf(depth) {
-                self.spent += 1;
-                self.found.leaves.push(visible);
+        let visible = VisibleNode { corners, node, depth, group: None };
+        let is_wire_depth = self.filter.show != Show::Leaves && self.filter.in_range(depth);
+        if !self.tree.survey.is_leaf(node) {
+            if is_wire_depth {
+                self.add_wire(visible);
             }
-            return;
+            if self.filter.shows_below(depth) {
+                self.add_closed(visible, parent_rank);
+            }
+        } else if self.filter.shows_leaf(depth) {
+            match self.tree.leaf_shapes.shape(node) {
+                LeafShape::Solid => self.add_solid(visible),
+                LeafShape::Wire => self.add_wire(visible),
+                LeafShape::Instances { group, is_large } => {
+                    if is_large || is_wire_depth {
+                        self.add_wire(visible);
+                    }
+                    self.visit_group(node, depth, group, parent_rank);
+                }
+            }
         }
-        if self.filter.show != Show::Leaves
-            && self.filter.in_range(depth)
-            && let Some(corners) = self.in_view(node, &stored.bounds)
-        {
+    }
+
+    fn visit_group(&mut self, leaf: NodeIndex, depth: u32, index: u32, parent_rank: usize) {
+        let group = self.tree.leaf_shapes.group(index);
+        let Some(corners) = self.in_view(leaf, &group.bounds) else { return };
+        let visible = VisibleNode { corners, node: leaf, depth, group: Some(index) };
+        match group.halves() {
+            Some(_) => self.add_closed(visible, parent_rank),
+            None => self.add_solid(visible),
+        }
+    }
+
+    #[inline]
+    fn add_solid(&mut self, visible: VisibleNode) {
+        self.spent += 1;
+        self.found.leaves.push(visible);
+    }
+
+    /// A wire is the stored box, whatever sticks out of it.
+    #[inline]
+    fn add_wire(&mut self, visible: VisibleNode) {
+        if let Some(corners) = self.in_view(visible.node, self.tree.survey.bounds(visible.node)) {
             let across = self.pixels_across(corners).min(self.view.size().x as f32);
             self.spent += WIRE_COST + (across * WIRE_FILL / PIXELS_PER_BOX) as usize;
             self.found.wires.push(VisibleNode { corners, ..visible });
         }
-        if self.filter.shows_below(depth) {
-            self.spent += 1;
-            self.closed[rank_of(self.pixels_across(corners)).min(parent_rank)].push(visible);
-        }
+    }
+
+    #[inline]
+    fn add_closed(&mut self, visible: VisibleNode, parent_rank: usize) {
+        self.spent += 1;
+        self.closed[rank_of(self.pixels_across(visible.corners)).min(parent_rank)].push(visible);
     }
 
     #[inline]

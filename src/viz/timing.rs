@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2};
 use super::rays::{GpuTlas, RayFrame, RayMode, RayRenderer};
 use super::{
     BoxFrame, BoxRenderer, Camera, Colour, ColourMap, ConservativeBounds, DrawList, DrawableTree,
-    Filter, Focus, Quality, RayCastTree, RenderTargets, View, ground_grid,
+    Filter, Focus, LeafShapes, Quality, RayCastTree, RenderTargets, View, ground_grid,
 };
 use crate::gpu::{Gpu, GpuError};
 use crate::oracle::{Metrics, Survey};
@@ -44,9 +44,15 @@ pub fn time_box_frames(
     orbit: Orbit,
     frames: usize,
 ) -> Result<Vec<FrameTime>, wgpu::PollError> {
-    let (conservative_bounds, metrics) = (ConservativeBounds::of(survey), Metrics::of(survey));
+    let leaf_shapes = LeafShapes::of(survey, None);
+    let (conservative_bounds, metrics) =
+        (ConservativeBounds::of(survey, &leaf_shapes), Metrics::of(survey));
     let (tree, mut filter) = (
-        DrawableTree { survey, conservative_bounds: &conservative_bounds },
+        DrawableTree {
+            survey,
+            conservative_bounds: &conservative_bounds,
+            leaf_shapes: &leaf_shapes,
+        },
         Filter::readable(&metrics),
     );
     let (mut renderer, mut targets) = (BoxRenderer::new(device, queue), RenderTargets::default());

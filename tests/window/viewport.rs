@@ -5,23 +5,28 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tlascope::oracle::{Metrics, Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
-use tlascope::tlas::{Aabb, Node, NodeIndex, Tlas};
+use tlascope::tlas::{Aabb, Bvh, Node, NodeIndex, Tlas};
 use tlascope::viz::{
-    Camera, Colour, ConservativeBounds, DrawList, DrawableTree, Filter, Focus, Projection, Show,
-    View,
+    Camera, Colour, ConservativeBounds, DrawList, DrawableTree, Filter, Focus, LeafShapes,
+    Projection, Show, View,
 };
 
-pub struct Drawable(pub Survey, ConservativeBounds);
+pub struct Drawable(pub Survey, ConservativeBounds, LeafShapes);
 
 impl Drawable {
     pub fn of(tlas: Tlas) -> Self {
-        let survey = Survey::of(tlas);
-        let conservative_bounds = ConservativeBounds::of(&survey);
-        Self(survey, conservative_bounds)
+        Self::over(tlas.into(), None)
+    }
+
+    pub fn over(tree: Bvh, instances: Option<&InstanceSet>) -> Self {
+        let survey = Survey::of(tree);
+        let leaf_shapes = LeafShapes::of(&survey, instances);
+        let conservative_bounds = ConservativeBounds::of(&survey, &leaf_shapes);
+        Self(survey, conservative_bounds, leaf_shapes)
     }
 
     pub fn tree(&self) -> DrawableTree<'_> {
-        DrawableTree { survey: &self.0, conservative_bounds: &self.1 }
+        DrawableTree { survey: &self.0, conservative_bounds: &self.1, leaf_shapes: &self.2 }
     }
 
     pub fn leaves(&self) -> Filter {
@@ -34,7 +39,12 @@ impl Drawable {
 
     /// What is drawn where a node's centre is.
     fn picked_at(&self, node: NodeIndex, filter: &Filter, view: &View) -> Option<NodeIndex> {
-        let pixel = view.project(self.0.node(node).bounds.centre())?;
+        self.picked_in(self.0.bounds(node), filter, view)
+    }
+
+    /// What is drawn where a box's centre is.
+    pub fn picked_in(&self, bounds: &Aabb, filter: &Filter, view: &View) -> Option<NodeIndex> {
+        let pixel = view.project(bounds.centre())?;
         Some(self.draw_list(filter, view, 10_000).pick(self.tree(), view, pixel)?.node)
     }
 }
@@ -124,7 +134,7 @@ fn what_hides_the_focus_becomes_wire() {
     let view = framing(&drawable.tree().extent(), along_the_row);
     let (farthest, nearest) = (drawable.0.leaves()[0], drawable.0.leaves()[3]);
     assert_eq!(drawable.picked_at(farthest, &drawable.leaves(), &view), Some(nearest));
-    let region = drawable.0.node(farthest).bounds;
+    let region = *drawable.0.bounds(farthest);
     for focus in [Focus::Subtree(farthest), Focus::Region(region)] {
         let filter = Filter { focus: Some(focus), ..drawable.leaves() };
         assert_eq!(drawable.picked_at(farthest, &filter, &view), Some(farthest));

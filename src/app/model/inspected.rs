@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use super::SideRequest;
 use crate::app::format;
 use crate::case::{Builder, Report};
-use crate::oracle::Survey;
 use crate::oracle::lbvh::{self, Pairs};
+use crate::oracle::{Finding, Metrics, Survey};
 use crate::scene::InstanceSet;
-use crate::tlas::{Aabb, NodeIndex, Row, Tlas};
-use crate::viz::{ConservativeBounds, DrawableTree};
+use crate::tlas::{Aabb, NodeIndex, NodeName, Row};
+use crate::viz::{ConservativeBounds, DrawableTree, LeafShapes};
 
 /// How many of the costliest nodes are kept, of each kind.
 const COSTLIEST: usize = 50;
@@ -37,9 +37,12 @@ pub struct Inspected {
     pub flagged: Vec<NodeIndex>,
     /// The internal nodes of the largest area, largest first.
     pub costliest_internals: Vec<NodeIndex>,
-    /// The leaves of the largest area, largest first.
+    /// The leaves of the largest area times instances, largest first.
     pub costliest_leaves: Vec<NodeIndex>,
     conservative_bounds: ConservativeBounds,
+    leaf_shapes: LeafShapes,
+    /// By node, the box around the true instances under it. Only a decoded tree has them.
+    instance_bounds: Vec<Aabb>,
 }
 
 impl std::ops::Deref for Inspected {
@@ -53,24 +56,32 @@ impl std::ops::Deref for Inspected {
 impl Inspected {
     pub fn new(request: SideRequest, report: Report) -> Self {
         let (case, survey, findings) = (&report.case, report.tree.clone(), &report.findings);
+        let is_decoded = survey.bvh().as_tlas().is_none();
+        let true_instances = Some(&*case.instances).filter(|_| !case.instances_are_leaves());
         let by_morton_code = || {
             let scene = case.instances.bounds();
             let code = |&leaf| {
-                Some(&survey.node(leaf).bounds)
-                    .filter(|bounds| scene.contains(bounds) && bounds.is_valid())
-                    .map_or(0, |bounds| lbvh::morton_code(bounds, &scene))
+                let stored = Some(*survey.bounds(leaf)).filter(Aabb::is_valid);
+                // A box that was rounded outwards may leave the scene, and still has a place in it.
+                let inside = if is_decoded {
+                    stored.and_then(|bounds| bounds.intersection(&scene))
+                } else {
+                    stored.filter(|bounds| scene.contains(bounds))
+                };
+                inside.map_or(0, |bounds| lbvh::morton_code(&bounds, &scene))
             };
             let keys: Vec<u32> = survey.leaves().iter().map(code).collect();
             let ranks = ranks(&keys);
             (keys, ranks)
         };
+        let leaf_shapes = LeafShapes::of(&survey, true_instances);
         let by_area = || {
-            let is_internal = |node: &NodeIndex| survey.node(*node).payload().is_none();
+            let is_internal = |node: &NodeIndex| !survey.is_leaf(*node);
             let internals = costliest(&survey, survey.order().iter().copied().filter(is_internal));
             (
                 internals,
                 costliest(&survey, survey.leaves().iter().copied()),
-                ConservativeBounds::of(&survey),
+                ConservativeBounds::of(&survey, &leaf_shapes),
             )
         };
         let ((keys, morton_ranks), (costliest_internals, costliest_leaves, conservative_bounds)) =
@@ -80,8 +91,14 @@ impl Inspected {
         let tied_share =
             keys.array_windows().filter(|[a, b]| a == b).count() as f64 / keys.len() as f64;
         let first_leaf = survey.leaves().len().saturating_sub(1);
-        let has_lbvh_layout =
-            survey.leaves().iter().zip(first_leaf..).all(|(leaf, at)| leaf.get() == at);
+        let is_in_place = |(&leaf, at)| survey.name(leaf) == NodeName::from(at as u32);
+        let has_lbvh_layout = has_single_instances(&report.metrics)
+            && report.metrics.child_counts.keys().all(|&children| children == 2)
+            && !survey.bvh().is_conservative()
+            && survey.leaves().iter().zip(first_leaf..).all(is_in_place);
+        let instance_bounds = true_instances
+            .filter(|_| is_decoded)
+            .map_or_else(Vec::new, |instances| instance_bounds(&survey, instances));
         let mut flagged = findings.flagged_nodes().to_vec();
         flagged.retain(|&node| survey.is_reached(node));
         flagged.sort_unstable();
@@ -99,6 +116,8 @@ impl Inspected {
             costliest_internals,
             costliest_leaves,
             conservative_bounds,
+            leaf_shapes,
+            instance_bounds,
         }
     }
 
@@ -115,7 +134,11 @@ impl Inspected {
     }
 
     pub fn drawable(&self) -> DrawableTree<'_> {
-        DrawableTree { survey: &self.survey, conservative_bounds: &self.conservative_bounds }
+        DrawableTree {
+            survey: &self.survey,
+            conservative_bounds: &self.conservative_bounds,
+            leaf_shapes: &self.leaf_shapes,
+        }
     }
 
     /// Whether its nodes were split by Morton code, or should have been.
@@ -124,11 +147,14 @@ impl Inspected {
         self.case.author().filter(is_ours).map_or(self.has_lbvh_layout, Builder::is_lbvh)
     }
 
-    /// Where a node starts in the buffer, or in the file that it came from.
-    pub fn byte_offset(&self, node: NodeIndex) -> u64 {
-        self.case
-            .foreign_layout()
-            .map_or(Tlas::byte_offset(node), |layout| layout.byte_offset(node))
+    /// Whether every leaf holds one instance, so that leaves and instances count the same.
+    pub fn has_single_instances(&self) -> bool {
+        has_single_instances(&self.metrics)
+    }
+
+    /// The box around the true instances under a node of a decoded tree, if they are known.
+    pub fn instance_bounds(&self, node: NodeIndex) -> Option<&Aabb> {
+        self.instance_bounds.get(node.get()).filter(|bounds| bounds.is_valid())
     }
 
     /// Who built it, if that happened here and gave a tree.
@@ -136,33 +162,45 @@ impl Inspected {
         self.case.builder().filter(|_| !self.build_failed())
     }
 
-    /// The instance in a leaf, unless its payload belongs to none.
+    /// The instance in a leaf of one, unless its payload belongs to none.
     pub fn row(&self, node: NodeIndex) -> Option<Row> {
-        self.instances().row_of(self.survey.node(node).payload()?)
+        let &[payload] = self.survey.payloads(node) else { return None };
+        self.instances().row_of(payload)
     }
 
     /// The first leaf that holds a row.
     pub fn leaf_of(&self, row: Row) -> Option<NodeIndex> {
         let payload =
             (row.get() < self.instances().len()).then(|| self.instances().payload(row))?;
-        let holders = self.survey.leaves_by_payload();
-        let first = holders.get(holders.partition_point(|holder| holder.payload() < payload))?;
-        (first.payload() == payload).then(|| first.leaf())
+        self.survey.leaves_holding(payload).next()
     }
 
-    /// The node that the user means by `12`, `node 12`, `row 7` or `r7`.
+    /// The node of that name, if the root reaches it.
+    pub fn named(&self, name: NodeName) -> Option<NodeIndex> {
+        self.survey.bvh().find(name).filter(|&node| self.survey.is_reached(node))
+    }
+
+    /// Where a finding points: at its node, or else at a leaf that holds its instance.
+    pub fn place_of(&self, finding: &Finding) -> Option<NodeIndex> {
+        let node = finding.node_name().and_then(|name| self.named(name));
+        node.or_else(|| self.leaf_of(finding.row?))
+    }
+
+    /// The node that the user means by `12`, `node 12`, `12.3`, `row 7` or `r7`.
     pub fn find(&self, text: &str) -> anyhow::Result<NodeIndex> {
         let text = text.trim().to_lowercase();
         let digits = text.trim_start_matches(char::is_alphabetic).trim().replace([',', '_'], "");
-        let number =
-            digits.parse().with_context(|| format!("“{text}” is neither a node nor a row"))?;
+        let unreadable = || format!("“{text}” is neither a node nor a row");
         if text.starts_with('r') {
-            return self
-                .leaf_of(Row(number))
-                .with_context(|| format!("no leaf holds row {number}"));
+            let row = Row(digits.parse().with_context(unreadable)?);
+            return self.leaf_of(row).with_context(|| format!("no leaf holds row {row}"));
         }
-        ensure!(self.survey.is_reached(NodeIndex(number)), "the root reaches no node {number}");
-        Ok(NodeIndex(number))
+        let (address, slot) = digits.split_once('.').unzip();
+        let name = NodeName {
+            address: address.unwrap_or(&digits).parse().with_context(unreadable)?,
+            slot: slot.map(str::parse).transpose().with_context(unreadable)?,
+        };
+        self.named(name).with_context(|| format!("the root reaches no node {name}"))
     }
 
     pub fn is_flagged(&self, node: NodeIndex) -> bool {
@@ -174,24 +212,27 @@ impl Inspected {
         Some(self.metrics.sah_of(&self.survey, node)? / self.metrics.sah?)
     }
 
-    /// The other child of a node's parent.
-    pub fn sibling(&self, node: NodeIndex) -> Option<NodeIndex> {
-        self.survey.children(self.survey.parent(node)?).find(|&child| child != node)
-    }
-
-    /// The area of what a node's box shares with its sibling's, over the area of its own.
+    /// The most area that a node's box shares with a sibling's, over the area of its own.
     pub fn sibling_overlap(&self, node: NodeIndex) -> Option<f64> {
-        let [own, other] = [node, self.sibling(node)?].map(|node| self.survey.node(node).bounds);
-        let shared = Aabb::new(own.min.max(other.min), own.max.min(other.max));
-        let overlap = if shared.is_valid() { shared.area() / own.area() } else { 0.0 };
-        overlap.is_finite().then_some(overlap)
+        let (survey, parent) = (&self.survey, self.survey.parent(node)?);
+        let is_sibling =
+            |&&other: &&NodeIndex| other != node && survey.parent(other) == Some(parent);
+        let own = survey.bounds(node);
+        let overlap = |&other: &NodeIndex| {
+            own.intersection(survey.bounds(other)).map_or(0.0, |shared| shared.area() / own.area())
+        };
+        let siblings = survey.bvh().links(parent).iter().filter(is_sibling);
+        siblings.map(overlap).filter(|overlap| overlap.is_finite()).reduce(f64::max)
     }
 
     /// What is under a node, in a few words.
     pub fn contents(&self, node: NodeIndex) -> String {
-        match self.survey.node(node).payload() {
-            Some(payload) => self.instance_name(payload),
-            None => format::counted(self.survey.leaf_range(node).len(), "leaf", "leaves"),
+        match self.survey.payloads(node) {
+            &[payload] => self.instance_name(payload),
+            _ if self.has_single_instances() => {
+                format::counted(self.survey.leaf_range(node).len(), "leaf", "leaves")
+            }
+            _ => format::counted(self.survey.instance_count(node), "instance", "instances"),
         }
     }
 
@@ -202,6 +243,17 @@ impl Inspected {
             None => format!("unknown payload {payload}"),
         }
     }
+}
+
+fn has_single_instances(metrics: &Metrics) -> bool {
+    metrics.leaf_sizes.keys().all(|&size| size == 1)
+}
+
+fn instance_bounds(survey: &Survey, instances: &InstanceSet) -> Vec<Aabb> {
+    survey.unions(|leaf| {
+        let rows = survey.payloads(leaf).iter().filter_map(|&payload| instances.row_of(payload));
+        Aabb::around(rows.map(|row| &instances.boxes()[row.get()]).filter(|it| it.is_valid()))
+    })
 }
 
 fn ranks(keys: &[u32]) -> Vec<u32> {
@@ -217,7 +269,8 @@ fn ranks(keys: &[u32]) -> Vec<u32> {
 fn costliest(survey: &Survey, nodes: impl Iterator<Item = NodeIndex>) -> Vec<NodeIndex> {
     let mut largest: Vec<(f64, NodeIndex)> = Vec::new();
     for node in nodes {
-        let area = survey.node(node).bounds.area();
+        let tests = if survey.is_leaf(node) { survey.payloads(node).len() } else { 1 };
+        let area = survey.bounds(node).area() * tests as f64;
         if area > largest.get(COSTLIEST - 1).map_or(0.0, |(least, _)| *least) {
             largest.insert(largest.partition_point(|(other, _)| *other >= area), (area, node));
             largest.truncate(COSTLIEST);

@@ -9,7 +9,7 @@ use crate::app::pane::Pane;
 use crate::app::side::{Side, SideNode};
 use crate::app::theme::Palette;
 use crate::app::widgets::{self, TableCell, TableColumn, TableView};
-use crate::oracle::{Kind, Level};
+use crate::oracle::{Kind, Level, SahCosts};
 use crate::tlas::NodeIndex;
 
 /// A leaf is a giant where it and the ancestors that it swells make this much of the cost.
@@ -17,7 +17,7 @@ const GIANT_SHARE: f64 = 0.05;
 /// Fewer ties between Morton codes than this do no harm.
 const TIED_SHARE: f64 = 0.1;
 /// In a smaller tree every leaf is a large part of the cost.
-const FEWEST_LEAVES_FOR_A_GIANT: usize = 64;
+const FEWEST_INSTANCES_FOR_A_GIANT: usize = 64;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let side = pane.state.focus;
@@ -45,7 +45,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             &format!("Costliest nodes of {side}"),
             &tree.costliest_internals,
         );
-        costliest(instances, pane, tree, "Costliest instances", &tree.costliest_leaves);
+        let title =
+            if tree.has_single_instances() { "Costliest instances" } else { "Costliest leaves" };
+        costliest(instances, pane, tree, title, &tree.costliest_leaves);
         widgets::heading(
             causes,
             "Likely causes",
@@ -57,7 +59,12 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
 }
 
 fn costliest(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, title: &str, nodes: &[NodeIndex]) {
-    widgets::heading(ui, title, "By their own share of the SAH cost.", |_| {});
+    let SahCosts { node, leaf } = tree.metrics.costs;
+    let help = format!(
+        "By their own share of the SAH cost. An internal node costs {node} × its area, \
+        and a leaf {leaf} × its area × its instances."
+    );
+    widgets::heading(ui, title, &help, |_| {});
     if nodes.is_empty() {
         return widgets::hint(ui, "None has an area.");
     }
@@ -72,7 +79,11 @@ fn costliest(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, title: &str, no
         let node = nodes[row];
         let what = match tree.row(node) {
             Some(_) => TableCell::new(tree.contents(node)),
-            None => TableCell::new(format!("node {node}")).then(tree.contents(node)),
+            None => {
+                let kind = if tree.survey.is_leaf(node) { "leaf" } else { "node" };
+                TableCell::new(format!("{kind} {}", tree.survey.name(node)))
+                    .then(tree.contents(node))
+            }
         };
         [TableCell::or_none(tree.sah_share(node).map(format::percent)), what]
     });
@@ -82,10 +93,10 @@ fn costliest(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, title: &str, no
 }
 
 fn likely_causes(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, side: Side) {
-    let mut causes =
-        Vec::from_iter(giant(tree).map(|(node, message)| {
-            ("A giant box", message, Action::Reveal(SideNode { side, node }))
-        }));
+    let mut causes = Vec::from_iter(
+        giant(tree)
+            .map(|(node, name, message)| (name, message, Action::Reveal(SideNode { side, node }))),
+    );
     causes.extend(tree.findings.listed().iter().filter_map(|finding| {
         let name = match finding.kind {
             Kind::Outlier if tree.is_lbvh() => "An outlier",
@@ -109,15 +120,30 @@ fn likely_causes(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, side: Side)
     });
 }
 
-/// The largest leaf, if it matters. Every ancestor is at least as large as it is.
-fn giant(tree: &Inspected) -> Option<(NodeIndex, String)> {
-    let leaf = *tree.costliest_leaves.first()?;
-    let ancestors = tree.survey.depth(leaf)?;
-    let share = tree.sah_share(leaf)? * f64::from(ancestors + 1);
-    let matters = share >= GIANT_SHARE && tree.survey.leaves().len() >= FEWEST_LEAVES_FOR_A_GIANT;
-    matters.then(|| {
-        let (what, share) = (tree.contents(leaf), format::percent(share));
+/// The costliest leaf, if it matters, with the name of the cause and its explanation.
+fn giant(tree: &Inspected) -> Option<(NodeIndex, &'static str, String)> {
+    let (survey, leaf) = (&tree.survey, *tree.costliest_leaves.first()?);
+    if survey.instance_count(survey.root()?) < FEWEST_INSTANCES_FOR_A_GIANT {
+        return None;
+    }
+    let (what, own) = (tree.contents(leaf), tree.sah_share(leaf)?);
+    if survey.payloads(leaf).len() > 1 {
+        let (name, share) = (survey.name(leaf), format::percent(own));
+        let message = format!(
+            "A ray that enters leaf {name} tests all its {what}, which makes {share} of the cost"
+        );
+        return (own >= GIANT_SHARE).then_some((leaf, "A large leaf", message));
+    }
+    // Every ancestor is at least as large as the leaf, but for the rounding of conservative boxes.
+    let (ancestors, costs) = (survey.depth(leaf)?, tree.metrics.costs);
+    let share = own * (1.0 + f64::from(ancestors) * (costs.node / costs.leaf).min(1.0));
+    let bound = if survey.bvh().is_conservative() { "about" } else { "at least" };
+    (share >= GIANT_SHARE).then(|| {
+        let share = format::percent(share);
         let ancestors = format::counted(ancestors as usize, "ancestor", "ancestors");
-        (leaf, format!("{what} and its {ancestors}, which cannot be smaller, make at least {share} of the cost"))
+        let message = format!(
+            "{what} and its {ancestors}, which cannot be smaller, make {bound} {share} of the cost"
+        );
+        (leaf, "A giant box", message)
     })
 }

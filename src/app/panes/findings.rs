@@ -53,6 +53,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
                 {
                     "Nothing was found in what has been checked."
                 }
+                Some(_) if state.trees().any(|(_, tree)| tree.survey.bvh().as_tlas().is_none()) => {
+                    "Nothing to report: every instance is in the tree, inside every box above it."
+                }
                 Some(_) => {
                     "Nothing to report: every instance is in one leaf, and every box is the exact union of its children."
                 }
@@ -80,7 +83,8 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let is_selected = |&(side, finding): &(Side, &Finding)| {
         state.selected().is_some_and(|(tree, selected)| {
             let by_row = || finding.row.is_some() && finding.row == tree.row(selected.node);
-            selected.side == side && finding.node.map_or_else(by_row, |node| node == selected.node)
+            let name = tree.survey.name(selected.node);
+            selected.side == side && finding.node_name().map_or_else(by_row, |it| it == name)
         })
     };
     let columns = &[
@@ -110,12 +114,25 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
             TableCell::new(format!("{sign} {}", finding.kind))
                 .coloured(palette.severity(finding.severity)),
             TableCell::or_none(finding.pass),
-            TableCell::or_none(finding.node),
-            TableCell::or_none(finding.byte_offset),
+            TableCell::or_none(finding.node_name()),
+            byte_cell(state, side, finding),
             TableCell::new(&finding.message).coloured(text),
         ]
     });
     if let Some((row, _)) = active.filter(|(_, response)| response.clicked()) {
         pane.act(Action::ShowFinding(rows[row].0, Box::new(rows[row].1.clone())));
+    }
+}
+
+/// The offset, and the further array that it counts in, if it is not the dump's.
+fn byte_cell(state: &State, side: Side, finding: &Finding) -> TableCell {
+    let buffer = state.tree(side).and_then(|tree| {
+        let bvh = tree.survey.bvh();
+        bvh.byte_place(finding.node_in(bvh)?).0
+    });
+    let cell = TableCell::or_none(finding.byte_offset);
+    match buffer {
+        Some(buffer) => cell.then(format!("of {buffer}")),
+        None => cell,
     }
 }

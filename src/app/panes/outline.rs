@@ -17,6 +17,8 @@ pub const GO_TO_FIELD: &str = "Go to node or row";
 
 /// In a damaged tree that is deeper, the list starts this far above the selection.
 const MOST_ANCESTORS: usize = 256;
+/// A level of more nodes than this starts closed.
+const WIDEST_OPEN_LEVEL: usize = 8;
 /// What a row needs beside its indent.
 const TEXT_WIDTH: f32 = 190.0;
 
@@ -36,7 +38,11 @@ impl Folds {
             let shallow = std::iter::successors(Some(Vec::from_iter(survey.root())), |level| {
                 Some(level.iter().flat_map(|&node| survey.children(node)).collect())
             });
-            let open = shallow.take(4).flatten().collect();
+            let open = shallow
+                .take(4)
+                .take_while(|level| level.len() <= WIDEST_OPEN_LEVEL)
+                .flatten()
+                .collect();
             *self = Self { tree: Arc::downgrade(tree), selected: None, top: survey.root(), open };
         }
         if let Some(node) = selected.filter(|_| selected != self.selected) {
@@ -62,7 +68,7 @@ impl Folds {
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (palette, side) = (Palette::of(ui), pane.state.focus);
-    let help = "The arrow keys go to the parent, the first child and the sibling.";
+    let help = "The arrow keys go to the parent, the first child and the siblings.";
     widgets::heading(ui, &format!("Tree {side}"), help, |ui| go_to(ui, pane));
     let Some(tree) = pane.state.tree(side).filter(|tree| tree.survey.root().is_some()) else {
         return widgets::hint(ui, "There are no nodes to list.");
@@ -83,9 +89,9 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     };
     let active = table.show(ui, |row| {
         let (node, depth) = rows[row];
-        let fold = tree.survey.node(node).children().map(|_| folds.open.contains(&node));
+        let fold = (!tree.survey.is_leaf(node)).then(|| folds.open.contains(&node));
         let colour = if tree.is_flagged(node) { palette.error } else { palette.text };
-        [TableCell::new(node)
+        [TableCell::new(tree.survey.name(node))
             .coloured(colour)
             .then(tree.contents(node))
             .in_outline(depth as f32 * step, fold)]
@@ -94,7 +100,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         let (node, depth) = rows[row];
         let arrow_end = response.rect.left() + depth as f32 * step + TableCell::FOLD_WIDTH + 4.0;
         let on_arrow = response.interact_pointer_pos().is_some_and(|pointer| pointer.x < arrow_end);
-        if !(on_arrow && tree.survey.node(node).children().is_some()) {
+        if !on_arrow || tree.survey.is_leaf(node) {
             pane.select_on_click(&response, side, node);
         } else if response.clicked() && !folds.open.remove(&node) {
             folds.open.insert(node);

@@ -13,10 +13,14 @@ const KEY_BITS: u32 = 30;
 
 pub fn show(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
     let (palette, range) = (Palette::of(ui), tree.survey.leaf_range(node));
-    let Some([first_child, _]) = tree.survey.node(node).children() else {
-        let help = "The cells of its centre, 10 bits for each axis, interleaved with x lowest.";
-        widgets::heading(ui, "Morton code", help, |_| {});
-        return bits(ui, tree.keys[range.start], KEY_BITS, None, palette.text);
+    let Some(&first_child) = tree.survey.bvh().links(node).first() else {
+        // The code of a shared or rounded box is not that of any instance.
+        if tree.survey.payloads(node).len() == 1 && !tree.survey.bvh().is_conservative() {
+            let help = "The cells of its centre, 10 bits for each axis, interleaved with x lowest.";
+            widgets::heading(ui, "Morton code", help, |_| {});
+            bits(ui, tree.keys[range.start], KEY_BITS, None, palette.text);
+        }
+        return;
     };
     let help =
         "An LBVH splits a range of sorted Morton codes at the highest bit in which they differ.";

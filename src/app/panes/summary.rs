@@ -1,14 +1,16 @@
-//! The two trees in figures, and their depth histograms.
+//! The two trees in figures, and their histograms.
 
-use egui::{Align, Layout, RichText, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, Ui, vec2};
 
+use crate::app::command::Action;
 use crate::app::pane::Pane;
+use crate::app::preferences::Histogram;
 use crate::app::side::Side;
 use crate::app::state::State;
 use crate::app::theme::{self, Palette};
 use crate::app::{format, widgets};
-use crate::oracle::Metrics;
 use crate::oracle::traversal::RayCost;
+use crate::oracle::{Level, Metrics, SahCosts};
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let (state, palette, room) = (pane.state, Palette::of(ui), ui.clip_rect().height());
@@ -20,9 +22,13 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let of = |value: fn(&Metrics) -> Option<f64>| {
         Side::BOTH.map(|side| value(&state.tree(side)?.metrics))
     };
-    let help = "The surface area heuristic: the expected cost of a random ray through the root. \
-        It is (1.2 × internal areas + leaf areas) ÷ root area.";
-    figure(ui, state, "SAH cost", help, of(|metrics| metrics.sah), format::rounded);
+    let SahCosts { node, leaf } =
+        state.trees().next().map(|(_, tree)| tree.metrics.costs).unwrap_or_default();
+    let help = format!(
+        "The surface area heuristic: the expected cost of a random ray through the root. \
+        It is ({node} × internal areas + {leaf} × leaf areas × their instances) ÷ root area."
+    );
+    figure(ui, state, "SAH cost", &help, of(|metrics| metrics.sah), format::rounded);
     let of_rays = |value: fn(&RayCost) -> Option<f64>| {
         Side::BOTH.map(|side| value(state.model.ray_checks.cost(side)?))
     };
@@ -39,8 +45,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         worst,
         format::count,
     );
-    let help =
-        "Links from the root to the deepest leaf, and the stack entries that a ray can need.";
+    let help = "Links from the root to the deepest leaf. In a binary tree, a ray can need as many stack entries.";
     figure(
         ui,
         state,
@@ -56,17 +61,47 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     figure(ui, state, "Build time", help, times, format::micros);
 
     ui.separator();
-    let help = "How many leaves lie at each depth. The line under the bars is the depth range.";
-    widgets::heading(ui, "Leaves by depth", help, |_| {});
+    histogram(ui, pane, (room - 448.0).clamp(64.0, 200.0));
+}
+
+fn histogram(ui: &mut Ui, pane: &mut Pane<'_>, height: f32) {
+    let (state, shown) = (pane.state, pane.state.preferences.histogram);
+    let title = |histogram| match histogram {
+        Histogram::Depth => "Leaves by depth",
+        Histogram::Size => "Leaves by size",
+        Histogram::Arity => "Nodes by arity",
+    };
+    widgets::heading(ui, title(shown), &format::described(&shown).1, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for &histogram in <Histogram as clap::ValueEnum>::value_variants().iter().rev() {
+            let (name, help) = format::described(&histogram);
+            let button = Button::selectable(histogram == shown, RichText::new(name).small());
+            let response = ui
+                .add(button)
+                .accessible_name(format!("Count {}", title(histogram).to_lowercase()));
+            if response.on_hover_text(help).clicked() {
+                pane.act(Action::Histogram(histogram));
+            }
+        }
+    });
     if state.trees().all(|(_, tree)| tree.metrics.levels.is_empty()) {
         return widgets::hint(ui, "There are no leaves to count.");
     }
-    let words = |level: &crate::oracle::Level| {
-        let leaves = format::counted(level.leaves as usize, "leaf", "leaves");
-        format!("{leaves}, {} internal", format::count(level.internals))
-    };
-    let height = (room - 448.0).clamp(64.0, 200.0);
-    widgets::depth_bars(ui, pane, "Leaves at depth", height, |level| level.leaves.into(), words);
+    match shown {
+        Histogram::Depth => {
+            let words = |level: &Level| {
+                let leaves = format::counted(level.leaves as usize, "leaf", "leaves");
+                format!("{leaves}, {} internal", format::count(level.internals))
+            };
+            widgets::depth_bars(ui, pane, "Leaves at depth", height, |it| it.leaves.into(), words);
+        }
+        Histogram::Size => {
+            widgets::size_bars(ui, state, ["instance", "instances"], height, |it| &it.leaf_sizes);
+        }
+        Histogram::Arity => {
+            widgets::size_bars(ui, state, ["child", "children"], height, |it| &it.child_counts);
+        }
+    }
 }
 
 fn figure(

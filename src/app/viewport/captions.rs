@@ -34,15 +34,25 @@ pub fn show(
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
+            && let Some(tree) = state.tree(sides[0])
             && state.preferences.look.mode.ray_mode().is_none()
             && ui
-                .link(format!("Subtree of {node} only"))
+                .link(format!("Subtree of {} only", tree.survey.name(node)))
                 .on_hover_text("Show the whole tree")
                 .clicked()
         {
             pane.act(Command::Isolate);
         }
         notes(ui);
+        if !draw_lists.is_empty()
+            && let Some(tree) = state.tree(sides[0])
+            && tree.case.instances_are_leaves()
+            && !tree.has_single_instances()
+        {
+            let help = "A dump has only the box of each leaf, and a large leaf is drawn as wire. \
+                Name the instances with --against, or in File › Import options.";
+            note(ui, "--against would show the instances".into(), help);
+        }
         left_out(ui, draw_lists);
         ray_marks::key(ui, state, state.foremost(sides));
     });
@@ -50,7 +60,7 @@ pub fn show(
     let absence = match state.tree(sides[0]) {
         None => state.model.absence(sides[0]),
         Some(tree) if tree.build_failed() => "The build gave no tree. The Findings tab says why.",
-        Some(tree) if tree.instances().is_empty() && tree.survey.tlas().root.is_none() => {
+        Some(tree) if tree.instances().is_empty() && tree.survey.bvh().root().is_none() => {
             "No instances: the tree is its root word alone."
         }
         Some(tree) if !tree.drawable().extent().is_valid() => "There is no valid box to draw.",
@@ -83,12 +93,13 @@ fn left_out(ui: &mut Ui, draw_lists: &[DrawList]) {
     if merged > 0 {
         let pixels =
             draw_lists.iter().map(|draw_list| draw_list.merged_pixels.ceil()).fold(0.0, f32::max);
-        let help = "The subtrees that are smallest on screen are drawn as one box each. Zoom in to open them.";
-        note(
-            ui,
-            format!("{} under {pixels} px merged", format::counted(merged, "subtree", "subtrees")),
-            help,
-        );
+        let help = "The subtrees, or parts of a leaf, that are smallest on screen are drawn as one box each. Zoom in to open them.";
+        let what = if draw_lists.iter().any(|draw_list| draw_list.merged_groups > 0) {
+            format::counted(merged, "group of instances", "groups of instances")
+        } else {
+            format::counted(merged, "subtree", "subtrees")
+        };
+        note(ui, format!("{what} under {pixels} px merged"), help);
     }
     if draw_lists.iter().any(DrawList::rays_stop_early) {
         let help = "So many boxes overlap that a ray cannot try them all. It shows the nearest leaf that it has met, or else a subtree as one box. Isolate a subtree to see more of it.";

@@ -77,7 +77,7 @@ impl Colouring {
     fn try_of(&self, node: NodeIndex) -> Option<Colour> {
         let (tree, palette) = (self.tree(), self.palette);
         let Some(colour_by) = self.colour_by else {
-            return tree.survey.node(node).children().map(|_| to_viz(palette.side(self.side)));
+            return (!tree.survey.is_leaf(node)).then(|| to_viz(palette.side(self.side)));
         };
         Some(match colour_by {
             ColourBy::Depth => ColourMap::VIRIDIS.at(tree.survey.depth(node)? as f32 / self.span),
@@ -104,12 +104,12 @@ impl Colouring {
     }
 }
 
-/// Dims all but a selection of several leaves. Otherwise dims everything while the Morton curve
+/// Dims all but a selection of several instances. Otherwise dims everything while the Morton curve
 /// shows.
 pub fn highlight(state: &State, side: Side, palette: &Palette) -> Option<Highlight> {
     let curve = state.preferences.look.morton_curve;
     let has_several =
-        |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.leaf_range(it.node).len() > 1;
+        |(tree, it): (&Arc<Inspected>, SideNode)| tree.survey.instance_count(it.node) > 1;
     let selected =
         state.selection_focus(side).filter(|_| state.selected().is_some_and(has_several));
     let focus = selected.or(curve.then_some(Focus::Region(Aabb::EMPTY)))?;

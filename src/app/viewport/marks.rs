@@ -9,7 +9,7 @@ use crate::app::state::State;
 use crate::app::theme::{self, Palette};
 use crate::tlas::Aabb;
 
-/// How many ancestors, errors or differences get an outline.
+/// How many ancestors, children, errors or differences get an outline.
 const MAX_OUTLINES: usize = 64;
 /// A box that covers fewer points than this gets a ring, or it would not be found.
 const TINY: f32 = 7.0;
@@ -24,7 +24,7 @@ pub fn paint(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
 /// Outlines errors or differences, which could be hidden below the depth range or inside a solid.
 fn errors_or_differences(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some(tree), palette) = (state.tree(side), Palette::of(ui)) else { return };
-    let mark = |node, colour| outline(ui, screen, &tree.survey.node(node).bounds, (1.5, colour));
+    let mark = |node, colour| outline(ui, screen, tree.survey.bounds(node), (1.5, colour));
     match (state.preferences.look.colour_by, state.model.current_comparison()) {
         (ColourBy::Findings, _) => {
             tree.flagged.iter().take(MAX_OUTLINES).for_each(|&node| mark(node, palette.error));
@@ -50,16 +50,18 @@ fn selection(ui: &Ui, state: &State, screen: &ScreenView, side: Side) {
     let (Some(node), Some(tree)) = (state.selected_on(side), state.tree(side)) else {
         // This tree has no such node, so it shows where the other's lies.
         let colour = palette.side(selected.side);
-        return outline(ui, screen, &tree.survey.node(selected.node).bounds, (1.5, colour));
+        return outline(ui, screen, tree.survey.bounds(selected.node), (1.5, colour));
     };
-    let bounds = |node| &tree.survey.node(node).bounds;
+    let bounds = |node| tree.survey.bounds(node);
     for (steps, ancestor) in tree.survey.ancestors(node).take(MAX_OUTLINES).enumerate() {
         let opacity = (0.5 * 0.75_f32.powi(steps as i32)).max(0.1);
         edges(ui, screen, bounds(ancestor), (1.0, palette.strong.gamma_multiply(opacity)).into());
     }
     edges(ui, screen, bounds(node), (4.0, palette.canvas.gamma_multiply(0.6)).into());
-    for (child, colour) in tree.survey.children(node).zip(palette.children) {
-        edges(ui, screen, bounds(child), (1.5, colour).into());
+    for (place, &child) in tree.survey.bvh().links(node).iter().enumerate().take(MAX_OUTLINES) {
+        if tree.survey.parent(child) == Some(node) {
+            edges(ui, screen, bounds(child), (1.5, palette.child(place)).into());
+        }
     }
     let colour = if tree.is_flagged(node) { palette.error } else { palette.strong };
     outline(ui, screen, bounds(node), (2.0, colour));

@@ -209,8 +209,9 @@ fn hover(
     if let Some(tree) = pane.state.tree(side)
         && let Some(depth) = tree.survey.depth(node)
     {
-        marks::outline(ui, screen, &tree.survey.node(node).bounds, (1.5, Palette::of(ui).strong));
-        let label = format!("{side} {node}  ·  depth {depth}  ·  {}", tree.contents(node));
+        marks::outline(ui, screen, tree.survey.bounds(node), (1.5, Palette::of(ui).strong));
+        let name = tree.survey.name(node);
+        let label = format!("{side} {name}  ·  depth {depth}  ·  {}", tree.contents(node));
         marks::beside_pointer(ui, screen, pointer, &label);
     }
 }

@@ -5,7 +5,7 @@ mod table;
 
 use egui::{Align, Button, Color32, CornerRadius, Layout, Response, RichText, Sense, Ui, vec2};
 
-pub use bars::depth_bars;
+pub use bars::{depth_bars, size_bars};
 pub use table::{TableCell, TableColumn, TableView};
 
 use super::format;

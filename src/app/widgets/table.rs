@@ -92,6 +92,11 @@ struct Scroll {
 }
 
 impl TableView<'_> {
+    /// The height of that many rows.
+    pub fn height_of(rows: usize) -> f32 {
+        rows as f32 * ROW_HEIGHT
+    }
+
     /// Returns the row under the pointer, for its clicks.
     pub fn show<Cells: AsRef<[TableCell]>>(
         &self,
@@ -194,8 +199,10 @@ impl TableView<'_> {
         {
             top = (row as f64 - in_view / 2.0).ceil();
         }
-        if ui.rect_contains_pointer(body) {
-            top -= f64::from(ui.input(|input| input.smooth_scroll_delta().y) / ROW_HEIGHT);
+        if last_top > 0.0 && ui.rect_contains_pointer(body) {
+            // Taken, so that a pane around the table does not scroll too.
+            let wheel = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta.y));
+            top -= f64::from(wheel / ROW_HEIGHT);
         }
         if last_top > 0.0 {
             let track = body.with_min_x(body.right() - SCROLLBAR_WIDTH);

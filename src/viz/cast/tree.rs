@@ -25,9 +25,11 @@ pub struct RayCastTree {
 }
 
 impl RayCastTree {
-    /// Whether casting is the better way to draw this tree on this device.
+    /// Whether casting is the better way to draw this tree on this device. The shader reads only
+    /// binary trees with one instance a leaf.
     pub fn is_worthwhile(device: &wgpu::Device, tree: DrawableTree<'_>, metrics: &Metrics) -> bool {
-        let (limits, bytes) = (device.limits(), size_of_val(&tree.survey.tlas().nodes[..]) as u64);
+        let Some(tlas) = tree.survey.bvh().as_tlas() else { return false };
+        let (limits, bytes) = (device.limits(), size_of_val(&tlas.nodes[..]) as u64);
         device.adapter_info().device_type == wgpu::DeviceType::DiscreteGpu
             && limits.max_compute_workgroups_per_dimension > 0
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
@@ -35,7 +37,7 @@ impl RayCastTree {
             && metrics.max_depth() <= MAX_DEPTH
     }
 
-    /// Nothing shows until [`Self::set_colours`] is called.
+    /// The tree has to be in our own format. Nothing shows until [`Self::set_colours`] is called.
     pub fn upload(device: &wgpu::Device, tree: DrawableTree<'_>, metrics: &Metrics) -> Self {
         let storage = |label, contents: &[u8]| {
             let (label, usage) = (Some(label), wgpu::BufferUsages::STORAGE);
@@ -82,15 +84,14 @@ fn for_every_node<T: Send>(
     tree: DrawableTree<'_>,
     value: impl Fn(NodeIndex) -> T + Sync,
 ) -> Vec<T> {
-    let nodes = 0..tree.survey.tlas().nodes.len() as u32;
+    let nodes = 0..tree.survey.bvh().node_count() as u32;
     nodes.into_par_iter().map(|node| value(NodeIndex(node))).collect()
 }
 
 /// The nodes with conservative bounds, and with only the links to children that can be drawn.
 fn repaired_nodes(tree: DrawableTree<'_>) -> Cow<'_, [Node]> {
-    let stored = &tree.survey.tlas().nodes;
-    if tree.is_intact() {
-        return stored.into();
+    if let Some(tlas) = tree.survey.bvh().as_tlas().filter(|_| tree.is_intact()) {
+        return tlas.nodes[..].into();
     }
     let repaired = for_every_node(tree, |node| {
         let mut children =
