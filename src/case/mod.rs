@@ -10,6 +10,7 @@ mod error;
 mod fault;
 mod fixture;
 mod folder;
+mod gate_run;
 mod input;
 mod open;
 mod options;
@@ -33,12 +34,13 @@ pub(crate) use error::refuse;
 pub use fault::Fault;
 pub use fixture::Fixture;
 pub use folder::{Listing, Skipped};
+pub use gate_run::GateRun;
 pub use input::{Contents, Input, Stored};
 pub use open::TreeChoice;
 pub use options::CaseOptions;
 pub use origin::{Dump, Origin, SavedRun};
 pub use output::{check_output, ensure_not_referenced};
-pub use report::{GateRun, Repeats, Report};
+pub use report::{Repeats, Report};
 pub use sample::Sample;
 pub use settings::Settings;
 pub use shader_edits::ShaderEdits;
@@ -110,6 +112,11 @@ impl Case {
             (_, Some(_)) => None,
             (_, None) => Some(NodeLayout::default()),
         }
+    }
+
+    /// The instances, unless they are only what the tree's own leaves claim.
+    pub fn true_instances(&self) -> Option<&InstanceSet> {
+        (!self.instances_are_leaves()).then_some(&self.instances)
     }
 
     /// Whether the instances are only what the tree's own leaves claim.
