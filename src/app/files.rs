@@ -15,7 +15,7 @@ use super::side::Side;
 use super::state::State;
 use crate::case::{Fixture, Settings, Source, SourceOptions, ensure_not_referenced, shader_folder};
 use crate::formats::{self, EXTENSIONS, FIXTURE_SUFFIX, is_fixture_name};
-use crate::oracle::lbvh;
+use crate::oracle::{Survey, lbvh};
 
 /// rfd reports a missing dialog as a cancelled one, but nobody cancels this quickly.
 const NO_DIALOG: Duration = Duration::from_millis(250);
@@ -108,11 +108,11 @@ impl Browser {
             }
             (Purpose::SaveExpected, Some(scene), _) => {
                 let write =
-                    move |path: &Path| formats::save_tree(&lbvh::build(&scene.instances), path);
+                    move |path: &Path| formats::save_tree(&Survey::of(lbvh::build(&scene.instances)), &scene.instances, path).map(drop);
                 self.save("expected.tlas", &[TREE], write);
             }
             (Purpose::SaveTree, _, Some(tree)) => {
-                let write = move |path: &Path| formats::save_tree(tree.survey.tlas(), path);
+                let write = move |path: &Path| formats::save_tree(&tree.survey, tree.instances(), path).map(drop);
                 self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
             }
             (Purpose::SaveFixture, _, Some(tree)) => {

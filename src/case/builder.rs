@@ -8,9 +8,8 @@ use std::time::Duration;
 
 use clap::builder::PossibleValue;
 
-use super::{RunError, ShaderEdits, refuse};
+use super::{LayoutChoice, RunError, ShaderEdits, refuse};
 use crate::accel::legacy;
-use crate::formats::NodeLayout;
 use crate::gpu::{DeviceLimits, Pipeline, Plan, SourceKind, plans};
 use crate::oracle::{Pass, lbvh};
 use crate::scene::InstanceSet;
@@ -61,7 +60,7 @@ type Phases = Vec<(&'static str, Duration)>;
 pub struct Program {
     /// Its path, or it and its first arguments, quoted as for a shell. No shell sees them.
     pub command: String,
-    pub layout: NodeLayout,
+    pub layout: LayoutChoice,
 }
 
 impl Program {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::oracle::{Budgets, Strictness};
+use crate::oracle::{Budgets, SahCosts, Strictness};
 use crate::scene::parse_count;
 
 /// The options of a check. A fixture records them.
@@ -15,6 +15,14 @@ pub struct Criteria {
     /// Allow this much padding, in scene units, on the boxes of a tree built elsewhere.
     #[arg(long, value_name = "UNITS", value_parser = non_negative::<f32>)]
     pub tolerance: Option<f32>,
+    /// Allow spatial splits in a tree built elsewhere: an instance in several leaves, which clip it.
+    #[arg(long, conflicts_with = "tolerance")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub splits: bool,
+    /// What the SAH charges for an internal node and for each instance of a leaf [default: 1.2,1].
+    #[arg(long, value_name = "NODE,LEAF", value_parser = costs)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub costs: Option<SahCosts>,
     /// Fail a tree whose SAH cost is higher.
     #[arg(long, value_name = "COST", value_parser = non_negative::<f64>)]
     pub max_sah: Option<f64>,
@@ -42,6 +50,8 @@ impl Criteria {
     pub fn over(self, base: Self) -> Self {
         Self {
             tolerance: self.tolerance.or(base.tolerance),
+            splits: self.splits || base.splits,
+            costs: self.costs.or(base.costs),
             max_sah: self.max_sah.or(base.max_sah),
             max_depth: self.max_depth.or(base.max_depth),
             stack: self.stack.or(base.stack),
@@ -53,7 +63,8 @@ impl Criteria {
 
     /// How closely the boxes of a tree built elsewhere must agree.
     pub fn foreign_strictness(&self) -> Strictness {
-        Strictness::Foreign { tolerance: self.tolerance.unwrap_or_default() }
+        let tolerance = self.tolerance.unwrap_or_default();
+        if self.splits { Strictness::Splits } else { Strictness::Foreign { tolerance } }
     }
 
     pub fn budgets(&self) -> Budgets {
@@ -65,6 +76,11 @@ impl Criteria {
 fn non_negative<T: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Result<T, &'static str> {
     let in_range = |&number: &T| (0.0..f64::INFINITY).contains(&number.into());
     text.parse().ok().filter(in_range).ok_or("expected a number that is 0 or more")
+}
+
+fn costs(text: &str) -> Result<SahCosts, &'static str> {
+    let (node, leaf) = text.split_once(',').ok_or("expected two numbers, as in 1.2,1")?;
+    Ok(SahCosts { node: non_negative(node.trim())?, leaf: non_negative(leaf.trim())? })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Dump, Fixture, RunError, Source, SourceOptions};
+use super::{Built, Dump, Fixture, RunError, Source, SourceOptions};
 use crate::formats::{
-    EXTENSIONS, Format, csv, dump, gltf, is_fixture_name, json, obj, raw, read_text,
+    EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text,
 };
 use crate::oracle::{Survey, claimed_instances};
 use crate::scene::InstanceSet;
@@ -71,6 +71,18 @@ impl Contents {
             _ => None,
         }
     }
+
+    /// The user's program writes the layout of the fixture that it made, unless another is named.
+    pub(super) fn reading_for_program(&self, reading: &SourceOptions) -> SourceOptions {
+        let saved = match &self.stored {
+            Some(Stored::Fixture(fixture)) => match &fixture.run.tree {
+                Some(Built::Elsewhere(dump)) => Some((&dump.layout).into()),
+                _ => None,
+            },
+            _ => None,
+        };
+        SourceOptions { layout: reading.layout.clone().or(saved), ..reading.clone() }
+    }
 }
 
 impl From<InstanceSet> for Contents {
@@ -111,19 +123,19 @@ fn read_fixture(text: &str) -> Result<Contents> {
 }
 
 fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {
-    let layout = reading.layout.unwrap_or_default();
-    let tree = Arc::new(Survey::of(dump::read(path, &layout)?));
-    let instances = match &reading.against {
-        Some(truth) => true_instances(truth, reading)?,
-        None => Arc::new(claimed_instances(&tree)),
+    let truth = reading.against.as_ref().map(|truth| true_instances(truth, reading)).transpose()?;
+    let layout = reading.layout.clone().unwrap_or_default();
+    let dump = Dump::read(reading.dump_files(path), &layout, truth.as_deref())?;
+    let instances = match truth {
+        Some(instances) => instances,
+        None => Arc::new(claimed_instances(&dump.tree)?),
     };
-    let dump = Dump { tree, layout, instances_are_leaves: reading.against.is_none() };
     Ok(Contents { instances, stored: Some(Stored::Dump(dump)) })
 }
 
 fn true_instances(truth: &Source, reading: &SourceOptions) -> Result<Arc<InstanceSet>> {
     // Without the layout, raw boxes can be the truth for a raw dump.
-    let reading = SourceOptions { against: None, layout: None, ..reading.clone() };
+    let reading = SourceOptions { against: None, ..reading.without_layout() };
     let contents = Input::new(truth.clone(), reading).read();
     let contents = contents.with_context(|| format!("--against {truth}"))?;
     if let Some(damage) = contents.dump().and_then(Dump::damage) {

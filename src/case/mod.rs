@@ -6,12 +6,14 @@
 mod builder;
 mod comparison;
 mod criteria;
+mod dump;
 mod error;
 mod fault;
 mod fixture;
 mod folder;
 mod gate_run;
 mod input;
+mod layout;
 mod open;
 mod options;
 mod origin;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 pub use builder::{Builder, CpuBuilder, GpuBuilder, NodePart, Program, edge_counts};
 pub use comparison::{Comparison, Pairing};
 pub use criteria::{Criteria, positive_count, seconds};
+pub use dump::{Dump, DumpFiles, Misreading, NODES};
 pub use error::RunError;
 pub(crate) use error::refuse;
 pub use fault::Fault;
@@ -36,9 +39,10 @@ pub use fixture::Fixture;
 pub use folder::{Listing, Skipped};
 pub use gate_run::GateRun;
 pub use input::{Contents, Input, Stored};
+pub use layout::{BufferFile, Layout, LayoutChoice};
 pub use open::TreeChoice;
 pub use options::CaseOptions;
-pub use origin::{Dump, Origin, SavedRun};
+pub use origin::{Built, Origin, SavedRun};
 pub use output::{check_output, ensure_not_referenced};
 pub use report::{Repeats, Report};
 pub use sample::Sample;
@@ -46,7 +50,6 @@ pub use settings::Settings;
 pub use shader_edits::ShaderEdits;
 pub use source::{Source, SourceOptions};
 
-use crate::formats::NodeLayout;
 use crate::oracle::{Finding, Strictness};
 use crate::scene::InstanceSet;
 
@@ -101,22 +104,12 @@ impl Case {
 
     /// How closely the tree's boxes must agree with the true ones.
     pub fn strictness(&self) -> Strictness {
-        self.foreign_layout().map_or(Strictness::Exact, |_| self.criteria.foreign_strictness())
+        if self.is_foreign() { self.criteria.foreign_strictness() } else { Strictness::Exact }
     }
 
-    /// The node layout of a tree that none of our builders made.
-    pub fn foreign_layout(&self) -> Option<NodeLayout> {
-        match (&self.origin, self.author()) {
-            (Origin::Dump(dump), _) => Some(dump.layout),
-            (_, Some(Builder::Program(program))) => Some(program.layout),
-            (_, Some(_)) => None,
-            (_, None) => Some(NodeLayout::default()),
-        }
-    }
-
-    /// The instances, unless they are only what the tree's own leaves claim.
-    pub fn true_instances(&self) -> Option<&InstanceSet> {
-        (!self.instances_are_leaves()).then_some(&self.instances)
+    /// Whether none of our builders made the tree.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.author(), None | Some(Builder::Program(_)))
     }
 
     /// Whether the instances are only what the tree's own leaves claim.

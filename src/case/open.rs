@@ -6,12 +6,10 @@ use std::sync::Arc;
 
 use super::options::ensure_no_against;
 use super::{
-    Builder, Case, Criteria, Dump, Fixture, Input, Origin, RunError, Settings, Source, Stored,
+    Builder, Built, Case, Criteria, Dump, Fixture, Input, Origin, RunError, Settings, Source, Stored,
     refuse,
 };
-use crate::formats::NodeLayout;
 use crate::gpu::DeviceLimits;
-use crate::oracle::Survey;
 
 /// Which tree of a dump or a fixture is judged. A scene is always built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +44,7 @@ impl Case {
         }
 
         let contents = input.contents()?;
+        let reading = &contents.reading_for_program(reading);
         let build = |saved| settings.builder(saved, reading).map(Origin::Build);
         let origin = match (&contents.stored, choice) {
             (None, _) | (Some(Stored::Dump(_)), TreeChoice::Rebuild) => build(None)?,
@@ -89,12 +88,10 @@ impl Case {
 /// A tree that cannot be built again is judged as a dump. Of a program that gave none, there is only
 /// the record.
 fn built_elsewhere(Fixture { run, .. }: &Fixture) -> Origin {
-    match run.tree.as_ref().filter(|_| !run.build_failed()) {
-        Some(tlas) => Origin::Dump(Dump {
-            tree: Arc::new(Survey::of(Arc::clone(tlas))),
-            layout: NodeLayout::default(),
-            instances_are_leaves: run.instances_are_leaves,
-        }),
-        None => Origin::Saved(Arc::clone(run)),
-    }
+    let dump = match run.tree.clone().filter(|_| !run.build_failed()) {
+        Some(Built::Ours(tlas)) => Dump::ours(tlas),
+        Some(Built::Elsewhere(dump)) => dump,
+        None => return Origin::Saved(Arc::clone(run)),
+    };
+    Origin::Dump(dump.with_leaves_as_instances(run.instances_are_leaves))
 }

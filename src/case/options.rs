@@ -17,8 +17,10 @@ impl CaseOptions {
     /// from the other kind if some source takes it. If none does it stays, and opening refuses it.
     pub fn share(&self, sources: &[Source]) -> Vec<Self> {
         let dumps = sources.iter().filter(|source| source.is_dump(&self.reading)).count();
+        let runs_program = self.settings.builder_cmd.is_some() && dumps < sources.len();
+        let is_taken = runs_program || sources.iter().any(|it| self.reading.is_needed_by(it));
         let for_source = |source: &Source| {
-            let mut own = self.clone();
+            let mut own = Self { reading: self.reading.for_source(source, is_taken), ..self.clone() };
             if !source.is_dump(&self.reading) {
                 own.reading.against.take_if(|_| dumps > 0);
             } else if dumps < sources.len() {

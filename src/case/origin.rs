@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Builder;
-use crate::formats::NodeLayout;
-use crate::oracle::{self, Finding, Kind, Survey};
+use super::{Builder, Dump};
+use crate::oracle::{Finding, Kind, Survey};
 use crate::tlas::Tlas;
 
 #[derive(Clone, Debug)]
@@ -17,25 +16,25 @@ pub enum Origin {
     Saved(Arc<SavedRun>),
 }
 
-/// A tree that was built elsewhere, sound or not.
+/// A tree as its builder gave it.
 #[derive(Clone, Debug)]
-pub struct Dump {
-    /// The nodes in our form, each at the index that it has in the file.
-    pub tree: Arc<Survey>,
-    /// Where the nodes lie in the file.
-    pub layout: NodeLayout,
-    /// Set where no `--against` names the true instances.
-    pub instances_are_leaves: bool,
+pub enum Built {
+    Ours(Arc<Tlas>),
+    Elsewhere(Dump),
 }
 
-impl Dump {
-    /// The error for whoever takes the leaves as instances, if some may be missing.
-    pub fn damage(&self) -> Option<Finding> {
-        let cause =
-            self.instances_are_leaves.then(|| oracle::hides_instances(&self.tree, false))??;
-        let message =
-            format!("the dump is damaged, so instances may be missing: {}", cause.message);
-        Some(Finding::new(Kind::DamagedSource, message))
+impl Built {
+    pub fn survey(self) -> Arc<Survey> {
+        match self {
+            Self::Ours(tlas) => Arc::new(Survey::of(tlas)),
+            Self::Elsewhere(dump) => dump.tree,
+        }
+    }
+}
+
+impl From<Tlas> for Built {
+    fn from(tlas: Tlas) -> Self {
+        Self::Ours(Arc::new(tlas))
     }
 }
 
@@ -46,7 +45,7 @@ pub struct SavedRun {
     pub builder: Option<Builder>,
     pub adapter: Option<String>,
     /// The bytes that were judged, unless the builder's reference gives them or the build failed.
-    pub tree: Option<Arc<Tlas>>,
+    pub tree: Option<Built>,
     pub findings: Vec<Finding>,
     /// See [`Dump::instances_are_leaves`].
     pub instances_are_leaves: bool,

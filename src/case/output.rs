@@ -36,7 +36,7 @@ pub fn ensure_not_referenced(
         );
     }
     let mut sources = std::iter::once(source).chain(&reading.against);
-    match sources.find(|source| source.referenced_files().iter().any(is_output)) {
+    match sources.find(|source| source.referenced_files(reading).iter().any(is_output)) {
         Some(source) => {
             refuse!(
                 "{} is a part of {source}, and would be lost; name another output",

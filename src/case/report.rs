@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::passes::PassChecks;
-use super::{Builder, Case, GateRun, Origin, RunError, SavedRun};
-use crate::oracle::{self, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
+use super::{Builder, Built, Case, Dump, Misreading, GateRun, Origin, RunError, SavedRun};
+use crate::oracle::{self, Binarised, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
 use crate::tlas::{NodeIndex, Tlas};
 
 /// A tree that need not be an LBVH is compared with one up to this size. The note is not worth
@@ -20,6 +20,8 @@ pub struct Report {
     pub case: Case,
     /// The tree: of repeated builds the first wrong one, and an empty one if the build failed.
     pub tree: Arc<Survey>,
+    /// How it was read, if it was built elsewhere.
+    pub dump: Option<Dump>,
     pub metrics: Metrics,
     /// What is wrong with it, and what is worth knowing.
     pub findings: Findings,
@@ -58,16 +60,20 @@ impl fmt::Display for Repeats {
 impl Report {
     /// Judges a tree on the CPU alone: its source, structure, bytes and cost.
     pub fn of(case: &Case, tree: Arc<Survey>) -> Self {
-        let instances = &case.instances;
+        let (instances, strictness) = (&case.instances, case.strictness());
+        let costs = case.criteria.costs.unwrap_or_default();
         let ((mut findings, metrics), (notes, comparison)) = rayon::join(
-            || (oracle::judge(&tree, instances, case.strictness()), Metrics::of(&tree)),
+            || (oracle::judge(&tree, instances, strictness), Metrics::with_costs(&tree, costs)),
             || (oracle::notes(instances), compare_with_oracle(case, &tree)),
         );
         // With the true instances and none missing, whatever else the buffer holds is spare.
         let may_be_lost =
             case.instances_are_leaves() || findings.counts().contains_key(&Kind::MissingInstance);
-        if case.foreign_layout().is_some() && may_be_lost {
+        if case.is_foreign() && may_be_lost {
             findings.extend(oracle::lost_root(&tree));
+        }
+        if case.is_foreign() {
+            oracle::explain(&tree, instances, strictness, case.instances_are_leaves(), &mut findings);
         }
         let is_broken = findings.first_error().is_some();
         let comparison = comparison.filter(|finding| finding.kind.is_defect() || !is_broken);
@@ -79,10 +85,32 @@ impl Report {
         if case.builder().is_some() || !findings.counts().contains_key(&Kind::InvalidBox) {
             oracle::invalid_instances(instances, &mut findings);
         }
-        if case.foreign_layout().is_some() && !is_broken {
+        if case.is_foreign() && !is_broken {
             findings.extend(spare_nodes(&tree));
         }
-        Self { tree, metrics, findings, ..Self::empty(case) }.with_own_offsets()
+        Self { tree, metrics, findings, ..Self::empty(case) }
+    }
+
+    /// The same, for a tree as a builder or a file gave it.
+    pub fn of_built(case: &Case, built: Built) -> Self {
+        let Built::Elsewhere(dump) = built else { return Self::of(case, built.survey()) };
+        let mut report = Self::of(case, Arc::clone(&dump.tree));
+        // A tree that holds exactly the true instances was read rightly, whatever else would fit.
+        let is_proved = !report.is_broken() && !case.instances_are_leaves();
+        if let Some(misreading) = dump.misreading.as_ref().filter(|_| !is_proved) {
+            // What was measured and found under a wrong layout says nothing about the tree.
+            if !matches!(misreading, Misreading::NothingFits) {
+                (report.findings, report.metrics.sah) = (Findings::default(), None);
+            }
+            report.findings.push(misreading.finding());
+        }
+        Self { dump: Some(dump), ..report }
+    }
+
+    /// The tree as it was given.
+    pub fn built(&self) -> Built {
+        let ours = || Built::Ours(Binarised::of(&self.tree, &self.case.instances).tlas);
+        self.dump.clone().map_or_else(ours, Built::Elsewhere)
     }
 
     /// The report of a build that gave no tree. An error that is not the builder's fault stays one.
@@ -100,15 +128,15 @@ impl Report {
         let mut report = if run.build_failed() {
             Self::empty(case)
         } else {
-            let tlas = run.tree.clone().unwrap_or_else(|| Arc::new(lbvh::build(&case.instances)));
-            Self::of(case, Arc::new(Survey::of(tlas)))
+            let built = run.tree.clone().unwrap_or_else(|| lbvh::build(&case.instances).into());
+            Self::of_built(case, built)
         };
         let judged = report.findings.counts().clone();
         let is_new = |it: &&Finding| !judged.contains_key(&it.kind) && !it.kind.is_budget();
         // Views index by the node and the row.
         report.findings.extend(run.findings.iter().filter(is_new).map(|finding| Finding {
             severity: finding.kind.severity(),
-            node: finding.node.filter(|&node| report.tree.tlas().node(node).is_some()),
+            node: finding.node.filter(|_| finding.node_in(report.tree.bvh()).is_some()),
             row: finding.row.filter(|row| row.get() < case.instances.len()),
             ..finding.clone()
         }));
@@ -122,6 +150,7 @@ impl Report {
         Self {
             case: case.clone(),
             tree: Arc::default(),
+            dump: None,
             metrics: Metrics::default(),
             findings: Findings::default(),
             passes: None,
@@ -138,22 +167,7 @@ impl Report {
         self.case.criteria.stack = Some(entries);
         self.findings.remove(Kind::is_budget);
         self.findings.extend(self.case.criteria.budgets().check(&self.metrics, self.tree.bvh()));
-        self.with_own_offsets()
-    }
-
-    fn with_own_offsets(mut self) -> Self {
-        if let Some(layout) = self.case.foreign_layout() {
-            for finding in self.findings.listed_mut() {
-                let offset = finding.node.map(|node| layout.byte_offset(node));
-                finding.byte_offset = offset.or(finding.byte_offset);
-            }
-        }
         self
-    }
-
-    /// The tree as rays on the CPU meet it.
-    pub fn ray_tree(&self) -> oracle::traversal::RayTree<'_> {
-        oracle::traversal::RayTree::new(&self.tree, self.case.true_instances())
     }
 
     /// Whether there is no error.
@@ -197,16 +211,21 @@ impl Report {
         ];
         let gaps = gaps.into_iter().filter(|(holds, _)| *holds).map(|(_, gap)| gap.to_owned());
         let of_gate = self.gate.iter().flat_map(GateRun::not_checked);
+        let doubt = self.dump.as_ref().and_then(|dump| dump.guess?);
+        let of_layout = doubt.map(|why| format!("that the layout is the right one, as {why}"));
+        let gaps = gaps.chain(of_layout).chain(self.case.strictness().not_checked(&self.tree));
         gaps.chain(self.unchecked_edits.clone()).chain(of_gate).collect()
     }
 }
 
 fn compare_with_oracle(case: &Case, tree: &Survey) -> Option<Finding> {
     match case.author() {
-        Some(Builder::Gpu(gpu, _)) => mismatch(tree.tlas(), &(gpu.reference)(&case.instances)),
+        Some(Builder::Gpu(gpu, _)) => mismatch(tree.bvh().as_tlas()?, &(gpu.reference)(&case.instances)),
         Some(builder) if builder.is_lbvh() => None,
         _ if case.instances.len() > TOPOLOGY_NOTE_LIMIT => None,
-        _ => different_topology(tree, &Survey::of(lbvh::build(&case.instances))),
+        // A wide node or a large leaf has no counterpart in an LBVH.
+        _ if tree.bvh().as_tlas().is_none() => None,
+        _ => different_topology(tree, &Survey::of(lbvh::build(&case.instances)), case),
     }
 }
 
@@ -228,7 +247,7 @@ fn mismatch(actual: &Tlas, expected: &Tlas) -> Option<Finding> {
 }
 
 fn spare_nodes(tree: &Survey) -> Option<Finding> {
-    let stored = tree.tlas().nodes.len();
+    let stored = tree.bvh().as_tlas()?.nodes.len();
     let spare = stored - tree.order().len();
     let message = format!(
         "the root does not reach {spare} of {stored} nodes: spare capacity, unless --against shows lost instances"
@@ -236,11 +255,12 @@ fn spare_nodes(tree: &Survey) -> Option<Finding> {
     (spare > 0).then(|| Finding::new(Kind::SpareNodes, message))
 }
 
-fn different_topology(tree: &Survey, oracle: &Survey) -> Option<Finding> {
+fn different_topology(tree: &Survey, oracle: &Survey, case: &Case) -> Option<Finding> {
     let unmatched = Diff::by_leaf_set(tree, oracle, Strictness::Exact).counts.unmatched_a;
     (unmatched > 0).then(|| {
         let internals = tree.order().len() - tree.leaves().len();
-        let cost = Metrics::of(oracle).sah.map(|sah| format!(", whose SAH cost is {sah:.2}"));
+        let metrics = Metrics::with_costs(oracle, case.criteria.costs.unwrap_or_default());
+        let cost = metrics.sah.map(|sah| format!(", whose SAH cost is {sah:.2}"));
         let message = format!(
             "{unmatched} of {internals} internal nodes group the instances differently from the oracle's LBVH{}",
             cost.unwrap_or_default()

@@ -24,7 +24,8 @@ pub struct Settings {
     /// Replay a fixture without its own shaders and fault.
     #[arg(long, conflicts_with_all = ["shaders", "fault"])]
     pub built_in_shaders: bool,
-    /// Build with this program, run as `PROGRAM INPUT.csv OUTPUT.tlas` with no shell.
+    /// Build with this program, run as `PROGRAM INPUT.csv OUTPUT.tlas` with no shell. It writes
+    /// any further array of its --layout as NAME.bin beside OUTPUT.
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["builder", "shaders", "fault"])]
     pub builder_cmd: Option<String>,
 }
@@ -57,7 +58,9 @@ impl Settings {
         reading: &SourceOptions,
     ) -> Result<Builder, RunError> {
         if let Some(command) = self.builder_cmd.clone() {
-            let layout = reading.layout.unwrap_or_default();
+            let layout = reading.layout.clone().unwrap_or_default();
+            // A broken layout is no fault of the program's.
+            layout.load()?;
             return Ok(Builder::Program(Program { command, layout }));
         }
         let saved_base =

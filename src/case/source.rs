@@ -2,17 +2,17 @@
 
 use std::ffi::OsStr;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{
     OsStringValueParser, PossibleValue, TypedValueParser, ValueParser, ValueParserFactory,
 };
 
-use super::{RunError, Sample};
+use super::{BufferFile, DumpFiles, LayoutChoice, RunError, Sample};
 use crate::formats::obj::ObjBoxes;
 use crate::formats::raw::RawLayout;
-use crate::formats::{Format, NodeLayout, gltf, is_fixture_name};
+use crate::formats::{Format, gltf, is_fixture_name};
 use crate::scene::GeneratorSpec;
 
 /// Where instances or a tree come from. It is parsed from, and shown as, what the user types.
@@ -37,9 +37,17 @@ impl Source {
         }
     }
 
-    /// The further files that it names, such as a glTF's buffers. One that cannot be read names none.
-    pub fn referenced_files(&self) -> Vec<PathBuf> {
+    /// Whether its name says that it is a tree in our own format.
+    pub fn is_tlas(&self) -> bool {
+        matches!(self, Self::File(path) if Format::of(path) == Some(Format::Tlas))
+    }
+
+    /// The further files that are read with it: a glTF's buffers, or a dump's arrays and layout.
+    pub fn referenced_files(&self, reading: &SourceOptions) -> Vec<PathBuf> {
         match self {
+            Self::File(path) if self.is_dump(reading) => {
+                reading.dump_files(path).further(&reading.layout.clone().unwrap_or_default())
+            }
             Self::File(path) if Format::of(path) == Some(Format::Gltf) => {
                 gltf::referenced_files(path).unwrap_or_default()
             }
@@ -112,19 +120,42 @@ pub struct SourceOptions {
     /// Raw boxes: bytes from a box's min corner to its max corner; 16 for padded vectors
     #[arg(long, value_name = "BYTES", default_value_t = RawLayout::default().max_offset)]
     pub max_offset: u32,
-    /// Dumps: how the nodes are stored, as in header=0,root=0,right=adjacent,leaf=28:nonzero
+    /// Dumps: how the nodes are stored: auto, a preset, a layout file, or key=value pairs
     ///
-    /// The keys are header, stride, root, min, max, left, right, payload and leaf. Those left out
-    /// are as in header=4,stride=32,root=word:0,min=0,max=12,left=24,right=28,payload=28,leaf=24:-1.
+    /// `tlascope layouts` lists the presets. Pairs such as header=0,root=0,right=adjacent describe
+    /// a binary tree with one instance a leaf. Keys that are left out are as in our own format:
+    /// header=4,stride=32,root=word:0,min=0,max=12,left=24,right=28,payload=28,leaf=24:-1.
     /// With a layout, a .bin file or one of unknown extension is a dump.
-    #[arg(long, value_name = "DESCRIPTION")]
-    pub layout: Option<NodeLayout>,
+    #[arg(long, value_name = "LAYOUT")]
+    pub layout: Option<LayoutChoice>,
+    /// Dumps: a further array that the layout reads [default: NAME.bin beside the dump]
+    #[arg(long = "buffer", value_name = "NAME=FILE", requires = "layout")]
+    pub buffers: Vec<BufferFile>,
     /// Dumps: the instances that the tree should hold, in place of those of its own leaves
     #[arg(long, value_name = "SOURCE")]
     pub against: Option<Source>,
 }
 
 impl SourceOptions {
+    pub fn dump_files<'a>(&'a self, nodes: &'a Path) -> DumpFiles<'a> {
+        DumpFiles { nodes, named: &self.buffers }
+    }
+
+    pub fn without_layout(&self) -> Self {
+        Self { layout: None, buffers: Vec::new(), ..self.clone() }
+    }
+
+    /// The options for one source of several. A layout is meant for the others, if it is a `.tlas`
+    /// file and `others_take_it`.
+    pub fn for_source(&self, source: &Source, others_take_it: bool) -> Self {
+        if source.is_tlas() && others_take_it { self.without_layout() } else { self.clone() }
+    }
+
+    /// Whether a source is a dump only by the layout.
+    pub fn is_needed_by(&self, source: &Source) -> bool {
+        source.is_dump(self) && !source.is_tlas()
+    }
+
     pub fn raw_layout(&self) -> RawLayout {
         RawLayout { stride: self.stride, offset: self.offset, max_offset: self.max_offset }
     }
@@ -134,7 +165,8 @@ impl Default for SourceOptions {
     fn default() -> Self {
         let RawLayout { stride, offset, max_offset } = RawLayout::default();
         let obj_boxes = ObjBoxes::default();
-        Self { scene: None, obj_boxes, stride, offset, max_offset, layout: None, against: None }
+        let (layout, buffers) = (None, Vec::new());
+        Self { scene: None, obj_boxes, stride, offset, max_offset, layout, buffers, against: None }
     }
 }
 

@@ -11,7 +11,7 @@ use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
 use super::run_view::RunView;
 use crate::case::{Source, TreeChoice, check_output};
-use crate::formats::{save_tree, tree_format};
+use crate::formats::{SAVED_AS_COPY, save_tree, tree_format};
 use crate::run::check;
 
 #[derive(Debug, clap::Args)]
@@ -46,11 +46,11 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
 
     // Before anything is printed, which can fail too.
     let output = (!report.build_failed()).then_some(output);
-    let saved = output.map(|output| save_tree(report.tree.tlas(), output)).transpose();
+    let saved = output.map(|output| save_tree(&report.tree, &case.instances, output)).transpose();
     printer.text(&run)?;
-    saved?;
-    if let Some(output) = output {
-        printer.text(format_args!("wrote {}", inline(output.display())))?;
+    if let Some((output, (_, is_copy))) = output.zip(saved?) {
+        let remark = if is_copy { format!(", {SAVED_AS_COPY}") } else { String::new() };
+        printer.text(format_args!("wrote {}{remark}", inline(output.display())))?;
     }
     let output = output.map(|output| output.to_string_lossy());
     printer.json(&json!({ "ok": run.ok, "output": output, "runs": [run] }))?;

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::output::{Printer, inline};
 use super::run_view::FindingLine;
 use crate::case::{Dump, Input, Source, SourceOptions, check_output};
-use crate::formats::{Format, save_instances, save_tree};
+use crate::formats::{Format, SAVED_AS_COPY, save_instances, save_tree};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -30,14 +30,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     check_output(output, source, reading)?;
     let input = Input::new(source.clone(), reading.clone());
     let contents = input.contents()?;
-    let (count, unit) = match (contents.dump(), Format::of(output)) {
+    let ((count, is_copy), unit) = match (contents.dump(), Format::of(output)) {
         (Some(dump), Some(Format::Obj | Format::Tlas)) => {
-            save_tree(dump.tree.tlas(), output)?;
-            (dump.tree.tlas().nodes.len(), "nodes")
+            (save_tree(&dump.tree, &contents.instances, output)?, "nodes")
         }
         _ => {
             save_instances(&contents.instances, output)?;
-            (contents.instances.len(), "instances")
+            ((contents.instances.len(), false), "instances")
         }
     };
     let damage = contents.dump().and_then(Dump::damage);
@@ -47,7 +46,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         printer.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
         object["findings"] = json!([damage]);
     }
-    printer.text(format_args!("wrote {} ({unit}: {count})", inline(output.display())))?;
+    let remark = if is_copy { format!(", {SAVED_AS_COPY}") } else { String::new() };
+    printer.text(format_args!("wrote {} ({unit}: {count}){remark}", inline(output.display())))?;
     printer.json(&object)?;
     Ok(Exit::of(damage.is_none()))
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::output::{indented, inline};
 use crate::case::passes::StepVerdict;
-use crate::case::{Builder, Fault, GateRun, Repeats, Report};
+use crate::case::{Builder, Dump, Fault, GateRun, Repeats, Report};
 use crate::oracle::{Finding, Kind, Pass};
 
 /// How many findings of one kind the text shows. JSON has all that are listed.
@@ -20,6 +20,10 @@ pub(super) struct RunView {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     not_checked: Vec<String>,
     builder: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<String>,
+    #[serde(skip)]
+    reading: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -56,6 +60,8 @@ impl RunView {
             source: case.source.clone(),
             ok: report.passed(),
             builder: case.builder_name(),
+            layout: report.dump.as_ref().map(|dump| dump.layout.to_string()),
+            reading: report.dump.as_ref().and_then(Dump::reading),
             not_checked: report.not_checked(),
             fault: edits.and_then(|edits| edits.fault),
             shaders: edits.iter().flat_map(|edits| edits.files.keys()).cloned().collect(),
@@ -88,6 +94,9 @@ impl RunView {
             inline(&self.source),
             self.builder
         )?;
+        if let Some(reading) = &self.reading {
+            write!(out, " read as {}", inline(reading))?;
+        }
         if let Some(fault) = self.fault {
             write!(out, " with the fault {fault}")?;
         }

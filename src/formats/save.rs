@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Cleanup, Format, csv, is_fixture_name, json, obj, raw};
-use crate::oracle::Survey;
+use crate::oracle::{Binarised, Survey};
 use crate::scene::InstanceSet;
-use crate::tlas::{Aabb, Tlas};
+use crate::tlas::Aabb;
 
 /// The most links that are followed to a target, as in Linux.
 const MOST_LINKS: usize = 40;
@@ -32,18 +32,24 @@ pub fn save_instances(set: &InstanceSet, path: &Path) -> Result<()> {
     })
 }
 
-/// Writes a tree's bytes or, to an `.obj` file, its boxes as lines with one object for each depth.
-pub fn save_tree(tlas: &Tlas, path: &Path) -> Result<()> {
-    let format = tree_format(path)?;
+/// Writes a tree in our format or, to an `.obj` file, its boxes as lines with one object for each
+/// depth. Returns the nodes written, and whether they are those of a [`Binarised`] copy.
+pub fn save_tree(tree: &Survey, instances: &InstanceSet, path: &Path) -> Result<(usize, bool)> {
+    if tree_format(path)? == Format::Obj {
+        let names = (0..).map(|depth| format!("depth_{depth}"));
+        write_atomically(path, |out| obj::write_lines(names.zip(boxes_by_depth(tree)), out))?;
+        return Ok((tree.bvh().node_count(), false));
+    }
+    let binary = Binarised::of(tree, instances);
     write_atomically(path, |out| {
-        if format == Format::Obj {
-            let names = (0..).map(|depth| format!("depth_{depth}"));
-            return obj::write_lines(names.zip(boxes_by_depth(&Survey::of(tlas.clone()))), out);
-        }
-        out.write_all(&tlas.root_word().to_le_bytes())?;
-        Ok(out.write_all(bytemuck::cast_slice(&tlas.nodes))?)
-    })
+        out.write_all(&binary.tlas.root_word().to_le_bytes())?;
+        out.write_all(bytemuck::cast_slice(&binary.tlas.nodes))
+    })?;
+    Ok((binary.tlas.nodes.len(), binary.is_copy()))
 }
+
+/// What to say of a tree that [`save_tree`] had to binarise.
+pub const SAVED_AS_COPY: &str = "a binarised copy with one instance a leaf, whose SAH and depth differ";
 
 /// The format that a tree gets under this name. Any other name is likely a slip, and another file's.
 pub fn tree_format(path: &Path) -> Result<Format> {
@@ -58,7 +64,7 @@ fn boxes_by_depth(tree: &Survey) -> Vec<Vec<Aabb>> {
     for &node in tree.order() {
         let depth = tree.depth(node).unwrap_or_default() as usize;
         levels.resize(levels.len().max(depth + 1), Vec::new());
-        levels[depth].push(tree.node(node).bounds);
+        levels[depth].push(*tree.bounds(node));
     }
     levels
 }

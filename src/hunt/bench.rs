@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::shrink;
 use super::sweep::Sweep;
-use crate::case::{Builder, Case, Criteria, Input, Report, RunError, Source, SourceOptions};
+use crate::case::{Builder, Built, Case, Criteria, Input, Report, RunError, Source, SourceOptions};
 use crate::formats::{save_instances, save_tree, temporary_folder};
 use crate::oracle::{Diff, Finding, Strictness, Survey, lbvh};
 use crate::run::{Progress, Quota, Runner, Timing, time_build};
@@ -30,7 +30,7 @@ impl Bench<'_> {
     pub fn build(&mut self) -> Result<(Timing, Option<Finding>), RunError> {
         let (timing, tree) =
             time_build(self.runner, self.builder, &self.case.instances, self.quota, self.progress)?;
-        let report = Report::of(self.case, Arc::new(Survey::of(tree)));
+        let report = Report::of_built(self.case, tree);
         Ok((timing, report.findings.first_error().cloned()))
     }
 
@@ -39,8 +39,8 @@ impl Bench<'_> {
     }
 
     pub fn judge(&mut self) -> Result<Timing, RunError> {
-        let tlas = Arc::clone(self.tree()?.tlas());
-        let judge = || Report::of(self.case, Arc::new(Survey::of(Arc::clone(&tlas))));
+        let tree = self.tree()?.bvh().clone();
+        let judge = || Report::of(self.case, Arc::new(Survey::of(tree.clone())));
         Ok(Timing::of(self.times_of(judge)))
     }
 
@@ -53,7 +53,7 @@ impl Bench<'_> {
     pub fn save(&mut self) -> anyhow::Result<Timing> {
         let (tree, (folder, _removal)) = (self.tree()?, temporary_folder()?);
         let path = folder.join("tree.tlas");
-        let mut timing = Timing::of(self.quota.time(|| save_tree(tree.tlas(), &path))?.0);
+        let mut timing = Timing::of(self.quota.time(|| save_tree(&tree, &self.case.instances, &path))?.0);
         for format in TABLE_FORMATS {
             let path = path.with_extension(format);
             let (writing, _) = self.quota.time(|| save_instances(&self.case.instances, &path))?;
@@ -82,8 +82,8 @@ impl Bench<'_> {
         Ok(Timing::of(self.quota.time(|| shrink(self.runner, &case, self.progress))?.0))
     }
 
-    pub fn tree(&mut self) -> Result<Survey, RunError> {
-        self.runner.build(self.builder, &self.case.instances, self.progress).map(Survey::of)
+    pub fn tree(&mut self) -> Result<Arc<Survey>, RunError> {
+        self.runner.build(self.builder, &self.case.instances, self.progress).map(Built::survey)
     }
 
     fn time_reading(

@@ -1,10 +1,7 @@
 //! From a case to its report.
 
-use std::sync::Arc;
-
 use super::{Progress, Runner, gate, passes, race};
-use crate::case::{Builder, Case, Origin, Report, RunError};
-use crate::oracle::Survey;
+use crate::case::{Builder, Built, Case, Origin, Report, RunError};
 
 /// Builds and judges. A build that gives no tree is a finding, not an error.
 pub fn check(runner: &mut Runner, case: &Case, progress: &Progress) -> Result<Report, RunError> {
@@ -13,7 +10,8 @@ pub fn check(runner: &mut Runner, case: &Case, progress: &Progress) -> Result<Re
         Origin::Saved(run) => return Ok(Report::of_saved(case, run)),
         Origin::Dump(dump) => {
             progress.step("judging", 0, 0)?;
-            return gate::add_to(runner, Report::of(case, Arc::clone(&dump.tree)), progress);
+            let report = Report::of_built(case, Built::Elsewhere(dump.clone()));
+            return gate::add_to(runner, report, progress);
         }
     };
     let adapter = builder.is_gpu().then(|| runner.adapter()).transpose()?;
@@ -37,17 +35,17 @@ fn build_and_judge(
     progress: &Progress,
 ) -> Result<Report, RunError> {
     progress.step("building", 0, 0)?;
-    let (tlas, checks) = match builder {
+    let (built, checks) = match builder {
         // A pass can be wrong without harm to this tree, so those being debugged are always checked.
         Builder::Gpu(gpu, edits) if gpu.is_always_captured || !edits.is_empty() => {
             let (tlas, checks) = passes::check_build(runner, gpu, edits, &case.instances)?;
-            (tlas, Some(checks))
+            (tlas.into(), Some(checks))
         }
         _ => (runner.build(builder, &case.instances, progress)?, None),
     };
 
     progress.step("judging", 0, 0)?;
-    let mut report = Report::of(case, Arc::new(Survey::of(tlas)));
+    let mut report = Report::of_built(case, built);
     if let Some(builds) = case.criteria.repeat {
         report = race::hunt(runner, report, builder, builds, progress)?;
     }

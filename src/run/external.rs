@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, bail};
 
 use super::Progress;
-use crate::case::{Program, RunError};
-use crate::formats::{Cleanup, csv, dump, temporary_folder};
+use crate::case::{Dump, DumpFiles, Program, RunError};
+use crate::formats::{Cleanup, csv, temporary_folder};
 use crate::scene::InstanceSet;
-use crate::tlas::Tlas;
 
 /// How much of the end of a program's output is kept.
 const LOG_TAIL_BYTES: usize = 1000;
@@ -28,7 +27,7 @@ pub(super) fn build(
     instances: &InstanceSet,
     deadline: Duration,
     progress: &Progress,
-) -> Result<Tlas, RunError> {
+) -> Result<Dump, RunError> {
     let start = || {
         let (folder, removal) = temporary_folder()?;
         let [input, output] = ["instances.csv", "tree.tlas"].map(|name| folder.join(name));
@@ -41,9 +40,10 @@ pub(super) fn build(
     let (_removal, output, running, log) =
         start().with_context(|| format!("cannot run {}", program.command))?;
 
+    let files = DumpFiles { nodes: &output, named: &[] };
     let (failure, overran) = match running.wait(deadline, progress)? {
-        Some(status) if status.success() => match dump::read(&output, &program.layout) {
-            Ok(tlas) => return Ok(tlas),
+        Some(status) if status.success() => match Dump::read(files, &program.layout, Some(instances)) {
+            Ok(dump) => return Ok(dump),
             Err(cause) => {
                 (format!("left no dump at the path of its last argument: {cause:#}"), None)
             }

@@ -4,15 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Progress, Runner};
-use crate::case::{Builder, Case, GpuBuilder, Repeats, Report, RunError, ShaderEdits};
-use crate::oracle::{Finding, Kind, Survey, judge};
-use crate::tlas::Tlas;
+use crate::case::{Builder, Built, Case, GpuBuilder, Repeats, Report, RunError, ShaderEdits};
+use crate::oracle::{Finding, Kind, judge};
 
 /// Batches grow until one takes this long, which keeps progress moving and cancelling prompt.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// The score, and the first wrong tree.
-type Hunted = (Repeats, Option<Tlas>);
+type Hunted = (Repeats, Option<Built>);
 
 /// Builds again until there are `builds` in all, and reports on the first wrong tree.
 pub(super) fn hunt(
@@ -35,7 +34,7 @@ pub(super) fn hunt(
         first_failure: first_failed.then_some(1).or(later.first_failure.map(|build| 1 + build)),
     };
     let mut report = match wrong_tree.filter(|_| !first_failed) {
-        Some(tlas) => Report::of(&first.case, Arc::new(Survey::of(tlas))),
+        Some(built) => Report::of_built(&first.case, built),
         None => first,
     };
     if (1..repeats.builds).contains(&repeats.failures) {
@@ -75,7 +74,7 @@ fn on_device(
         let repeater = device.repeater()?;
         Ok(repeats.first_failure.map(|_| repeater.first_wrong_tree()).transpose()?)
     })?;
-    Ok((repeats, wrong_tree))
+    Ok((repeats, wrong_tree.map(Built::from)))
 }
 
 /// Each build is judged, since another valid tree is no failure.
@@ -89,12 +88,13 @@ fn on_host(
     let (mut repeats, mut wrong_tree) = (Repeats::default(), None);
     while repeats.builds < builds {
         post(progress, repeats, builds)?;
-        let tree = Survey::of(runner.build(builder, &case.instances, progress)?);
+        let built = runner.build(builder, &case.instances, progress)?;
+        let tree = built.clone().survey();
         repeats.builds += 1;
         if judge(&tree, &case.instances, case.strictness()).first_error().is_some() {
             repeats.failures += 1;
             repeats.first_failure.get_or_insert(repeats.builds);
-            wrong_tree.get_or_insert_with(|| Tlas::clone(tree.tlas()));
+            wrong_tree.get_or_insert(built);
         }
     }
     Ok((repeats, wrong_tree))

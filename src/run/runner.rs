@@ -11,11 +11,10 @@ use std::time::Duration;
 use super::worker::{Panic, WorkerThread};
 use super::{Adapter, Device, Progress, external};
 use crate::case::{
-    Builder, Case, CaseOptions, Criteria, Input, RunError, Settings, Source, TreeChoice, seconds,
+    Builder, Built, Case, CaseOptions, Criteria, Input, RunError, Settings, Source, TreeChoice, seconds,
 };
 use crate::gpu::{Gpu, GpuOptions};
 use crate::scene::InstanceSet;
-use crate::tlas::Tlas;
 
 /// The default deadline, with room for compiling shaders on a busy software adapter.
 const BASE_DEADLINE: Duration = Duration::from_secs(30);
@@ -116,18 +115,18 @@ impl Runner {
         builder: &Builder,
         instances: &Arc<InstanceSet>,
         progress: &Progress,
-    ) -> Result<Tlas, RunError> {
+    ) -> Result<Built, RunError> {
         match builder {
-            Builder::Cpu(cpu) => Ok((cpu.build)(instances).0),
+            Builder::Cpu(cpu) => Ok((cpu.build)(instances).0.into()),
             Builder::Program(program) => {
-                external::build(program, instances, self.deadline(instances.len()), progress)
+                external::build(program, instances, self.deadline(instances.len()), progress).map(Built::Elsewhere)
             }
             &Builder::Gpu(gpu, ref edits) => {
                 let (edits, shared) = (edits.clone(), Arc::clone(instances));
                 self.on_device(instances.len(), move |device| {
                     let job = device.build_job(gpu, &edits, &shared)?;
                     job.submit();
-                    Ok(job.read_tree()?)
+                    Ok(job.read_tree()?.into())
                 })
             }
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::{BenchLoop, Device, Progress, Quota, Runner, Spread, Timer};
-use crate::case::{Builder, CpuBuilder, RunError};
+use crate::case::{Builder, Built, CpuBuilder, RunError};
 use crate::gpu::{GpuError, Job, Step};
 use crate::scene::InstanceSet;
 use crate::tlas::Tlas;
@@ -57,7 +57,7 @@ pub fn time_build(
     instances: &Arc<InstanceSet>,
     quota: &Quota,
     progress: &Progress,
-) -> Result<(Timing, Tlas), RunError> {
+) -> Result<(Timing, Built), RunError> {
     match builder {
         &Builder::Gpu(gpu, ref edits) => {
             let (edits, shared, quota) = (edits.clone(), Arc::clone(instances), quota.clone());
@@ -66,13 +66,13 @@ pub fn time_build(
             runner.on_device_within(deadline, move |device| {
                 let job = device.build_job(gpu, &edits, &shared)?;
                 let timing = time_job(device, &job, &quota)?;
-                Ok((Timing { loops_bounded: edits.has_loop_budget(), ..timing }, job.read_tree()?))
+                Ok((Timing { loops_bounded: edits.has_loop_budget(), ..timing }, job.read_tree()?.into()))
             })
         }
-        Builder::Cpu(cpu) => time_on_host(runner, cpu, instances, quota),
+        Builder::Cpu(cpu) => time_on_host(runner, cpu, instances, quota).map(|(timing, tlas)| (timing, tlas.into())),
         Builder::Program(_) => {
             let (times, tree) = quota.time(|| runner.build(builder, instances, progress))?;
-            Ok((Timing::of(times), tree.unwrap_or_default()))
+            Ok((Timing::of(times), tree.unwrap_or_else(|| Tlas::default().into())))
         }
     }
 }

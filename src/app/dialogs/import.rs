@@ -26,7 +26,7 @@ impl Form {
     fn of(options: &SourceOptions) -> Self {
         Self {
             scene: options.scene.clone().unwrap_or_default(),
-            layout: options.layout.map(|layout| layout.to_string()).unwrap_or_default(),
+            layout: options.layout.as_ref().map(|layout| layout.to_string()).unwrap_or_default(),
             against: options.against.as_ref().map(ToString::to_string).unwrap_or_default(),
             options: options.clone(),
         }

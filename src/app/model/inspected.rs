@@ -143,7 +143,7 @@ impl Inspected {
 
     /// Whether its nodes were split by Morton code, or should have been.
     pub fn is_lbvh(&self) -> bool {
-        let is_ours = |_: &&Builder| self.case.foreign_layout().is_none();
+        let is_ours = |_: &&Builder| !self.case.is_foreign();
         self.case.author().filter(is_ours).map_or(self.has_lbvh_layout, Builder::is_lbvh)
     }
 

@@ -1,0 +1,115 @@
+//! Finds the layout of a dump among the presets and the plain layouts.
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::files::{DumpFiles, NODES};
+use super::fit::Fit;
+use super::{Dump, plain};
+use crate::case::{Layout, LayoutChoice};
+use crate::formats::Buffers;
+use crate::oracle::Survey;
+use crate::scene::InstanceSet;
+
+/// A layout file decodes this many nodes before it is trusted with the rest.
+const FIRST_NODES: usize = 100;
+/// Two layouts whose scores differ by less than one part in this many fit alike.
+const ALIKE: usize = 50;
+/// With fewer nodes, many layouts fit by chance.
+const FEWEST_NODES: usize = 5;
+
+/// The layouts that fit a dump best. They read different trees from it.
+pub struct Guess {
+    pub best: Vec<(Dump, Fit)>,
+    /// The arrays that some presets would have needed.
+    absent: Vec<String>,
+}
+
+impl Guess {
+    pub fn of(files: DumpFiles<'_>, instances: Option<&InstanceSet>) -> Result<Self> {
+        let (mut buffers, mut absent) = (Buffers::new(), Vec::new());
+        files.read_into(&mut buffers, &Layout::Keys(Default::default()))?;
+        let mut layouts = Vec::from_iter(plain::layouts(&buffers[NODES]).into_iter().map(Layout::Keys));
+        let presets = Vec::from_iter(LayoutChoice::presets());
+        let presets: Result<Vec<_>> = presets.par_iter().map(LayoutChoice::load).collect();
+        for preset in presets?.into_iter().flatten() {
+            match files.read_into(&mut buffers, &preset) {
+                Ok(()) => layouts.push(preset),
+                Err(_) => absent.extend(preset.buffer_names()),
+            }
+        }
+        absent.retain(|name| !buffers.contains_key(name));
+        absent.sort();
+        absent.dedup();
+
+        // One at a time, and only the best are kept, since each may be as large as memory allows.
+        let mut best = Vec::<(Dump, Fit)>::new();
+        for (dump, fit) in layouts.into_iter().filter_map(|it| try_out(it, &buffers, instances)) {
+            if !best.iter().any(|(other, _)| is_same_tree(&other.tree, &dump.tree)) {
+                best.push((dump, fit));
+            }
+            let top = best.iter().map(|(_, fit)| fit.score()).max().unwrap_or_default();
+            best.retain(|(_, fit)| fit.score() >= top - top / ALIKE);
+        }
+        Ok(Self { best, absent })
+    }
+
+    /// The dump under the one layout that fits.
+    pub fn into_dump(mut self) -> Result<Dump> {
+        match self.best.len() {
+            0 if self.absent.is_empty() => bail!("{NONE_FITS}"),
+            0 => bail!(
+                "{NONE_FITS}. Some presets were not tried, for want of {}.bin beside it or --buffer",
+                self.absent.join(".bin, ")
+            ),
+            1 => {}
+            _ => bail!(
+                "several layouts fit, and read different trees: {}. Name one, or give the instances \
+                 with --against",
+                self.names().join("; ")
+            ),
+        }
+        let (dump, fit) = self.best.remove(0);
+        let tree = &dump.tree;
+        let in_dump = |node| Some(tree.bvh().byte_place(node)).filter(|(buffer, _)| buffer.is_none());
+        let farthest = tree.reached().filter_map(in_dump).map(|(_, offset)| offset).max();
+        let doubt = if tree.order().len() < FEWEST_NODES {
+            Some("so few nodes fit many layouts")
+        } else if !fit.is_flawless() {
+            Some("not all of the tree fits it")
+        } else if 4 * farthest.unwrap_or_default() < dump.bytes {
+            Some("most of the file is left unread")
+        } else {
+            None
+        };
+        Ok(Dump { guess: Some(doubt), ..dump })
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.best.iter().map(|(dump, _)| dump.layout.to_string()).collect()
+    }
+}
+
+const NONE_FITS: &str = "no preset or plain layout fits. `tlascope layouts DIR` writes the presets \
+    out, as a start for a layout of your own";
+
+fn try_out(layout: Layout, buffers: &Buffers, instances: Option<&InstanceSet>) -> Option<(Dump, Fit)> {
+    if let Layout::Script(script) = &layout {
+        let first = Survey::of(script.decode_first(buffers, FIRST_NODES).ok()?);
+        Fit::of(&first, instances, usize::MAX).is_good().then_some(())?;
+    }
+    let dump = Dump::decode(layout, buffers).ok().filter(|dump| dump.misreading.is_none())?;
+    let fit = Fit::of(&dump.tree, instances, usize::MAX);
+    // A word that only marks the leaves would give each the same payload.
+    let mut payloads = dump.tree.leaves_by_payload().iter().map(|entry| entry.payload());
+    let are_alike = payloads.len() > 1 && payloads.next() == payloads.next_back();
+    (fit.is_good() && !are_alike).then_some((dump, fit))
+}
+
+fn is_same_tree(a: &Survey, b: &Survey) -> bool {
+    let is_same = |(&x, &y)| {
+        (a.bounds(x).to_bits(), a.payloads(x), a.depth(x))
+            == (b.bounds(y).to_bits(), b.payloads(y), b.depth(y))
+    };
+    a.order().len() == b.order().len() && a.order().iter().zip(b.order()).all(is_same)
+}
