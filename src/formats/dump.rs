@@ -6,12 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::layout::Root;
+use super::layout::{MAX_NODES, Root};
 use super::{NodeLayout, file};
-use crate::scene::MAX_INSTANCES;
 use crate::tlas::{NULL, NodeIndex, Tlas};
 
-const MAX_NODES: u32 = 2 * MAX_INSTANCES;
 const NODES_PER_READ: u32 = 2048;
 
 /// Reads every whole node, each keeping its index.

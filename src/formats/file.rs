@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -20,6 +21,15 @@ pub fn open(path: &Path) -> Result<(File, u64)> {
     let length = metadata.len();
     ensure!(length <= MAX_FILE_BYTES, "{length} bytes are past the limit of {MAX_FILE_GIB} GiB");
     Ok((File::open(path)?, length))
+}
+
+/// All the bytes of a file.
+pub fn read_bytes(path: &Path) -> Result<Arc<[u8]>> {
+    let (mut file, length) = open(path)?;
+    // Filled in place, since turning a `Vec` into an `Arc` would copy it.
+    let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, usize::try_from(length)?).collect();
+    file.read_exact(Arc::make_mut(&mut bytes))?;
+    Ok(bytes)
 }
 
 /// Hands the text of a file to `parse`.

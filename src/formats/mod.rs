@@ -23,9 +23,9 @@ use anyhow::{Result, ensure};
 
 use crate::scene::MAX_INSTANCES;
 pub use cleanup::{Cleanup, temporary_folder};
-pub use file::{decode, read_text};
+pub use file::{decode, read_bytes, read_text};
 pub use folder::visible_files;
-pub use layout::NodeLayout;
+pub use layout::{Buffers, LayoutScript, NOT_DECODED, NodeLayout, PRESETS, Preset};
 pub use save::{check_writable, save_instances, save_tree, tree_format, write_atomically};
 pub use table::{ExactFloat, parse_f32};
 

@@ -162,7 +162,7 @@ impl RayPictures {
                 (_, None) => continue,
             };
             let help = "Over the rays from the eye through every pixel, the background's too.";
-            captions::note(ui, whose.unwrap_or_default() + &figures, help);
+            captions::note(ui, whose.unwrap_or_default() + figures.as_str(), help);
             if cost.unfinished > 0 {
                 let rays = format::counted(cost.unfinished as usize, "ray", "rays");
                 let help =

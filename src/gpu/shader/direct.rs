@@ -8,7 +8,8 @@ pub fn compute_pipeline(
     constants: &[(&str, u32)],
 ) -> wgpu::ComputePipeline {
     let lines = constants.iter().map(|(name, value)| format!("const {name}: u32 = {value};\n"));
-    let source = wgpu::ShaderSource::Wgsl((String::from_iter(lines) + &files.concat()).into());
+    let source =
+        wgpu::ShaderSource::Wgsl((String::from_iter(lines) + files.concat().as_str()).into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..Default::default() };
     // SAFETY: only loop bounding is dropped, and every loop in these files counts its rounds.

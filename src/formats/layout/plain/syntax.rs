@@ -6,9 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Child, Field, LeafMark, NodeLayout, Root};
+use crate::formats::layout::limits::MAX_STRIDE;
 use crate::formats::quoted;
-
-const MAX_STRIDE: u32 = 4096;
 
 impl NodeLayout {
     fn set(&mut self, key: &str, value: &str) -> Result<()> {
