@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod agreement;
+mod any_tree;
 mod cast;
 mod debugging;
 mod driver;

@@ -57,7 +57,7 @@ impl Inspected {
     pub fn new(request: SideRequest, report: Report) -> Self {
         let (case, survey, findings) = (&report.case, report.tree.clone(), &report.findings);
         let is_decoded = survey.bvh().as_tlas().is_none();
-        let true_instances = Some(&*case.instances).filter(|_| !case.instances_are_leaves());
+        let true_instances = case.true_instances();
         let by_morton_code = || {
             let scene = case.instances.bounds();
             let code = |&leaf| {

@@ -33,15 +33,16 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         Side::BOTH.map(|side| value(state.model.ray_checks.cost(side)?))
     };
     let tenths = |value| format!("{value:.1}");
-    let help = "Nodes tested by a ray, on average over the same primary, shadow and random rays \
-        in both trees. It shows whether a difference in SAH is real.";
+    let help = "Boxes tested by a ray, of nodes and of the instances in larger leaves, on average \
+        over the same primary, shadow and random rays in both trees. \
+        It shows whether a difference in SAH is real.";
     figure(ui, state, "Mean ray", help, of_rays(RayCost::mean_visited), tenths);
     let worst = of_rays(|cost| Some(cost.worst_visited.into()));
     figure(
         ui,
         state,
         "Worst ray",
-        "The most nodes that one of those rays tests.",
+        "The most boxes that one of those rays tests.",
         worst,
         format::count,
     );
