@@ -108,11 +108,11 @@ impl Browser {
             }
             (Purpose::SaveExpected, Some(scene), _) => {
                 let write =
-                    move |path: &Path| formats::save_tree(&Survey::of(lbvh::build(&scene.instances)), &scene.instances, path).map(drop);
+                    move |path: &Path| formats::save_tree(&Survey::of(lbvh::build(&scene.instances)), None, path).map(drop);
                 self.save("expected.tlas", &[TREE], write);
             }
             (Purpose::SaveTree, _, Some(tree)) => {
-                let write = move |path: &Path| formats::save_tree(&tree.survey, tree.instances(), path).map(drop);
+                let write = move |path: &Path| formats::save_tree(&tree.survey, tree.case.true_instances(), path).map(drop);
                 self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
             }
             (Purpose::SaveFixture, _, Some(tree)) => {

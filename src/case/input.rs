@@ -9,7 +9,7 @@ use super::{Built, Dump, Fixture, RunError, Source, SourceOptions};
 use crate::formats::{
     EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text,
 };
-use crate::oracle::{Survey, claimed_instances};
+use crate::oracle::claimed_instances;
 use crate::scene::InstanceSet;
 
 /// A source with its reading options. It is read when it is first needed, and only once.
@@ -128,7 +128,7 @@ fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {
     let dump = Dump::read(reading.dump_files(path), &layout, truth.as_deref())?;
     let instances = match truth {
         Some(instances) => instances,
-        None => Arc::new(claimed_instances(&dump.tree)?),
+        None => Arc::new(claimed_instances(&dump.tree)),
     };
     Ok(Contents { instances, stored: Some(Stored::Dump(dump)) })
 }

@@ -112,6 +112,11 @@ impl Case {
         matches!(self.author(), None | Some(Builder::Program(_)))
     }
 
+    /// The instances, unless they are only what the tree's own leaves claim.
+    pub fn true_instances(&self) -> Option<&InstanceSet> {
+        (!self.instances_are_leaves()).then_some(&self.instances)
+    }
+
     /// Whether the instances are only what the tree's own leaves claim.
     pub fn instances_are_leaves(&self) -> bool {
         match &self.origin {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Builder, Dump};
-use crate::oracle::{Finding, Kind, Survey};
+use crate::oracle::{Binarised, Finding, Kind, Survey};
 use crate::tlas::Tlas;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,14 @@ pub enum Built {
 }
 
 impl Built {
+    /// The tree in our format, binarised if need be.
+    pub fn into_tlas(self) -> Arc<Tlas> {
+        match self {
+            Self::Ours(tlas) => tlas,
+            Self::Elsewhere(dump) => Binarised::of(&dump.tree, None).tlas,
+        }
+    }
+
     pub fn survey(self) -> Arc<Survey> {
         match self {
             Self::Ours(tlas) => Arc::new(Survey::of(tlas)),

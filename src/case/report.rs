@@ -109,7 +109,7 @@ impl Report {
 
     /// The tree as it was given.
     pub fn built(&self) -> Built {
-        let ours = || Built::Ours(Binarised::of(&self.tree, &self.case.instances).tlas);
+        let ours = || Built::Ours(Binarised::of(&self.tree, None).tlas);
         self.dump.clone().map_or_else(ours, Built::Elsewhere)
     }
 
@@ -168,6 +168,11 @@ impl Report {
         self.findings.remove(Kind::is_budget);
         self.findings.extend(self.case.criteria.budgets().check(&self.metrics, self.tree.bvh()));
         self
+    }
+
+    /// The tree as rays on the CPU meet it.
+    pub fn ray_tree(&self) -> oracle::traversal::RayTree<'_> {
+        oracle::traversal::RayTree::new(&self.tree, self.case.true_instances())
     }
 
     /// Whether there is no error.

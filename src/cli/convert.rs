@@ -32,7 +32,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let contents = input.contents()?;
     let ((count, is_copy), unit) = match (contents.dump(), Format::of(output)) {
         (Some(dump), Some(Format::Obj | Format::Tlas)) => {
-            (save_tree(&dump.tree, &contents.instances, output)?, "nodes")
+            let truth = Some(&*contents.instances).filter(|_| !dump.instances_are_leaves);
+            (save_tree(&dump.tree, truth, output)?, "nodes")
         }
         _ => {
             save_instances(&contents.instances, output)?;

@@ -53,7 +53,7 @@ impl Bench<'_> {
     pub fn save(&mut self) -> anyhow::Result<Timing> {
         let (tree, (folder, _removal)) = (self.tree()?, temporary_folder()?);
         let path = folder.join("tree.tlas");
-        let mut timing = Timing::of(self.quota.time(|| save_tree(&tree, &self.case.instances, &path))?.0);
+        let mut timing = Timing::of(self.quota.time(|| save_tree(&tree, self.case.true_instances(), &path))?.0);
         for format in TABLE_FORMATS {
             let path = path.with_extension(format);
             let (writing, _) = self.quota.time(|| save_instances(&self.case.instances, &path))?;

@@ -82,7 +82,7 @@ pub(super) fn add_to(
     let Some(count) = report.case.criteria.rays else { return Ok(report) };
     let is_legacy = report.case.builder() == Some(&Builder::LEGACY);
     let other = if is_legacy { Builder::ORACLE } else { Builder::LEGACY };
-    let other = Arc::new(runner.build(&other, &report.case.instances, progress)?);
+    let other = runner.build(&other, &report.case.instances, progress)?.into_tlas();
     let b = Side { tree: RayTree::Own(&other), traced: Arc::clone(&other), why_unjudged: None };
     let run = against(runner, &report, b, count, progress)?;
     let findings = run.findings(&report.case.instances, [report.is_broken(), false]);

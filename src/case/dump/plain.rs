@@ -22,8 +22,8 @@ pub fn layouts(bytes: &[u8]) -> Vec<NodeLayout> {
         for (min, max) in corners(stride).filter(|&at| has_boxes(nodes, stride, at)) {
             let start = format!("header={header},stride={stride},min={min},max={max}");
             for links in links(stride, [min, max]) {
-                let whole = |root| format!("{start},root={root},{links}").parse().ok();
-                layouts.extend(roots.iter().filter_map(whole).filter(|it| *it != Default::default()));
+                let whole = |root: &&str| format!("{start},root={root},{links}").parse::<NodeLayout>().ok();
+                layouts.extend(roots.iter().filter_map(whole).filter(|it| *it != NodeLayout::default()));
             }
         }
     }

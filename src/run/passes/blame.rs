@@ -92,13 +92,14 @@ fn culprit(steps: &[CheckedStep], suspects: Suspects) -> (usize, Vec<Pass>) {
 /// Adds the verdicts on the passes to a GPU build's report, and names the first wrong one in every
 /// defect.
 pub fn blame_tree(report: &mut Report, builder: &GpuBuilder, checks: PassChecks) {
+    let tlas = report.built().into_tlas();
     let inferred = || {
         report.findings.first_defect()?;
-        infer(report.tree.tlas(), (builder.reference)(&report.case.instances), builder, &checks)
+        infer(&tlas, (builder.reference)(&report.case.instances), builder, &checks)
     };
     let pass = checks.first_wrong().and_then(|step| step.pass).or_else(inferred);
     for finding in report.findings.listed_mut().iter_mut().filter(|it| it.kind.breaks_tree()) {
-        let word = unwritten_word(report.tree.tlas(), finding);
+        let word = unwritten_word(&tlas, finding);
         finding.message.extend(word);
     }
     report.findings.extend(checks.findings());
