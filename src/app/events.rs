@@ -18,6 +18,8 @@ impl Window {
             Event::Opened(source) => self.reset_for_scene(source),
             Event::Rebuilt(side, old) => {
                 let Some(new) = self.state.tree(side).cloned() else { return };
+                // Why playback could not start is out of date with the tree that it was about.
+                self.state.notice.take_if(|notice| matches!(notice, Notice::NoPlayback(_)));
                 self.carry_over(side, old.as_deref(), &new);
                 self.bring_errors_forward(context, side, old.as_deref(), &new);
             }

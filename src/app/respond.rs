@@ -22,7 +22,7 @@ impl Window {
         match action {
             Action::Run(command) if state.allows(command) => self.run(context, command),
             Action::Run(Command::Play | Command::NextFrame) => {
-                state.notice = state.model.why_no_playback().map(Notice::Error);
+                state.notice = state.model.why_no_playback().map(Notice::NoPlayback);
             }
             Action::Run(_) => {}
             Action::Open(source) => {

@@ -1,30 +1,37 @@
-//! Notices when a shader is saved.
+//! Notices when a shader or a layout is saved.
+//!
+//! It compares contents at intervals. The system's notifications end in silence when a folder is
+//! replaced, and never come for a file behind a link or on a network drive.
 
-use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+const INTERVAL: Duration = Duration::from_millis(150);
+/// A large folder is looked at less often, so that watching takes a small part of one core.
+const REST_PER_LOOK: u32 = 20;
 
-/// Watches a shader folder for as long as it lives.
-pub struct ShaderWatcher {
-    _watcher: RecommendedWatcher,
+/// Watches for as long as it lives.
+pub struct Watcher {
+    _alive: Sender<()>,
 }
 
-impl ShaderWatcher {
-    /// Calls `on_change`, from another thread, whenever a WGSL file is written, added or removed.
-    /// One save may call it several times.
-    pub fn new(folder: &Path, on_change: impl Fn() + Send + 'static) -> notify::Result<Self> {
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            // A rebuild reads the files, which must not set off another.
-            let is_change = |event: &Event| !matches!(event.kind, EventKind::Access(_));
-            let in_shader = |event: &Event| {
-                event.paths.iter().any(|path| crate::case::shader_folder::is_shader(path))
-            };
-            if event.is_ok_and(|event| is_change(&event) && in_shader(&event)) {
-                on_change();
+impl Watcher {
+    /// Calls `on_change`, from another thread, whenever `look` gives something new.
+    pub fn new<T: PartialEq + Send + 'static>(
+        look: impl Fn() -> T + Send + 'static,
+        on_change: impl Fn() + Send + 'static,
+    ) -> Self {
+        let ((_alive, dropped), mut seen, mut rest) = (mpsc::channel(), look(), INTERVAL);
+        std::thread::spawn(move || {
+            while dropped.recv_timeout(rest) == Err(RecvTimeoutError::Timeout) {
+                let (start, now) = (Instant::now(), look());
+                rest = INTERVAL.max(start.elapsed() * REST_PER_LOOK);
+                if now != seen {
+                    seen = now;
+                    on_change();
+                }
             }
-        })?;
-        // Editors save by renaming over the file, so it is the folder that is watched.
-        watcher.watch(folder, RecursiveMode::Recursive)?;
-        Ok(Self { _watcher: watcher })
+        });
+        Self { _alive }
     }
 }

@@ -116,8 +116,13 @@ impl Layout {
     pub fn buffer_names(&self) -> Vec<String> {
         match self {
             Self::Keys(_) => Vec::new(),
-            Self::Script(script) => script.buffer_names().to_vec(),
+            Self::Script(script) => [script.buffer_names(), script.optional_buffer_names()].concat(),
         }
+    }
+
+    /// Whether it cannot do without this array.
+    pub fn needs(&self, name: &String) -> bool {
+        matches!(self, Self::Script(script) if script.buffer_names().contains(name))
     }
 }
 

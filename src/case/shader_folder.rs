@@ -74,7 +74,7 @@ fn write(folder: &Path, files: Vec<(String, String)>) -> Result<Vec<String>, Run
 }
 
 /// The WGSL files at any depth in a folder, by name. Each must have a built-in one's name.
-pub(super) fn read(folder: &Path) -> Result<BTreeMap<String, String>, RunError> {
+pub fn read(folder: &Path) -> Result<BTreeMap<String, String>, RunError> {
     let mut files = BTreeMap::new();
     for path in visible_files(folder)?.iter().filter(|path| is_shader(path)) {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -100,7 +100,7 @@ pub(super) fn built_in(name: &str) -> Option<&'static str> {
     ShaderFile::BUILT_IN.iter().find(|file| file.name == name).map(|file| file.text)
 }
 
-pub fn is_shader(path: &Path) -> bool {
+fn is_shader(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
 }
 

@@ -9,7 +9,7 @@ use super::sweep::Sweep;
 use crate::case::{Builder, Built, Case, Criteria, Input, Report, RunError, Source, SourceOptions};
 use crate::formats::{save_instances, save_tree, temporary_folder};
 use crate::oracle::{Diff, Finding, Strictness, Survey, lbvh};
-use crate::run::{Progress, Quota, Runner, Timing, time_build};
+use crate::run::{Progress, Quota, Runner, Timing, check, time_build};
 
 /// Any tree of more than 16 leaves breaks it, so any builder has a failure to shrink.
 const SHRINK_DEPTH_BUDGET: u32 = 4;
@@ -31,6 +31,10 @@ impl Bench<'_> {
         let (timing, tree) =
             time_build(self.runner, self.builder, &self.case.instances, self.quota, self.progress)?;
         let report = Report::of_built(self.case, tree);
+        // A wrong pass can leave this tree right, and only `check` looks at the passes.
+        let has_passes_to_check = report.passed() && self.builder.edits().is_some();
+        let report =
+            if has_passes_to_check { check(self.runner, self.case, self.progress)? } else { report };
         Ok((timing, report.findings.first_error().cloned()))
     }
 

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     }
     let (colour, text) = match &state.notice {
         Some(Notice::Information(text)) => (palette.good, text),
-        Some(Notice::Error(text)) => (palette.error, text),
+        Some(Notice::Error(text) | Notice::NoPlayback(text)) => (palette.error, text),
         None => return,
     };
     line(ui, "notice", colour, text, |ui| {

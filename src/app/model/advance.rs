@@ -142,7 +142,11 @@ impl Model {
             let (work, wanted) = (&mut self.sides[side], trees.as_ref().map(|trees| &trees[side]));
             let is_stale =
                 |tree: &Arc<Inspected>| must_wait && !work.timing.was_asked(&Same(tree.clone()));
-            if work.tree.value().is_none_or(|tree| tree.built_here().is_none() || is_stale(tree)) {
+            // In playback the tree on show is a frame's, whose build may have failed.
+            let is_untimed = |tree: &Arc<Inspected>| tree.built_here().is_none();
+            if work.tree.value().is_none_or(|tree| is_untimed(tree) || is_stale(tree))
+                || wanted.is_some_and(|tree| tree.as_ref().is_some_and(is_untimed))
+            {
                 work.timing = Task::default();
             } else if let Some(Some(tree)) = wanted {
                 work.timing.ask(

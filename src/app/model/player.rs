@@ -60,7 +60,9 @@ impl Player {
                 shown: Task::default(),
             }
         };
-        self.playing.get_or_insert_with(start).playback.goal = frame;
+        // A still tree with errors is the first bad frame. Later ones might not show them.
+        let goal = if still.passed() { frame } else { 0 };
+        self.playing.get_or_insert_with(start).playback.goal = goal;
     }
 
     pub fn pause(&mut self) {
@@ -97,7 +99,8 @@ impl Player {
 
     /// Whether a bad frame has stopped it.
     pub fn has_failed(&self) -> bool {
-        self.playback().and_then(Playback::failure).is_some()
+        let has_failed = |it: &Playing| it.playback.failure().is_some() || !it.basis.0.0.passed();
+        self.playing.as_ref().is_some_and(has_failed)
     }
 
     pub fn history(&self) -> Option<&History> {
@@ -163,11 +166,12 @@ impl Playing {
                 // Side A keeps the still tree's request, if playback builds by it.
                 let builder = frame.a.case.builder().filter(|&it| Some(it) != still.case.builder());
                 let a = builder.cloned().map_or_else(|| still.request.clone(), Into::into);
+                let of_frame = || Arc::new(Inspected::new(a, frame.a.clone()));
                 let trees = rayon::join(
-                    || Inspected::new(a, frame.a.clone()),
-                    || Inspected::new(Builder::LEGACY.into(), frame.report_of_b()),
+                    || if still.passed() { of_frame() } else { still.clone() },
+                    || Arc::new(Inspected::new(Builder::LEGACY.into(), frame.report_of_b())),
                 );
-                Ok((frame.number, <[_; 2]>::from(trees).map(Arc::new)))
+                Ok((frame.number, trees.into()))
             });
         }
         Ok(())

@@ -152,7 +152,7 @@ impl Model {
         let still = self.sides[Side::A].tree.value().filter(|_| self.judged(Side::A).is_some());
         match Side::BOTH.into_iter().find(|&side| is_lost(side)) {
             _ if still.is_none_or(|tree| tree.build_failed()) => {
-                Some("Playback needs a tree on side A.".into())
+                Some("Playback needs a current build on side A.".into())
             }
             Some(side) => Some(format!(
                 "Playback would replace {side} ({}), since it builds A on the GPU and B with the legacy builder. Choose a builder for {side} first.",

@@ -2,6 +2,7 @@
 
 use super::Model;
 use super::event::CANCELLED;
+use crate::app::format;
 use crate::app::side::Side;
 use crate::run::{Adapter, Status};
 
@@ -25,9 +26,8 @@ impl Model {
             .chain(self.ray_checks.status())
             .chain(self.debug.status())
             .find_map(|(status, what)| Some((status?, what)))?;
-        Some(Status {
-            label: format!("{what} {}", status.label).trim().to_owned() + "…", ..status
-        })
+        let label = format!("{what} {}", status.label);
+        Some(Status { label: format::capitalised(label.trim()) + "…", ..status })
     }
 
     pub fn is_busy(&self) -> bool {

@@ -50,6 +50,9 @@ impl DumpFiles<'_> {
             }
             let path = self.path_of(&name);
             if !path.exists() {
+                if !layout.needs(&name) && self.named.iter().all(|file| file.name != name) {
+                    continue;
+                }
                 bail!(
                     "the layout {layout} also reads the array {name}, and there is no {}; put it \
                      there, or name it with --buffer {name}=FILE",

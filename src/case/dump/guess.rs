@@ -35,7 +35,7 @@ impl Guess {
         for preset in presets?.into_iter().flatten() {
             match files.read_into(&mut buffers, &preset) {
                 Ok(()) => layouts.push(preset),
-                Err(_) => absent.extend(preset.buffer_names()),
+                Err(_) => absent.extend(preset.buffer_names().into_iter().filter(|it| preset.needs(it))),
             }
         }
         absent.retain(|name| !buffers.contains_key(name));

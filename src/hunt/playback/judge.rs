@@ -58,7 +58,7 @@ impl FrameJudge {
             self.legacy = Arc::new(Survey::of(tlas.clone()));
         }
         let b = Arc::clone(&self.legacy);
-        let b_metrics = Metrics::of(&b);
+        let b_metrics = Metrics::with_costs(&b, self.case.criteria.costs.unwrap_or_default());
         let b_stats = SideStats { sah: b_metrics.sah, ..SideStats::of_plan(&plan, edit_time) };
 
         let case = Case {
@@ -87,6 +87,9 @@ impl FrameJudge {
                 0 | 1 => edits.not_checked(&[], false),
                 count => built.adapter.unchecked_edits(gpu, edits, count),
             };
+            if gpu.is_always_captured || !edits.is_empty() {
+                a.unchecked_edits.push("the passes, which playback does not capture".into());
+            }
         }
         Ok(JudgedFrame { number, a, b, b_stats, b_failure })
     }

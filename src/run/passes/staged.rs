@@ -124,7 +124,7 @@ fn is_sound(tree: &Survey, parents: &[u32]) -> bool {
         tree.parent(node).map_or(NULL, |parent| parent.0) == parents[node.get()]
     };
     let is_fit_leaf =
-        |&leaf: &NodeIndex| leaf.get() >= parents.len() / 2 && tree.node(leaf).bounds.is_valid();
+        |&leaf: &NodeIndex| leaf.get() >= parents.len() / 2 && tree.bounds(leaf).is_valid();
     tree.broken_links().is_empty()
         && tree.order().len() == parents.len()
         && tree.order().iter().all(has_its_parent)
