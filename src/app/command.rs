@@ -3,7 +3,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use super::model::SideRequest;
+use super::model::{ImportField, SideRequest, TreeImport};
 use super::preferences::{ColourBy, Histogram, Tab, ViewportMode};
 use super::side::{Side, SideNode};
 use crate::case::{Source, SourceOptions};
@@ -18,6 +18,11 @@ pub enum Action {
     Run(Command),
     Open(Source),
     Read(Box<SourceOptions>),
+    /// Opens the import dialog for a side, on these nodes or on the open dump.
+    StartImport(Side, Option<std::path::PathBuf>),
+    EditImport(Box<TreeImport>),
+    FillImport(ImportField, std::path::PathBuf),
+    Import,
     Count(u32),
     Configure(Side, SideRequest),
     Rebuild(Side),
@@ -52,10 +57,12 @@ pub enum Action {
 }
 
 /// What a path is wanted for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Purpose {
     Source,
     Dump(Side),
+    Import(ImportField),
+    SaveLayout,
     Shaders(Side),
     SaveInstances,
     SaveTree,
@@ -70,6 +77,7 @@ pub enum Purpose {
 pub enum Dialog {
     Shortcuts,
     ImportOptions,
+    ImportTree,
     Program(Side),
 }
 
@@ -119,7 +127,8 @@ commands! {
     "File" {
         Open "Open…" [CTRL O] "Opens a scene, a table of boxes, a tree dump or a fixture.";
         Reload "Reload" [KEY F5] "Reads the source and the shaders again, and rebuilds both sides.";
-        ImportOptions "Import options…" [CTRL I] "Says how files are read, and how a dump is laid out.";
+        ImportTree "Import a tree…" [CTRL T] "Opens any builder's nodes, through a preset or a layout of your own.";
+        ImportOptions "Import options…" [CTRL I] "Says how scenes and raw boxes are read.";
     } {
         SaveInstances "Save instances…" [CTRL S] "Writes the boxes as CSV or JSON, bit for bit.";
         SaveTree "Save tree…" [CTRL E] "Writes the tree in focus as .tlas bytes, or as OBJ lines.";

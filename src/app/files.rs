@@ -10,11 +10,11 @@ use image::ImageEncoder;
 use rfd::AsyncFileDialog;
 
 use super::command::{Action, Purpose};
-use super::model::SideRequest;
+use super::model::{ImportField, SideRequest};
 use super::side::Side;
 use super::state::State;
 use crate::case::{Fixture, Settings, Source, SourceOptions, ensure_not_referenced, shader_folder};
-use crate::formats::{self, EXTENSIONS, FIXTURE_SUFFIX, is_fixture_name};
+use crate::formats::{self, EXTENSIONS, FIXTURE_SUFFIX, Format, LAYOUT_EXTENSION, is_fixture_name};
 use crate::oracle::{Survey, lbvh};
 
 /// rfd reports a missing dialog as a cancelled one, but nobody cancels this quickly.
@@ -88,7 +88,25 @@ impl Browser {
             }
             (Purpose::Dump(side), ..) => {
                 self.then(dialog.set_title("Open a tree dump").pick_file(), move |path, reply| {
-                    reply.send(Action::Configure(side, SideRequest::Dump(path)));
+                    reply.send(match Format::of(&path) {
+                        Some(Format::Tlas) => Action::Configure(side, SideRequest::Dump(path, None)),
+                        _ => Action::StartImport(side, Some(path)),
+                    });
+                });
+            }
+            (Purpose::Import(field), ..) => {
+                self.then(dialog.pick_file(), |path, reply| reply.send(Action::FillImport(field, path)));
+            }
+            (Purpose::SaveLayout, ..) => {
+                let Some(text) = state.model.request.import.as_ref().map(|it| it.text.clone()) else { return };
+                let named = dialog.set_file_name(format!("layout.{LAYOUT_EXTENSION}"));
+                // Replacing the layout in use is the point, so it is not guarded as a part of the source.
+                self.then(named.add_filter("Layout", &[LAYOUT_EXTENSION]).save_file(), move |path, reply| {
+                    let result = formats::write_atomically(&path, |out| out.write_all(text.as_bytes()));
+                    if result.is_ok() {
+                        reply.send(Action::FillImport(ImportField::Layout, path.clone()));
+                    }
+                    reply.send(saved(&path, result));
                 });
             }
             (Purpose::Shaders(side), ..) => {

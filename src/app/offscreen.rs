@@ -61,7 +61,7 @@ impl Offscreen {
             window.respond(&self.context, Vec::new());
         }
         let problem = match &window.state.notice {
-            Some(Notice::Error(message)) => Some(message.as_str()),
+            Some(Notice::Error(message) | Notice::NoPlayback(message)) => Some(message.as_str()),
             _ => Side::BOTH.into_iter().find_map(|side| window.state.model.problem(side)),
         };
         problem.map_or(Ok(()), |problem| Err(anyhow::anyhow!("{problem}")))

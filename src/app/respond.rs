@@ -33,6 +33,18 @@ impl Window {
                 (state.notice, state.dialog) = (None, None);
                 state.model.read_with(*reading);
             }
+            Action::StartImport(side, nodes) => {
+                state.model.start_import(side, nodes);
+                state.dialog = Some(Dialog::ImportTree);
+            }
+            Action::EditImport(import) => state.model.request.import = Some(*import),
+            Action::FillImport(field, path) => {
+                state.model.request.import.iter_mut().for_each(|it| it.fill(field.clone(), path.clone()));
+            }
+            Action::Import => {
+                let refusal = state.model.import().err();
+                (state.notice, state.dialog) = (refusal.map(|it| Notice::Error(format!("{it:#}"))), None);
+            }
             Action::Count(count) => state.model.set_count(count),
             Action::Configure(side, request) => state.model.request.configure(side, request),
             Action::Rebuild(side) => state.model.rebuild(side),
@@ -93,6 +105,7 @@ impl Window {
                 state.notice = None;
                 state.model.reload();
             }
+            Command::ImportTree => self.apply(context, Action::StartImport(Side::A, None)),
             Command::ImportOptions => state.dialog = Some(Dialog::ImportOptions),
             Command::Shortcuts => state.dialog = Some(Dialog::Shortcuts),
             Command::Quit => context.send_viewport_cmd(ViewportCommand::Close),

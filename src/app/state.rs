@@ -17,6 +17,8 @@ use crate::viz::{Filter, Focus, Projection, Show, UpAxis};
 pub enum Notice {
     Information(String),
     Error(String),
+    /// Why playback did not start. It goes with the next tree.
+    NoPlayback(String),
 }
 
 pub struct State {

@@ -1,17 +1,20 @@
 //! One frame of the window: take in results, draw every pane, apply what was asked.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use egui::{CentralPanel, Context, Ui};
 use egui_wgpu::RenderState;
 
-use super::command::{Action, Command};
+use super::command::{Action, Command, Dialog};
 use super::files::Files;
-use super::model::{Launch, Model};
+use super::model::{ImportField, Launch, Model};
 use super::pane::Pane;
 use super::preferences::Preferences;
 use super::side::Side;
-use super::state::{Notice, State};
+use super::state::State;
 use super::viewport::Viewport;
-use super::watch::ShaderWatcher;
+use super::watch::Watcher;
 use super::{bars, dialogs, panes, theme};
 use crate::case::Report;
 use crate::case::Source;
@@ -23,8 +26,8 @@ pub struct Window {
     pub(super) state: State,
     pub(super) viewport: Viewport,
     pub(super) files: Files,
-    /// Each side's shader folder, and its watcher if it could be watched.
-    watchers: [Option<(std::path::PathBuf, Option<ShaderWatcher>)>; 2],
+    /// Of each side's shader folder and layout file.
+    watchers: BTreeMap<Watched, Watcher>,
     title: String,
 }
 
@@ -52,7 +55,7 @@ impl Window {
             ),
             viewport: Viewport::new(context, gpu),
             files: Files::default(),
-            watchers: [None, None],
+            watchers: BTreeMap::new(),
             title: String::new(),
         }
     }
@@ -80,7 +83,10 @@ impl Window {
         let dropped =
             ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         let mut actions: Vec<Action> = self.files.answers().collect();
-        actions.extend(dropped.map(|path| Action::Open(Source::File(path))));
+        actions.extend(dropped.map(|path| match self.state.dialog {
+            Some(Dialog::ImportTree) => Action::FillImport(ImportField::for_file(&path), path),
+            _ => Action::Open(Source::File(path)),
+        }));
         actions.extend(Command::pressed(&context).into_iter().map(Action::Run));
         self.respond(&context, actions);
         self.state.dark = ui.visuals().dark_mode;
@@ -108,12 +114,14 @@ impl Window {
         let preferences = &self.state.preferences;
         self.state.model.request.watched =
             (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
+        self.state.model.request.import.take_if(|_| self.state.dialog != Some(Dialog::ImportTree));
+        // Before any build reads the files, so that no save falls between the two.
+        self.watch_files(context);
         for event in self.state.model.advance() {
             self.take_in(context, event);
         }
         let State { probe, model, .. } = &mut self.state;
         probe.iter_mut().for_each(|probe| probe.follow(Side::BOTH.map(|side| model.tree(side))));
-        self.watch_shaders(context);
         let title = format!("{} – tlascope", self.state.model.request.scene.source);
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
@@ -121,25 +129,34 @@ impl Window {
         }
     }
 
-    fn watch_shaders(&mut self, context: &Context) {
-        for side in Side::BOTH {
-            let settings = self.state.model.request.side(side).settings();
-            let folder = settings.and_then(|settings| settings.shaders.as_ref());
-            if folder != self.watchers[side].as_ref().map(|(watched, _)| watched) {
-                self.watchers[side] = folder.map(|folder| {
-                    let reply = self.files.reply(context);
-                    let watcher =
-                        ShaderWatcher::new(folder, move || reply.send(Action::Rebuild(side)));
-                    if let Err(error) = &watcher {
-                        let message =
-                            format!("{}: saves will go unnoticed: {error}", folder.display());
-                        self.state.notice = Some(Notice::Error(message));
-                    }
-                    (folder.clone(), watcher.ok())
-                });
-            }
+    fn watch_files(&mut self, context: &Context) {
+        let request = &self.state.model.request;
+        let shaders = |side| Some(Watched::Shaders(side, request.side(side).settings()?.shaders.clone()?));
+        let layouts = request.layout_files().map(|path| Watched::Layout(path.into()));
+        let wanted = Vec::from_iter(Side::BOTH.into_iter().filter_map(shaders).chain(layouts));
+        self.watchers.retain(|watched, _| wanted.contains(watched));
+        for watched in wanted {
+            self.watchers.entry(watched.clone()).or_insert_with(|| {
+                let reply = self.files.reply(context);
+                match watched {
+                    Watched::Shaders(side, folder) => Watcher::new(
+                        move || shader_folder::read(&folder),
+                        move || reply.send(Action::Rebuild(side)),
+                    ),
+                    Watched::Layout(file) => Watcher::new(
+                        move || std::fs::read(&file).ok(),
+                        move || reply.send(Command::Reload.into()),
+                    ),
+                }
+            });
         }
     }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Watched {
+    Shaders(Side, PathBuf),
+    Layout(PathBuf),
 }
 
 impl eframe::App for Window {

@@ -13,22 +13,31 @@ pub struct CaseOptions {
 }
 
 impl CaseOptions {
+    /// How each of several sources is read. A `.tlas` file keeps its own format where the layout is
+    /// of use to another source.
+    pub fn readings(&self, sources: &[Source]) -> Vec<SourceOptions> {
+        let takes_layout = |source: &Source| {
+            self.reading.is_needed_by(source)
+                || self.settings.builder_cmd.is_some() && !source.is_dump(&self.reading)
+        };
+        let is_taken = sources.iter().any(takes_layout);
+        sources.iter().map(|source| self.reading.for_source(source, is_taken)).collect()
+    }
+
     /// The options of each of several sources. One that is meant for dumps, or for builds, is kept
     /// from the other kind if some source takes it. If none does it stays, and opening refuses it.
-    pub fn share(&self, sources: &[Source]) -> Vec<Self> {
-        let dumps = sources.iter().filter(|source| source.is_dump(&self.reading)).count();
-        let runs_program = self.settings.builder_cmd.is_some() && dumps < sources.len();
-        let is_taken = runs_program || sources.iter().any(|it| self.reading.is_needed_by(it));
-        let for_source = |source: &Source| {
-            let mut own = Self { reading: self.reading.for_source(source, is_taken), ..self.clone() };
-            if !source.is_dump(&self.reading) {
-                own.reading.against.take_if(|_| dumps > 0);
-            } else if dumps < sources.len() {
+    pub fn share(&self, sources: &[Source], readings: Vec<SourceOptions>) -> Vec<Self> {
+        let are_dumps = Vec::from_iter(sources.iter().zip(&readings).map(|(it, how)| it.is_dump(how)));
+        let for_source = |(reading, &is_dump): (SourceOptions, &bool)| {
+            let mut own = Self { reading, ..self.clone() };
+            if !is_dump {
+                own.reading.against.take_if(|_| are_dumps.contains(&true));
+            } else if are_dumps.contains(&false) {
                 (own.settings, own.criteria.repeat) = (Settings::default(), None);
             }
             own
         };
-        sources.iter().map(for_source).collect()
+        readings.into_iter().zip(&are_dumps).map(for_source).collect()
     }
 
     /// The builder for scenes that no file gives, as in a sweep.

@@ -67,7 +67,7 @@ impl ShaderEdits {
         // lavapipe ends any loop after 65,535 rounds, and says nothing.
         let may_be_cut_short = on_software && self.unbounded_loops && !self.files.is_empty();
         let gaps = [
-            (!unused.is_empty()).then(|| format!("the edited {}, not used here", unused.join(", "))),
+            (!unused.is_empty()).then(|| format!("the edited {}, not used here", first_few(&unused))),
             absent.map(|fault| format!("the fault {fault}, whose shader is not used here")),
             may_be_cut_short
                 .then(|| "whether the loops end, as a software adapter may cut them short".into()),
@@ -85,4 +85,11 @@ impl ShaderEdits {
 
 fn has_file(plans: &[Plan], file: &str) -> bool {
     plans.iter().flat_map(|plan| &plan.steps).any(|step| step.kernel.files().contains(&file))
+}
+
+/// Names for a verdict's line, which a whole folder of them would drown.
+pub fn first_few(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let shown = Vec::from_iter(names.iter().take(SHOWN).map(AsRef::as_ref)).join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
 }

@@ -1,11 +1,11 @@
 //! A user's folder of shaders: writing it out, and reading it back.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
-use super::{RunError, refuse};
-use crate::formats::{decode, visible_files, write_atomically};
+use super::output::read_editable;
+use super::{RunError, export_texts, refuse};
+use crate::formats::visible_files;
 use crate::gpu::{
     DeviceLimits, Kernel, KernelSource, Pipeline, Plan, ShaderFile, Shaders, SourceKind, Step,
     plans, traversal,
@@ -14,7 +14,7 @@ use crate::gpu::{
 /// Writes every built-in file into a folder, and returns their names.
 pub fn export(folder: &Path) -> Result<Vec<String>, RunError> {
     let files = ShaderFile::BUILT_IN.iter().map(|file| (file.name.into(), file.text.into()));
-    write(folder, files.collect())
+    export_texts(folder, files.collect())
 }
 
 /// Writes every kernel as one file that a browser compiles as it is, within WebGPU's default limits
@@ -32,7 +32,7 @@ pub fn export_whole(folder: &Path) -> Result<Vec<String>, RunError> {
         let sorts = edges.map(|edge| plans::sort(pipeline, edge + 1, limits));
         files.extend(whole_kernels(&format!("{name}/sort"), sorts));
     }
-    write(folder, files)
+    export_texts(folder, files)
 }
 
 /// The name and text of each kernel. A later one with the same `main` gets a number.
@@ -52,27 +52,6 @@ fn whole_kernels(folder: &str, plans: impl IntoIterator<Item = Plan>) -> Vec<(St
     files
 }
 
-fn write(folder: &Path, files: Vec<(String, String)>) -> Result<Vec<String>, RunError> {
-    for (name, text) in &files {
-        let path = folder.join(name);
-        if path.exists() && read_shader(&path)? != *text {
-            refuse!(
-                "{} has been edited, so nothing was written; move it away first",
-                path.display()
-            );
-        }
-    }
-    for (name, text) in &files {
-        let path = folder.join(name);
-        let parent = path.parent().unwrap_or(folder);
-        if let Err(cause) = fs::create_dir_all(parent) {
-            refuse!("cannot create {}: {cause}", parent.display());
-        }
-        write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
-    }
-    Ok(files.into_iter().map(|(name, _)| name).collect())
-}
-
 /// The WGSL files at any depth in a folder, by name. Each must have a built-in one's name.
 pub fn read(folder: &Path) -> Result<BTreeMap<String, String>, RunError> {
     let mut files = BTreeMap::new();
@@ -81,7 +60,7 @@ pub fn read(folder: &Path) -> Result<BTreeMap<String, String>, RunError> {
         if built_in(&name).is_none() {
             refuse!("{} would not be used: no built-in shader has that name", path.display());
         }
-        if files.insert(name.clone(), read_shader(path)?).is_some() {
+        if files.insert(name.clone(), read_editable(path)?).is_some() {
             refuse!("{} has two files named {name}", folder.display());
         }
     }
@@ -102,12 +81,4 @@ pub(super) fn built_in(name: &str) -> Option<&'static str> {
 
 fn is_shader(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl"))
-}
-
-/// A byte order mark or Windows line ends are no edit.
-fn read_shader(path: &Path) -> Result<String, RunError> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(decode(&bytes).replace("\r\n", "\n")),
-        Err(cause) => refuse!("{}: {cause}", path.display()),
-    }
 }

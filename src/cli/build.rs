@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         let [source, output] = [source, &Source::File(output.clone())].map(argument);
         typed.command::<RunOptions>(&["build".as_ref(), &source, "-o".as_ref(), &output], &[])
     } else {
-        options.check_command(typed, source)
+        options.check_command(typed, source, &options.case.reading)
     };
     let run = RunView::new(&report).reproduced_by(command);
 

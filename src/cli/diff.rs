@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use anyhow::ensure;
 use serde::Serialize;
 
 use super::exit::Exit;
@@ -10,7 +11,7 @@ use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
 use super::run_view::{NotChecked, RunView};
-use crate::case::{Builder, Comparison, Input, Pairing, Report, Settings, Source, TreeChoice};
+use crate::case::{BufferFile, LayoutChoice, SourceOptions, Builder, Comparison, Input, Pairing, Report, Settings, Source, TreeChoice};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
 use crate::run::check;
 use crate::tlas::NodeIndex;
@@ -28,6 +29,12 @@ pub(super) struct Args {
     /// instances are built.
     #[arg(long, value_name = "NAME")]
     builder_b: Option<Builder>,
+    /// B's layout, where it is not A's.
+    #[arg(long, value_name = "LAYOUT")]
+    layout_b: Option<LayoutChoice>,
+    /// A further array of B, in place of those that --buffer names.
+    #[arg(long, value_name = "NAME=FILE")]
+    buffer_b: Vec<BufferFile>,
     /// Fail unless the trees are the same but for the numbers of their nodes. Otherwise two valid trees over the same leaves pass.
     #[arg(long)]
     exact: bool,
@@ -71,7 +78,18 @@ struct Difference {
 
 pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let (options, sources) = (&args.options, [args.a.clone(), args.b.clone()]);
-    let (mut own, mut choices) = (options.case.share(&sources), [TreeChoice::Replay; 2]);
+    let reading = &options.case.reading;
+    let readings = match (&args.layout_b, args.buffer_b.as_slice()) {
+        (None, []) => options.case.readings(&sources),
+        (layout, buffers) => {
+            let (layout, buffers) = (layout.clone().or(reading.layout.clone()), buffers.to_vec());
+            let of_b = SourceOptions { layout, buffers, ..reading.clone() };
+            ensure!(args.b.is_dump(&of_b), "--layout-b and --buffer-b are for a dump, and B is none");
+            vec![reading.for_source(&args.a, args.layout_b.is_none()), of_b]
+        }
+    };
+    let is_b_read_alone = readings[1] != *reading;
+    let (mut own, mut choices) = (options.case.share(&sources, readings), [TreeChoice::Replay; 2]);
     if let Some(builder) = args.builder_b.clone() {
         own[0].settings = options.case.settings.clone();
         (own[1].settings, choices[1]) = (Settings::of(builder), TreeChoice::Rebuild);
@@ -86,18 +104,17 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         runner.open_input(&inputs[side], choices[side], &own[side].settings, own[side].criteria)
     });
     let [a, b] = [a?, b?].map(|case| with_bar(|progress| check(&mut runner, &case, progress)));
+    let whole_diff = || {
+        typed.command::<Args>(&["diff".as_ref(), &argument(&args.a), &argument(&args.b)], &["json"])
+    };
+    // No `check` builds as --builder-b does, or reads as --layout-b does.
     let commands = [
-        options.check_command(typed, &args.a),
-        // No `check` builds as --builder-b does.
-        args.builder_b.as_ref().map_or_else(
-            || options.check_command(typed, &args.b),
-            |_| {
-                typed.command::<Args>(
-                    &["diff".as_ref(), &argument(&args.a), &argument(&args.b)],
-                    &["json"],
-                )
-            },
-        ),
+        options.check_command(typed, &args.a, &own[0].reading),
+        if args.builder_b.is_some() || is_b_read_alone && own[1].reading.layout.is_some() {
+            whole_diff()
+        } else {
+            options.check_command(typed, &args.b, &own[1].reading)
+        },
     ];
     let mut view = DiffView::new([&a?, &b?], commands);
     view.ok &= view.same_order || !args.exact;

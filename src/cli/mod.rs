@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod diff;
 mod exit;
+mod layouts;
 mod output;
 mod progress_bar;
 mod reproduce;
@@ -62,6 +63,8 @@ enum CliCommand {
     Shot(Box<shot::Args>),
     /// Write the built-in WGSL out for editing.
     Shaders(shaders::Args),
+    /// List the presets for --layout, or write them out for editing.
+    Layouts(layouts::Args),
 }
 
 /// Runs the program with the arguments of this process.
@@ -88,6 +91,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Bench(args)) => bench::run(&args),
         Some(CliCommand::Shot(args)) => shot::run(&args).map(passed),
         Some(CliCommand::Shaders(args)) => shaders::run(&args).map(passed),
+        Some(CliCommand::Layouts(args)) => layouts::run(&args).map(passed),
     };
     let exit = outcome.unwrap_or_else(|error| {
         output::complain(&error);

@@ -1,7 +1,7 @@
 //! The options that decide a check's result, which several commands take.
 
 use super::reproduce::{Typed, argument};
-use crate::case::{CaseOptions, Source};
+use crate::case::{CaseOptions, Source, SourceOptions};
 use crate::run::{Runner, RunnerOptions};
 
 #[derive(Debug, clap::Args)]
@@ -18,12 +18,15 @@ impl RunOptions {
     }
 
     /// The `check` of one source, under those of the typed options that it takes.
-    pub fn check_command(&self, typed: &Typed, source: &Source) -> String {
-        let left_out: &[&str] = if source.is_dump(&self.case.reading) {
-            &["shaders", "fault", "builder-cmd", "repeat"]
+    pub fn check_command(&self, typed: &Typed, source: &Source, reading: &SourceOptions) -> String {
+        let mut left_out = if source.is_dump(reading) {
+            vec!["shaders", "fault", "builder-cmd", "repeat"]
         } else {
-            &["against"]
+            vec!["against"]
         };
-        typed.command::<Self>(&["check".as_ref(), &argument(source)], left_out)
+        if reading.layout.is_none() {
+            left_out.extend(["layout", "buffer"]);
+        }
+        typed.command::<Self>(&["check".as_ref(), &argument(source)], &left_out)
     }
 }

@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// Only these generators, or `sort`, or `scan`.
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<Subject>,
+    /// Leave these out, such as the scenes that your builder is not meant for.
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    skip: Vec<Subject>,
     /// Every edge case up to this N [default: to 32769, and one N on each larger path of `gpu`].
     #[arg(long, value_name = "N", value_parser = parse_count)]
     max_n: Option<u32>,
@@ -77,6 +80,8 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     if !args.only.is_empty() {
         sweep.subjects.clone_from(&args.only);
     }
+    let skipped = Vec::from_iter(sweep.subjects.extract_if(.., |it| args.skip.contains(it)));
+    anyhow::ensure!(!sweep.subjects.is_empty(), "--skip leaves nothing to sweep");
 
     let (mut runner, mut cells) = (args.options.runner(), Vec::new());
     let mut not_checked =
@@ -88,6 +93,7 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         .flat_map(|run| &run.not_checked)
         .for_each(|gap| *cases_with.entry(gap).or_default() += 1);
     not_checked.extend(cases_with.iter().map(|(gap, cases)| format!("in {cases} cases, {gap}")));
+    not_checked.extend(skipped.iter().map(|subject| format!("{subject}, which was skipped")));
     let is_refused = runs.iter().any(|run| run.error.is_some());
     let summary = SweepView {
         ok: runs.iter().all(|run| run.ok),
@@ -106,7 +112,7 @@ fn view(sweep: &Sweep, cell: &Cell, options: &RunOptions, typed: &Typed) -> Cell
     let (source, command) = match cell.subject {
         Subject::Scene(generator) => {
             let source = Source::Generator(sweep.spec(generator, cell.count));
-            (source.to_string(), options.check_command(typed, &source))
+            (source.to_string(), options.check_command(typed, &source, &options.case.reading))
         }
         Subject::Primitive(primitive) => {
             let (count, seed) = (cell.count.to_string(), sweep.seed.to_string());

@@ -9,7 +9,7 @@ pub(super) fn run(launch: &app::Launch) -> anyhow::Result<()> {
         has_display(),
         "there is no display to open the window on: neither DISPLAY nor WAYLAND_DISPLAY is set.\n\
          These commands need none: check, build, convert, diff, sweep, shrink, bench, shaders, \
-         and shot, which renders the window to a PNG file. See `tlascope --help`."
+         layouts, and shot, which renders the window to a PNG file. See `tlascope --help`."
     );
     app::open(launch)
 }

@@ -32,6 +32,9 @@ pub use table::{ExactFloat, parse_f32};
 /// How a fixture's file name ends.
 pub const FIXTURE_SUFFIX: &str = ".case.json";
 
+/// The extension of a layout file.
+pub const LAYOUT_EXTENSION: &str = "rhai";
+
 /// Whether a file's name says that it is a fixture.
 pub fn is_fixture_name(path: &Path) -> bool {
     path.to_string_lossy().to_ascii_lowercase().ends_with(FIXTURE_SUFFIX)

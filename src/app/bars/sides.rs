@@ -69,7 +69,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
             (
                 Action::Browse(Purpose::Dump(side)),
                 "A tree dump…",
-                "A tree that was built elsewhere. File › Import options has its layout.",
+                "A tree that was built elsewhere, in any layout.",
             ),
         ] {
             if ui.selectable_label(false, name).on_hover_text(help).clicked() {

@@ -1,15 +1,11 @@
-//! How files are read: the window's form of the command line's reading options.
+//! How scenes and raw boxes are read.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use egui::{Button, DragValue, Grid, Id, Ui};
+use egui::{DragValue, Grid, Id, Ui};
 
 use crate::app::command::Action;
 use crate::app::pane::Pane;
 use crate::app::widgets;
 use crate::case::SourceOptions;
-use crate::formats::NodeLayout;
 
 const FORM: &str = "import form";
 
@@ -18,33 +14,20 @@ const FORM: &str = "import form";
 struct Form {
     options: SourceOptions,
     scene: String,
-    layout: String,
-    against: String,
 }
 
 impl Form {
     fn of(options: &SourceOptions) -> Self {
         Self {
             scene: options.scene.clone().unwrap_or_default(),
-            layout: options.layout.as_ref().map(|layout| layout.to_string()).unwrap_or_default(),
-            against: options.against.as_ref().map(ToString::to_string).unwrap_or_default(),
             options: options.clone(),
         }
     }
 
-    fn read(&self) -> Result<SourceOptions, String> {
-        Ok(SourceOptions {
-            scene: optional(&self.scene)?,
-            layout: optional(&self.layout)?,
-            against: optional(&self.against)?,
-            ..self.options.clone()
-        })
+    fn read(&self) -> SourceOptions {
+        let scene = Some(self.scene.trim().to_owned()).filter(|scene| !scene.is_empty());
+        SourceOptions { scene, ..self.options.clone() }
     }
-}
-
-fn optional<T: FromStr<Err: Display>>(text: &str) -> Result<Option<T>, String> {
-    let text = Some(text.trim()).filter(|text| !text.is_empty());
-    text.map(str::parse).transpose().map_err(|error| format!("{error:#}"))
 }
 
 /// Drops edits that were not applied.
@@ -65,15 +48,11 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let entered = grid.show(ui, |ui| fields(ui, &mut form)).inner;
     ui.add_space(8.0);
 
-    let options = form.read();
-    if let Err(error) = &options {
-        ui.colored_label(ui.visuals().error_fg_color, error);
-    }
     ui.horizontal(|ui| {
-        if ui.add_enabled(options.is_ok(), Button::new("Apply")).clicked() || entered {
-            pane.actions.extend(options.map(|options| Action::Read(Box::new(options))));
+        if ui.button("Apply").clicked() || entered {
+            pane.act(Action::Read(Box::new(form.read())));
         }
-        if ui.button("Defaults").clicked() {
+        if ui.button("Defaults").on_hover_text("Also forgets the layout of an imported tree.").clicked() {
             form = Form::default();
         }
         if ui.button("Close").clicked() {
@@ -83,15 +62,11 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.data_mut(|data| data.insert_temp(id, form));
 }
 
-/// Returns whether Enter was pressed in a text field.
+/// Returns whether Enter was pressed in the text field.
 fn fields(ui: &mut Ui, form: &mut Form) -> bool {
-    let mut entered = false;
-    let mut text = |ui: &mut Ui, name, help: &str, text: &mut String, hint| {
-        widgets::term(ui, name, help);
-        entered |= widgets::is_entered(&widgets::line_field(ui, name, text, hint));
-        ui.end_row();
-    };
-    text(ui, "glTF scene", "By index or name.", &mut form.scene, "the default scene");
+    widgets::term(ui, "glTF scene", "By index or name.");
+    let scene = widgets::line_field(ui, "glTF scene", &mut form.scene, "the default scene");
+    ui.end_row();
 
     widgets::term(ui, "OBJ boxes", "What becomes one instance.");
     let boxes = &mut form.options.obj_boxes;
@@ -115,19 +90,5 @@ fn fields(ui: &mut Ui, form: &mut Form) -> bool {
         }
     });
     ui.end_row();
-
-    let help = format!(
-        "How a dump stores its nodes. With a layout, a .bin file is a dump too. Keys that are left out are as in {}.",
-        NodeLayout::default()
-    );
-    text(
-        ui,
-        "Dump layout",
-        &help,
-        &mut form.layout,
-        "such as header=0,root=0,right=adjacent,leaf=28:nonzero",
-    );
-    let help = "A file or a generator with the instances that a dump should hold.";
-    text(ui, "Judge dumps against", help, &mut form.against, "their own leaves");
-    entered
+    widgets::is_entered(&scene)
 }

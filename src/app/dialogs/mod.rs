@@ -1,6 +1,7 @@
 //! What lies over the whole window.
 
 mod import;
+mod import_tree;
 mod program;
 mod shortcuts;
 
@@ -20,6 +21,7 @@ pub fn show(ui: &Ui, pane: &mut Pane<'_>) {
             Modal::new(Id::unique(("dialog", dialog))).frame(frame).show(ui, |ui| match dialog {
                 Dialog::Shortcuts => shortcuts::show(ui),
                 Dialog::ImportOptions => import::show(ui, pane),
+                Dialog::ImportTree => import_tree::show(ui, pane),
                 Dialog::Program(side) => program::show(ui, pane, side),
             });
         if modal.should_close() {

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>, side: Side) {
     ui.heading(format!("Build {side} with your program"));
     ui.weak(
         "It is run with no shell and two more arguments: a CSV file of the instances, and the file \
-        to write the tree to. File › Import options has that tree's layout, and F5 runs it again.",
+        to write the tree to. File › Import a tree has that tree's layout, and F5 runs it again.",
     );
     ui.add_space(8.0);
     let field = widgets::line_field(ui, "Program", &mut command, "such as ./my-builder --fast");

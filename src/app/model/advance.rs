@@ -20,6 +20,7 @@ impl Model {
             events.extend(self.advance_tree(side));
         }
         events.extend(self.advance_playback());
+        self.advance_import();
         self.advance_comparison();
         self.advance_timings();
         self.advance_rays();
@@ -89,6 +90,15 @@ impl Model {
             work.tree.discard_value();
         }
         None
+    }
+
+    fn advance_import(&mut self) {
+        let Some(import) = self.request.import.clone() else {
+            return self.import_preview = Task::default();
+        };
+        let base = self.request.scene.reading.clone();
+        self.import_preview.ask(&self.loading_thread, import, move |(), it, _| Ok(it.preview(&base)));
+        self.import_preview.poll();
     }
 
     fn advance_playback(&mut self) -> Vec<Event> {
@@ -197,8 +207,10 @@ fn inspect(
         SideRequest::Build(_) if scene.is_fixture() => (&scene.input, TreeChoice::Replay),
         SideRequest::Build(_) => (&scene.input, TreeChoice::Rebuild),
         SideRequest::Stored => (&scene.input, TreeChoice::Stored),
-        SideRequest::Dump(path) => {
-            (&Input::new(Source::File(path.clone()), scene.key.reading.clone()), TreeChoice::Stored)
+        SideRequest::Dump(path, own) => {
+            let source = Source::File(path.clone());
+            let reading = own.as_deref().cloned().unwrap_or_else(|| scene.key.reading_of(&source));
+            (&Input::new(source, reading), TreeChoice::Stored)
         }
     };
     anyhow::ensure!(

@@ -157,7 +157,7 @@ impl DebugTasks {
 
     pub(super) fn status(&self) -> [(Option<Status>, &'static str); 3] {
         [
-            (self.shrink.status(), ""),
+            (self.shrink.status(), "Shrinking:"),
             (self.sweep.status(), "Sweeping"),
             (self.passes.status(), "Capturing"),
         ]

@@ -12,6 +12,7 @@ mod scene;
 mod status;
 mod timing;
 mod topology;
+mod tree_import;
 
 pub use debug_tasks::SweepRun;
 pub use event::{Event, repainter};
@@ -21,3 +22,4 @@ pub use request::{Launch, SideRequest};
 pub use results::Model;
 pub use timing::Scaling;
 pub use topology::Topology;
+pub use tree_import::{ImportField, ImportPreview, TreeImport};

@@ -1,12 +1,13 @@
 //! What the user has asked to see.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::TreeImport;
 use super::scene::{Scene, SceneKey};
 use crate::app::format;
 use crate::app::preferences::Tab;
 use crate::app::side::Side;
-use crate::case::{Builder, CaseOptions, Criteria, Settings, Source, Stored};
+use crate::case::{Builder, CaseOptions, Criteria, LayoutChoice, Settings, Source, SourceOptions, Stored};
 use crate::run::RunnerOptions;
 
 /// What the window opens on.
@@ -20,6 +21,9 @@ pub struct Launch {
     /// Show this tree dump as side B.
     #[arg(long, value_name = "FILE", conflicts_with = "versus")]
     pub versus_dump: Option<PathBuf>,
+    /// That dump's layout, where it is not side A's.
+    #[arg(long, value_name = "LAYOUT", requires = "versus_dump")]
+    pub versus_layout: Option<LayoutChoice>,
     /// How side A is built, and how both sides are read and judged.
     #[command(flatten)]
     pub options: CaseOptions,
@@ -38,8 +42,8 @@ pub enum SideRequest {
     Build(Settings),
     /// The tree in the open dump or fixture.
     Stored,
-    /// A dump of its own.
-    Dump(PathBuf),
+    /// A dump of its own, read as the scene is unless it has its own options.
+    Dump(PathBuf, Option<Box<SourceOptions>>),
 }
 
 impl From<Builder> for SideRequest {
@@ -52,7 +56,7 @@ impl SideRequest {
     pub fn settings(&self) -> Option<&Settings> {
         match self {
             Self::Build(settings) => Some(settings),
-            Self::Stored | Self::Dump(_) => None,
+            Self::Stored | Self::Dump(..) => None,
         }
     }
 
@@ -79,7 +83,7 @@ impl SideRequest {
             Self::Build(Settings { builder: Some(builder), .. }) => format::described(builder).0,
             Self::Build(_) => "Replay".into(),
             Self::Stored => "Stored tree".into(),
-            Self::Dump(path) => format::file_name(path),
+            Self::Dump(path, _) => format::file_name(path),
         }
     }
 }
@@ -87,6 +91,8 @@ impl SideRequest {
 pub struct Request {
     pub scene: SceneKey,
     pub criteria: Criteria,
+    /// The import dialog's fields, while it is open.
+    pub import: Option<TreeImport>,
     /// The tab on show and the side in focus. Costly work waits until someone looks.
     pub watched: Option<(Tab, Side)>,
     sides: [SideRequest; 2],
@@ -108,6 +114,15 @@ impl Request {
 
     pub fn users_own(&self) -> Option<&SideRequest> {
         self.own.as_ref()
+    }
+
+    /// The layout files in use.
+    pub fn layout_files(&self) -> impl Iterator<Item = &Path> {
+        let own = self.sides.iter().filter_map(|side| match side {
+            SideRequest::Dump(_, reading) => reading.as_deref(),
+            _ => None,
+        });
+        own.chain([&self.scene.reading]).filter_map(|reading| reading.layout.as_ref()?.file())
     }
 
     /// Takes the user's choice for a side.
@@ -146,7 +161,7 @@ impl Request {
         // A dump is of one scene, so it stays only beside another dump, which may be a later frame.
         let keeps_dump =
             self.as_launched.is_some() || matches!(scene.stored, Some(Stored::Dump(_)));
-        let dump = matches!(self.sides[Side::B], SideRequest::Dump(_)) && keeps_dump;
+        let dump = matches!(self.sides[Side::B], SideRequest::Dump(..)) && keeps_dump;
         let carried = self.carried.take().filter(|_| scene.is_fixture());
         for side in carried.into_iter().chain(dump.then_some(Side::B)) {
             sides[side] = self.sides[side].clone();
@@ -170,18 +185,23 @@ impl Request {
 
     /// Whether `--against` must be of use to the scene itself.
     pub(super) fn is_strict(&self) -> bool {
-        self.as_launched.is_some() && !matches!(self.sides[Side::B], SideRequest::Dump(_))
+        self.as_launched.is_some() && !matches!(self.sides[Side::B], SideRequest::Dump(..))
     }
 }
 
 impl From<&Launch> for Request {
-    fn from(Launch { source, versus, versus_dump, options, .. }: &Launch) -> Self {
+    fn from(Launch { source, versus, versus_dump, versus_layout, options, .. }: &Launch) -> Self {
         let (reading, settings) = (options.reading.clone(), options.settings.clone());
         let scene = source.clone().unwrap_or_default();
+        let of_b = |layout| Box::new(SourceOptions { layout: Some(layout), ..reading.without_layout() });
+        let dump_b = versus_dump.clone().map(|it| SideRequest::Dump(it, versus_layout.clone().map(of_b)));
+        let shares_layout = versus_dump.clone().filter(|_| versus_layout.is_none()).map(Source::File);
+        let layout_is_taken = shares_layout.is_some_and(|dump| reading.is_needed_by(&dump));
         let mut request = Self {
-            scene: SceneKey { source: scene, reading, revision: 0, first_rows: None },
+            scene: SceneKey { source: scene, reading, layout_is_taken, revision: 0, first_rows: None },
             // The window runs the gate itself, between its two sides.
             criteria: Criteria { rays: None, ..options.criteria },
+            import: None,
             watched: None,
             sides: [Builder::GPU.into(), Builder::LEGACY.into()],
             chosen: [None, None],
@@ -193,7 +213,7 @@ impl From<&Launch> for Request {
             request.configure(Side::A, SideRequest::Build(settings.clone()));
         }
         if let Some(b) =
-            versus_dump.clone().map(SideRequest::Dump).or(versus.clone().map(Into::into))
+            dump_b.or(versus.clone().map(Into::into))
         {
             request.configure(Side::B, b);
         }

@@ -4,6 +4,7 @@
 //! all that it takes to redo what is stale. Each side has a thread and a device of its own, so the
 //! GPU's tree never waits for the legacy one, and neither waits for a measurement.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::debug_tasks::DebugTasks;
@@ -11,7 +12,7 @@ use super::player::Player;
 use super::ray_checks::RayChecks;
 use super::request::{Launch, Request};
 use super::scene::{Scene, SceneKey};
-use super::{Inspected, Scaling, SideRequest, SweepRun, Topology, repainter};
+use super::{ImportPreview, TreeImport, Inspected, Scaling, SideRequest, SweepRun, Topology, repainter};
 use crate::app::side::Side;
 use crate::case::{Builder, Source, SourceOptions};
 use crate::gpu::Gpu;
@@ -42,6 +43,7 @@ pub struct Model {
     pub(super) measuring_thread: WorkerThread<Runner>,
     pub(super) adapter: Task<(), Adapter>,
     pub(super) scene: Task<SceneKey, Arc<Scene>>,
+    pub(super) import_preview: Task<TreeImport, ImportPreview>,
     pub(super) sides: [SideWork; 2],
     pub(super) comparison: Task<[Same<Inspected>; 2], Arc<Topology>>,
     pub(super) scaling: Task<(SceneKey, [Option<Builder>; 2]), Scaling>,
@@ -72,6 +74,7 @@ impl Model {
             measuring_thread: runner_thread(),
             adapter: Task::default(),
             scene: Task::default(),
+            import_preview: Task::default(),
             sides: Side::BOTH.map(side),
             comparison: Task::default(),
             scaling: Task::default(),
@@ -191,8 +194,50 @@ impl Model {
 
     /// Opening the open file reads it again.
     pub fn open(&mut self, source: Source) {
-        (self.request.scene.source, self.request.scene.first_rows) = (source, None);
+        let scene = &mut self.request.scene;
+        scene.layout_is_taken |= scene.reading.is_needed_by(&scene.source);
+        (scene.source, scene.first_rows) = (source, None);
         self.read_with(self.request.scene.reading.clone());
+    }
+
+    /// Fills the import dialog from the dump that the side has, or else from the scene's options.
+    pub fn start_import(&mut self, side: Side, nodes: Option<PathBuf>) {
+        let scene = &self.request.scene;
+        let (open, mut reading) = match (self.request.side(side), &scene.source) {
+            (SideRequest::Dump(path, Some(own)), _) => (Some(path), SourceOptions::clone(own)),
+            (_, Source::File(path)) if scene.source.is_dump(&scene.reading) => {
+                (Some(path), scene.reading_of(&scene.source))
+            }
+            _ => (None, scene.reading.clone()),
+        };
+        if side == Side::B && !scene.source.is_dump(&scene.reading) {
+            reading.against = Some(scene.source.clone());
+        }
+        let (nodes, splits) = (nodes.as_ref().or(open), self.request.criteria.splits);
+        self.request.import = Some(TreeImport::new(side, nodes.map(AsRef::as_ref), &reading, splits));
+    }
+
+    pub fn import_preview(&self) -> Option<&ImportPreview> {
+        self.import_preview.value()
+    }
+
+    /// Opens what the import dialog describes.
+    pub fn import(&mut self) -> anyhow::Result<()> {
+        let Some(import) = self.request.import.take() else { return Ok(()) };
+        let reading = import.reading(&self.request.scene.reading)?;
+        self.request.criteria.splits = import.splits;
+        match (import.nodes_file(), import.side) {
+            (Some(nodes), Side::B) => {
+                self.request.configure(Side::B, SideRequest::Dump(nodes, Some(Box::new(reading))));
+            }
+            (nodes, _) => {
+                nodes.into_iter().for_each(|nodes| self.open(Source::File(nodes)));
+                self.request.scene.layout_is_taken = false;
+                self.read_with(reading);
+            }
+        }
+        Side::BOTH.into_iter().for_each(|side| self.rebuild(side));
+        Ok(())
     }
 
     /// The user's shaders or program stay on the side that was shrunk, so that a fix shows at once.

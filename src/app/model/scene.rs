@@ -11,6 +11,8 @@ use crate::tlas::Aabb;
 pub struct SceneKey {
     pub source: Source,
     pub reading: SourceOptions,
+    /// Whether the layout was given for another file, so that a `.tlas` file keeps its own format.
+    pub layout_is_taken: bool,
     /// Counts reloads.
     pub revision: u32,
     /// N, where it is less than what a file holds.
@@ -18,6 +20,12 @@ pub struct SceneKey {
 }
 
 impl SceneKey {
+    /// How the source is read, or a dump beside it.
+    pub fn reading_of(&self, source: &Source) -> SourceOptions {
+        let is_taken = self.layout_is_taken || self.reading.is_needed_by(&self.source);
+        self.reading.for_source(source, is_taken)
+    }
+
     /// The key of what does not change with N.
     pub fn at_any_count(&self) -> Self {
         let mut key = Self { first_rows: None, ..self.clone() };
@@ -54,7 +62,7 @@ impl Scene {
         let has_source =
             |last: &&Self| key == SceneKey { first_rows: key.first_rows, ..last.key.clone() };
         let whole = last.filter(has_source).map(|last| last.whole.clone()).unwrap_or_else(|| {
-            let mut reading = key.reading.clone();
+            let mut reading = key.reading_of(&key.source);
             reading.against.take_if(|_| !is_strict && !key.source.is_dump(&key.reading));
             Input::new(key.source.clone(), reading)
         });

@@ -2,7 +2,6 @@
 
 use super::Model;
 use super::event::CANCELLED;
-use crate::app::format;
 use crate::app::side::Side;
 use crate::run::{Adapter, Status};
 
@@ -12,6 +11,7 @@ impl Model {
         let [a, b] = &self.sides;
         let basic = [
             (self.scene.status(), "Loading"),
+            (self.import_preview.status(), "Decoding"),
             (self.adapter.status(), "Opening the adapter"),
             (a.tree.status(), "A:"),
             (b.tree.status(), "B:"),
@@ -26,8 +26,9 @@ impl Model {
             .chain(self.ray_checks.status())
             .chain(self.debug.status())
             .find_map(|(status, what)| Some((status?, what)))?;
-        let label = format!("{what} {}", status.label);
-        Some(Status { label: format::capitalised(label.trim()) + "…", ..status })
+        // Shrinking names itself, since the command line shows its label alone.
+        let label = format!("{what} {}", status.label.trim_start_matches("shrinking: "));
+        Some(Status { label: label.trim().to_owned() + "…", ..status })
     }
 
     pub fn is_busy(&self) -> bool {

@@ -42,16 +42,10 @@ impl Fit {
     /// Over the first `limit` nodes of the walk.
     pub fn of(tree: &Survey, instances: Option<&InstanceSet>, limit: usize) -> Self {
         let (mut fit, bvh) = (Self::default(), tree.bvh());
-        let is_left_out = |node| bvh.problem(node) == Some(NOT_DECODED);
         for &node in tree.order().iter().take(limit) {
             let (bounds, payloads) = (tree.bounds(node), tree.payloads(node));
-            if bvh.has_stored_box(node) && !(tree.is_leaf(node) && payloads.is_empty()) {
-                let is_held = |parent| grown(tree.bounds(parent)).contains(bounds);
-                fit.nodes.add(is_plausible(bounds) && tree.parent(node).is_none_or(is_held));
-            }
-            let followed = tree.children(node).count();
-            fit.nodes.unsound +=
-                bvh.links(node).iter().filter(|&&to| !is_left_out(to)).count() - followed;
+            has_sound_box(tree, node).into_iter().for_each(|is_sound| fit.nodes.add(is_sound));
+            fit.nodes.unsound += broken_links(tree, node);
             for &payload in payloads {
                 fit.payloads.add(instances.is_none_or(|instances| {
                     let own = instances.row_of(payload).map(|row| &instances.boxes()[row.get()]);
@@ -76,6 +70,24 @@ impl Fit {
         let [nodes, payloads] = [self.nodes, self.payloads];
         (nodes.sound + payloads.sound).saturating_sub(nodes.unsound + payloads.unsound)
     }
+}
+
+pub fn is_sound(tree: &Survey, node: NodeIndex) -> bool {
+    has_sound_box(tree, node) != Some(false) && broken_links(tree, node) == 0
+}
+
+/// `None` where there is no box to tell by: none is stored, or it holds nothing.
+fn has_sound_box(tree: &Survey, node: NodeIndex) -> Option<bool> {
+    let (bounds, is_empty) = (tree.bounds(node), tree.is_leaf(node) && tree.payloads(node).is_empty());
+    let is_held = |parent| grown(tree.bounds(parent)).contains(bounds);
+    (tree.bvh().has_stored_box(node) && !is_empty)
+        .then(|| is_plausible(bounds) && tree.parent(node).is_none_or(is_held))
+}
+
+fn broken_links(tree: &Survey, node: NodeIndex) -> usize {
+    let bvh = tree.bvh();
+    let decoded = bvh.links(node).iter().filter(|&&to| bvh.problem(to) != Some(NOT_DECODED));
+    decoded.count() - tree.children(node).count()
 }
 
 /// Whether the first nodes of an array look like nodes, whatever the root reaches.

@@ -4,6 +4,7 @@ mod files;
 mod fit;
 mod guess;
 mod plain;
+mod preview;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 pub use files::{DumpFiles, NODES};
 use fit::Fit;
 use guess::Guess;
+pub use preview::{PreviewNode, first_nodes};
 
 use super::{Layout, LayoutChoice};
 use crate::formats::{Buffers, NodeLayout, dump};

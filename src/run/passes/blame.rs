@@ -3,6 +3,8 @@
 //! A fused step's output may show the fault of an unchecked step before it. The built-in kernels are
 //! right, so of the steps that could have done it, those with an edited file are taken first.
 
+use std::sync::Arc;
+
 use super::check::{Mismatch, StepOutcome, Suspects};
 use crate::case::passes::table::NODES;
 use crate::case::passes::{CheckedStep, PassChecks, StepVerdict, Unwritten};
@@ -112,10 +114,11 @@ pub fn blame_tree(report: &mut Report, builder: &GpuBuilder, checks: PassChecks)
 /// The pass to suspect when the captured run was right and this tree is not, as after a race: the
 /// last one that writes the earliest thing that is wrong.
 fn infer(actual: &Tlas, expected: Tlas, builder: &GpuBuilder, checks: &PassChecks) -> Option<Pass> {
-    let expected = Survey::of(expected);
+    let tlas = Arc::new(expected);
+    let expected = Survey::of(Arc::clone(&tlas));
     let smallest_where = |differs: fn(&Node, &Node) -> bool| {
         let is_wrong = |&node: &NodeIndex| {
-            actual.node(node).is_some_and(|stored| differs(stored, expected.node(node)))
+            actual.node(node).is_some_and(|stored| differs(stored, &tlas.nodes[node.get()]))
         };
         expected
             .reached()
