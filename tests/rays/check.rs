@@ -9,6 +9,8 @@ use tlascope::oracle::lbvh;
 use tlascope::scene::Generator;
 use tlascope::tlas::{Ray, Row, Tlas};
 
+use crate::grouped::{Family, Grouped};
+
 const SOURCE: &str = "gen:uniform,n=200,seed=1";
 
 /// The exit status and the runs.
@@ -100,4 +102,41 @@ fn a_stack_one_entry_short_of_the_need_fails() {
         |size: u64| check([SOURCE, "--builder", "oracle", "--stack", &size.to_string()]);
     let need = with_stack(64).1[0]["stack_need"].as_u64().unwrap();
     assert_eq!([with_stack(need).0, with_stack(need - 1).0], [0, 1]);
+}
+
+/// Writes a complete binary tree as tinybvh stores one, and returns the path of its nodes.
+fn as_tinybvh(folder: &Path, tree: &Grouped) -> String {
+    let (mut words, mut indices) = (Vec::new(), Vec::<u32>::new());
+    for node in tree.nodes.iter().rev() {
+        let first = node.children.last().map_or(indices.len(), |last| tree.nodes.len() - 1 - last);
+        let [a, b, c, d, e, f] = node.bounds.to_bits();
+        words.extend([a, b, c, first as u32, d, e, f, node.payloads.len() as u32]);
+        indices.extend(&node.payloads);
+    }
+    std::fs::write(folder.join("indices.bin"), bytemuck::cast_slice(&indices)).unwrap();
+    std::fs::write(folder.join("nodes.bin"), bytemuck::cast_slice(&words)).unwrap();
+    folder.join("nodes.bin").display().to_string()
+}
+
+#[test]
+fn a_decoded_tree_is_gated_through_its_copy_and_is_not_blamed_under_splits() {
+    let (folder, instances) = (tempfile::tempdir().unwrap(), Generator::Uniform.generate(200, 1));
+    let gated = |tree: &Grouped, more: &[&str]| {
+        let path = as_tinybvh(folder.path(), tree);
+        let arguments = [&path, "--layout", "tinybvh", "--against", SOURCE, "--rays", "2k"];
+        let (status, mut runs) = check(arguments.into_iter().chain(more.iter().copied()));
+        (status, runs.remove(0))
+    };
+    let mut tree = Grouped::of(&instances, Family { leaf_size: 25, ..Family::BINARY });
+    let (status, run) = gated(&tree, &[]);
+    assert!(status == 0 && run["gate"]["adapter"].is_string(), "{run:#}");
+    assert_eq!(run["gate"]["binarised"], serde_json::json!([true, false]));
+
+    let bounds = &mut tree.nodes[0].bounds;
+    bounds.min.x = bounds.min.x.next_up();
+    let (status, run) = gated(&tree, &[]);
+    assert!(status == 1 && run["finding_counts"]["ray-disagreement"].is_u64(), "{run:#}");
+    let (_, run) = gated(&tree, &["--splits"]);
+    assert!(run["finding_counts"]["ray-disagreement"].is_null(), "{run:#}");
+    assert!(run["not_checked"].to_string().contains("what rays hit in A, as spatial splits"));
 }

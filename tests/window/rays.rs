@@ -134,3 +134,25 @@ fn playback_stops_on_a_bad_frame_which_shrinks_to_a_fixture() {
     window.press(Key::F8);
     window.expect("Shrunk to");
 }
+
+#[test]
+fn a_large_leaf_is_walked_itself_and_traced_as_a_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let [a, b, c, d, e, f] = Generator::Identical.generate(3, 1).boxes()[0].to_bits();
+    let path = folder.path().join("nodes.bin");
+    std::fs::write(&path, bytemuck::cast_slice(&[a, b, c, 0, d, e, f, 3])).unwrap();
+    std::fs::write(folder.path().join("indices.bin"), bytemuck::cast_slice(&[2, 0, 1])).unwrap();
+    let options = ["--layout", "tinybvh", "--against", "gen:identical,n=3,seed=1", "--rays", "200"];
+    let mut window = Driver::open(&[&[path.to_str().unwrap()], &options[..]].concat());
+    window.click("Topology tab");
+    window.expect("A 0: 3 instances, reshaped");
+
+    window.press(Key::R);
+    window.expect("traced in a binarised copy of A");
+    window.click_at(middle_of_a(&window));
+    window.expect("The ray hits row 2  ·  1 node and 3 instances tested");
+    window.press(Key::K);
+    window.expect("Step 2: row 2 in leaf 0 hit");
+    window.expect("A and B agree on 200 rays");
+    window.expect("Traced in a binarised copy of A");
+}
