@@ -16,8 +16,7 @@ use super::state::State;
 use super::viewport::Viewport;
 use super::watch::Watcher;
 use super::{bars, dialogs, panes, theme};
-use crate::case::Report;
-use crate::case::Source;
+use crate::case::{Report, Source, shader_folder};
 use crate::gpu::Gpu;
 use crate::oracle::Finding;
 

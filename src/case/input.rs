@@ -9,7 +9,7 @@ use super::{Built, Dump, Fixture, RunError, Source, SourceOptions};
 use crate::formats::{
     EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text,
 };
-use crate::oracle::claimed_instances;
+use crate::oracle::{Finding, Kind, claimed_instances};
 use crate::scene::InstanceSet;
 
 /// A source with its reading options. It is read when it is first needed, and only once.
@@ -26,6 +26,8 @@ pub struct Contents {
     /// For a dump, those of `--against`, or else its own leaves.
     pub instances: Arc<InstanceSet>,
     pub stored: Option<Stored>,
+    /// Why raw boxes seem to have been read at the wrong places.
+    misreading: Option<String>,
 }
 
 /// The tree that came with the instances.
@@ -72,6 +74,12 @@ impl Contents {
         }
     }
 
+    /// The error for whoever takes its instances, if they may not be the user's.
+    pub fn damage(&self, splits: bool) -> Option<Finding> {
+        let misread = self.misreading.clone().map(|why| Finding::new(Kind::WrongLayout, why));
+        misread.or_else(|| self.dump()?.damage(splits))
+    }
+
     /// The user's program writes the layout of the fixture that it made, unless another is named.
     pub(super) fn reading_for_program(&self, reading: &SourceOptions) -> SourceOptions {
         let saved = match &self.stored {
@@ -87,7 +95,7 @@ impl Contents {
 
 impl From<InstanceSet> for Contents {
     fn from(instances: InstanceSet) -> Self {
-        Self { instances: Arc::new(instances), stored: None }
+        Self { instances: Arc::new(instances), stored: None, misreading: None }
     }
 }
 
@@ -103,7 +111,11 @@ fn read_scene(path: &Path, reading: &SourceOptions) -> Result<Contents> {
                 Err(error) => read_fixture(text).or(Err(error)),
             });
         }
-        Some(Format::Raw) => raw::read(path, reading.raw_layout()),
+        Some(Format::Raw) => {
+            let instances = raw::read(path, reading.raw_layout())?;
+            let misreading = raw::why_misread(path, &instances);
+            return Ok(Contents { misreading, ..instances.into() });
+        }
         Some(Format::Tlas) | None => bail!(
             "{}a source is a generator such as gen:uniform,n=100k, a file that ends in .{}, \
              or a dump with --layout",
@@ -119,6 +131,7 @@ fn read_fixture(text: &str) -> Result<Contents> {
     Ok(Contents {
         instances: Arc::clone(&fixture.instances),
         stored: Some(Stored::Fixture(fixture)),
+        misreading: None,
     })
 }
 
@@ -130,7 +143,7 @@ fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {
         Some(instances) => instances,
         None => Arc::new(claimed_instances(&dump.tree)),
     };
-    Ok(Contents { instances, stored: Some(Stored::Dump(dump)) })
+    Ok(Contents { instances, stored: Some(Stored::Dump(dump)), misreading: None })
 }
 
 fn true_instances(truth: &Source, reading: &SourceOptions) -> Result<Arc<InstanceSet>> {
@@ -138,7 +151,7 @@ fn true_instances(truth: &Source, reading: &SourceOptions) -> Result<Arc<Instanc
     let reading = SourceOptions { against: None, ..reading.without_layout() };
     let contents = Input::new(truth.clone(), reading).read();
     let contents = contents.with_context(|| format!("--against {truth}"))?;
-    if let Some(damage) = contents.dump().and_then(Dump::damage) {
+    if let Some(damage) = contents.damage(false) {
         bail!("--against {truth}: {}", damage.message);
     }
     Ok(contents.instances)

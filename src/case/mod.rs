@@ -62,7 +62,7 @@ pub struct Case {
     pub instances: Arc<InstanceSet>,
     pub origin: Origin,
     pub criteria: Criteria,
-    /// Why instances may be missing, where they are the leaves of a damaged dump.
+    /// Why the instances may not be the user's: the leaves of a damaged dump, or misread raw boxes.
     pub damage: Option<Finding>,
 }
 

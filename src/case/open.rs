@@ -81,7 +81,7 @@ impl Case {
         if let Builder::Gpu(gpu, _) = builder {
             builder.ensure_edits_used(&[gpu.plan(case.live_count(), &limits()?)])?;
         }
-        Ok(Self { damage: contents.dump().and_then(Dump::damage), ..case })
+        Ok(Self { damage: contents.damage(case.criteria.splits), ..case })
     }
 }
 

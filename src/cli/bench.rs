@@ -112,7 +112,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     }
 
     let (sources, mut runs) = (args.sources_within(adapter.as_ref()), Vec::<Run>::new());
-    for (source, own) in sources.iter().zip(options.share(&sources)) {
+    for (source, own) in sources.iter().zip(options.share(&sources, options.readings(&sources))) {
         let input = &Input::new(source.clone(), own.reading.clone());
         for (task, settings) in args.jobs() {
             if task == BenchTask::Sweep && runs.iter().any(|run| run.task == task) {

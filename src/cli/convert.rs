@@ -7,7 +7,7 @@ use serde_json::json;
 use super::exit::Exit;
 use super::output::{Printer, inline};
 use super::run_view::FindingLine;
-use crate::case::{Dump, Input, Source, SourceOptions, check_output};
+use crate::case::{Input, Source, SourceOptions, check_output};
 use crate::formats::{Format, SAVED_AS_COPY, save_instances, save_tree};
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             ((contents.instances.len(), false), "instances")
         }
     };
-    let damage = contents.dump().and_then(Dump::damage);
+    let damage = contents.damage(false);
     let mut object =
         json!({ "ok": damage.is_none(), "output": output.to_string_lossy(), unit: count });
     if let Some(damage) = &damage {

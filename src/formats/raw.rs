@@ -12,6 +12,11 @@ use crate::tlas::Aabb;
 
 const CORNER_BYTES: u32 = size_of::<Vec3>() as u32;
 
+/// A few invalid boxes are more likely a test of invalid boxes.
+const FEWEST_TO_DOUBT: usize = 4;
+/// The stride and the max corner's offset of the usual padded boxes.
+const PADDED: [(u32, u32); 3] = [(32, 16), (32, 12), (28, 12)];
+
 /// Where the boxes lie in a raw file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RawLayout {
@@ -61,6 +66,27 @@ pub fn read(path: &Path, layout: RawLayout) -> Result<InstanceSet> {
         boxes.push(Aabb::new(min, read_after(max_offset - corner)?));
     }
     Ok(InstanceSet::new(boxes))
+}
+
+/// If most of the boxes that [`read`] gave are invalid, how the file may be meant instead.
+pub fn why_misread(path: &Path, set: &InstanceSet) -> Option<String> {
+    let valid = |set: &InstanceSet| set.boxes().iter().filter(|bounds| bounds.is_valid()).count();
+    let sound = valid(set);
+    if set.len() < FEWEST_TO_DOUBT || 2 * sound > set.len() {
+        return None;
+    }
+    let fits = |layout: &RawLayout| read(path, *layout).is_ok_and(|set| valid(&set) == set.len());
+    let padded = PADDED.map(|(stride, max_offset)| RawLayout { stride, offset: 0, max_offset });
+    let advice = match padded.into_iter().find(fits) {
+        Some(RawLayout { stride, max_offset, .. }) => {
+            format!("all are valid with --stride {stride} --max-offset {max_offset}")
+        }
+        None if sound > 0 => return None,
+        None => "a box is six 32-bit floats, never doubles, at the place that --stride, --offset and \
+            --max-offset give, and a tree needs --layout auto"
+            .into(),
+    };
+    Some(format!("{sound} of {} boxes are valid, so this looks like a wrong layout; {advice}", set.len()))
 }
 
 /// Writes the default layout.

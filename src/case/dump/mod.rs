@@ -141,10 +141,10 @@ impl Dump {
     }
 
     /// The error for whoever takes the leaves as instances, if some may be missing.
-    pub fn damage(&self) -> Option<Finding> {
+    pub(super) fn damage(&self, splits: bool) -> Option<Finding> {
         self.instances_are_leaves.then_some(())?;
         let misread = self.misreading.as_ref().map(Misreading::finding);
-        let cause = misread.or_else(|| oracle::hides_instances(&self.tree, false))?;
+        let cause = misread.or_else(|| oracle::hides_instances(&self.tree, splits))?;
         let message =
             format!("the dump is damaged, so instances may be missing: {}", cause.message);
         Some(Finding::new(Kind::DamagedSource, message))

@@ -32,7 +32,9 @@ pub fn first_nodes(files: DumpFiles<'_>, layout: &Layout, count: usize) -> Resul
     let mut buffers = Buffers::new();
     files.read_into(&mut buffers, layout)?;
     let (tree, stride) = match layout {
-        Layout::Keys(keys) => (Dump::decode(layout.clone(), &buffers)?.tree, Some(keys.stride())),
+        Layout::Keys(keys) => {
+            (Dump::decode(layout.clone(), &buffers)?.tree, Some(keys.stride()))
+        }
         Layout::Script(script) => {
             (Survey::of(script.decode_first(&buffers, count)?).into(), script.stride())
         }
