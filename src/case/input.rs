@@ -113,7 +113,7 @@ fn read_fixture(text: &str) -> Result<Contents> {
 
 fn read_dump(path: &Path, reading: &SourceOptions) -> Result<Contents> {
     let layout = reading.layout.unwrap_or_default();
-    let tree = Arc::new(Survey::of(dump::read(path, &layout)?));
+    let tree = Arc::new(Survey::of(dump::read(path, &layout)?.0));
     let instances = match &reading.against {
         Some(truth) => true_instances(truth, reading)?,
         None => Arc::new(claimed_instances(&tree)?),

@@ -43,7 +43,12 @@ pub(super) fn build(
 
     let (failure, overran) = match running.wait(deadline, progress)? {
         Some(status) if status.success() => match dump::read(&output, &program.layout) {
-            Ok(tlas) => return Ok(tlas),
+            Ok((tree, _)) => {
+                let tlas = tree.as_tlas().cloned().unwrap_or_default();
+                // With one owner left, the nodes are not copied.
+                drop(tree);
+                return Ok(std::sync::Arc::unwrap_or_clone(tlas));
+            }
             Err(cause) => {
                 (format!("left no dump at the path of its last argument: {cause:#}"), None)
             }

@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tlascope::formats::{Buffers, LayoutScript, PRESETS, read_bytes};
-use tlascope::oracle::{Metrics, Survey};
+use tlascope::case::{Input, Source};
+use tlascope::formats::{Buffers, dump, read_bytes};
+use tlascope::oracle::{Metrics, Strictness, Survey, judge};
+
+use crate::support::{FIRST_AND_COUNT, preset};
 
 #[derive(serde::Deserialize)]
 struct About {
@@ -39,8 +42,7 @@ fn every_real_dump_gives_its_figures() {
     for folder in folders {
         let about = std::fs::read(folder.join("about.json")).unwrap();
         let about: About = serde_json::from_slice(&about).unwrap();
-        let preset = PRESETS.iter().find(|preset| preset.name == about.preset).unwrap();
-        let layout = LayoutScript::compile(preset.name, preset.text).unwrap();
+        let layout = preset(&about.preset);
         let names = layout.buffer_names().iter().cloned().chain(["nodes".into()]);
         let read = |name: &str| read_bytes(&folder.join(format!("{name}.bin"))).unwrap();
         let buffers = Buffers::from_iter(names.map(|name| (name.clone(), read(&name))));
@@ -66,4 +68,32 @@ fn every_real_dump_gives_its_figures() {
         let sah = metrics.sah.unwrap();
         assert!((sah / about.sah - 1.0).abs() < 1e-9, "{name}: {sah} for {}", about.sah);
     }
+}
+
+#[test]
+fn the_key_value_form_says_which_real_trees_it_miscounts() {
+    let (Some(dumps), Some(cases)) = (shared("dumps"), shared("cases")) else { return };
+    for (path, is_miscounted) in [
+        (dumps.join("tinybvh-bvh/nodes.bin"), true),
+        (dumps.join("tinybvh-quick/nodes.bin"), true),
+        (dumps.join("tinybvh-sbvh/nodes.bin"), true),
+        (dumps.join("tinybvh-tlas/nodes.bin"), true),
+        (cases.join("leaf-index-array/two-a-leaf.bin"), true),
+        (cases.join("leaf-index-array/lost.bin"), true),
+        (cases.join("leaf-index-array/one-a-leaf.bin"), false),
+    ] {
+        let (_, warning) = dump::read(&path, &FIRST_AND_COUNT.parse().unwrap()).unwrap();
+        assert_eq!(warning.is_some(), is_miscounted, "{}", path.display());
+    }
+}
+
+#[test]
+fn a_real_tree_with_relative_links_passes() {
+    let Some(case) = shared("cases/relative-children") else { return };
+    let layout = "header=0,root=0,stride=36,left=0,right=4,payload=8,min=12,max=24,leaf=0:0,\
+                  links=relative";
+    let tree = Survey::of(dump::read(&case.join("tree.bin"), &layout.parse().unwrap()).unwrap().0);
+    let truth = Input::new(Source::File(case.join("boxes.csv")), Default::default());
+    let verdict = judge(&tree, &truth.contents().unwrap().instances, Strictness::Exact);
+    assert_eq!((verdict.first_error(), tree.leaves().len()), (None, 8));
 }

@@ -1,9 +1,9 @@
-//! The language's arithmetic: bit fields, vectors and boxes.
+//! The language's vectors and boxes.
 
 use glam::DVec3;
 use rhai::{Dynamic, Engine};
 
-use super::fault::{Outcome, damage, whole, wrong_type};
+use super::fault::{Outcome, wrong_type};
 use crate::tlas::Aabb;
 
 /// Three `f64`s, which hold any stored number exactly.
@@ -26,7 +26,6 @@ impl Bounds {
 }
 
 pub fn register(engine: &mut Engine) {
-    register_integers(engine);
     register_operator(engine, "+", |a, b| a + b);
     register_operator(engine, "-", |a, b| a - b);
     register_operator(engine, "*", |a, b| a * b);
@@ -43,32 +42,10 @@ pub fn register(engine: &mut Engine) {
         .register_fn("-", |vector: Vector| Vector(-vector.0))
         .register_fn("exp2", |vector: Vector| Vector(vector.0.map(f64::exp2)))
         .register_fn("f32", |vector: Vector| Vector(vector.0.as_vec3().as_dvec3()))
-        .register_fn("f32", |value: f64| f64::from(value as f32))
         .register_fn("dequantise", |origin: &mut Vector, cells: Vector, step: Vector| {
             Vector((origin.0.as_vec3() + cells.0.as_vec3() * step.0.as_vec3()).as_dvec3())
         })
         .register_fn("aabb", Bounds::new);
-}
-
-fn register_integers(engine: &mut Engine) {
-    engine
-        .register_fn("bits", bits)
-        .register_fn("bit", |value: i64, index: i64| bits(value, index, 1).map(|bit| bit == 1))
-        .register_fn("signed_bits", |value: i64, first: i64, count: i64| -> Outcome<i64> {
-            let field = bits(value, first, count)?;
-            let spare = 64 - count as u32;
-            Ok(field.unbounded_shl(spare).unbounded_shr(spare))
-        })
-        .register_fn("popcount", |value: i64| i64::from(value.count_ones()))
-        .register_fn("whole", |value: Dynamic| whole(&value, "a number"));
-}
-
-fn bits(value: i64, first: i64, count: i64) -> Outcome<i64> {
-    if first < 0 || count < 0 || first.saturating_add(count) > 64 {
-        return damage(format!("it asks for {count} bits from bit {first} of 64"));
-    }
-    let mask = u64::MAX.unbounded_shr(64 - count as u32);
-    Ok((value.cast_unsigned().unbounded_shr(first as u32) & mask).cast_signed())
 }
 
 fn number(value: &Dynamic) -> Outcome<f64> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Child, Field, LeafMark, NodeLayout, Root};
+use super::node_layout::{Child, Field, LeafMark, NodeLayout, Root};
 use crate::formats::layout::limits::MAX_STRIDE;
 use crate::formats::quoted;
 
@@ -21,9 +21,13 @@ impl NodeLayout {
             "payload" => self.payload = value.parse()?,
             "leaf" => self.leaf = value.parse()?,
             "root" => self.root = value.parse()?,
-            _ => {
-                bail!("the keys are header, stride, root, min, max, left, right, payload and leaf")
+            "links" => {
+                ensure!(matches!(value, "absolute" | "relative"), "write absolute or relative");
+                self.is_relative = value == "relative";
             }
+            _ => bail!(
+                "the keys are header, stride, root, min, max, left, right, links, payload and leaf"
+            ),
         }
         Ok(())
     }
@@ -109,6 +113,11 @@ impl FromStr for Child {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        ensure!(
+            !text.starts_with(['+', '-']),
+            "this is the link's offset within a node, and takes no sign; for links that count \
+             from their own node, add links=relative"
+        );
         match text {
             "adjacent" => Ok(Self::Adjacent),
             _ => text.parse().map(Self::Stored).context("write OFFSET, OFFSET/MASK or adjacent"),
@@ -162,6 +171,7 @@ impl fmt::Display for NodeLayout {
             "header={header},stride={stride},root={root},min={min},max={max},left={left},\
              right={right},payload={},leaf={leaf}",
             field(self.payload)
-        )
+        )?;
+        formatter.write_str(if self.is_relative { ",links=relative" } else { "" })
     }
 }

@@ -1,0 +1,87 @@
+//! Damaged bytes give unreadable nodes, and never an error, a panic or a hang.
+
+use rand::{RngExt, SeedableRng};
+use tlascope::formats::PRESETS;
+use tlascope::oracle::{Metrics, Survey};
+
+use crate::support::{boxes, buffers, decode, nodes, preset};
+use crate::writer::write;
+
+#[test]
+fn each_kind_of_damage_has_its_clause() {
+    let arrays = buffers(&[("nodes", &[u32::MAX, 1.5_f32.to_bits()])]);
+    for (body, clause) in [
+        ("leaf(n.u32(6))", "it needs 4 bytes at byte 6 of the file, which has 8"),
+        ("leaf(n.u32(n.i32(0)))", "at byte -1"),
+        ("leaf(n.u32s(0, n.u32(0)))", "it needs 17179869180 bytes"),
+        ("leaf(n.u32s(0, n.i32(0)))", "it has -1 as a count"),
+        ("leaf(n.u64s(0, 1))", "as a payload"),
+        ("leaf(0..n.u32(0))", "more than its bytes can hold"),
+        ("inner([n.i32(0)])", "it has -1 as a link"),
+        ("inner([n.f32(4)])", "it has 1.5 where a whole number belongs"),
+        ("leaf(n.u64(0) * 16)", "line 1 of the layout fails on it"),
+        ("leaf([1, 2][n.u8(0)])", "line 1 of the layout fails on it"),
+        ("for k in 0..n.u32(0) { n.u8(0); } leaf(0)", "a loop of 4294967295 steps"),
+        ("throw `its kind is ${n.u8(0)}`", "its kind is 255"),
+    ] {
+        let bvh = decode(&format!("const UNIT = 1; fn node(n) {{ {body} }}"), &arrays).expect(body);
+        let problem = bvh.problem(bvh.root().unwrap()).expect(body);
+        assert!(problem.contains(clause), "{body}: {problem}");
+    }
+}
+
+#[test]
+fn a_link_past_the_end_spoils_only_its_target_and_a_cycle_ends() {
+    let text = "const STRIDE = 8; fn node(n) { inner([n.u32(0), n.u32(4)]) }";
+    let bvh = decode(text, &buffers(&[("nodes", &[0, 99])])).unwrap();
+    let root = bvh.root().unwrap();
+    let &[back, far] = bvh.links(root) else { panic!("the root has two links") };
+    assert_eq!((back, bvh.name(far)), (root, 99.into()));
+    assert_eq!(bvh.problem(far), Some("it lies past the end of the file"));
+}
+
+#[test]
+fn spare_records_never_fail() {
+    let text = "const STRIDE = 4;
+        fn node(n) { switch n.u32(0) { 0 => leaf(7), 1 => n.nothing(), _ => { loop {} } } }";
+    let bvh = decode(text, &buffers(&[("nodes", &[&[0, 1, 0][..], &[2; 500]].concat())])).unwrap();
+    assert!(nodes(&bvh).filter(|&node| bvh.exists(node)).map(|node| node.0).eq([0, 2]));
+}
+
+#[test]
+fn every_preset_survives_seeded_damage() {
+    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
+    for name in PRESETS.iter().map(|preset| preset.name) {
+        let (layout, sound) = (preset(name), write(name, &boxes(40)));
+        let mut broken_trees = 0;
+        for round in 0..100 {
+            let mut arrays = sound.clone();
+            let victim = arrays.values_mut().nth(round / 5 % sound.len()).unwrap();
+            let mut bytes = victim.to_vec();
+            match round % 5 {
+                0 => bytes.truncate(random.random_range(0..bytes.len())),
+                1 => random.fill(&mut bytes[..]),
+                2 => bytes.fill([0, 0xFF, 1, 0x80][round / 25]),
+                _ => {
+                    for _ in 0..random.random_range(1..12) {
+                        let word = [u32::MAX, 1 << 31, random.random_range(0..64), random.random()];
+                        let at = 4 * random.random_range(0..bytes.len() / 4);
+                        bytes[at..][..4]
+                            .copy_from_slice(&word[random.random_range(0..4)].to_le_bytes());
+                    }
+                }
+            }
+            *victim = bytes.into();
+
+            let what = format!("{name}, round {round}");
+            let size: usize = arrays.values().map(|bytes| bytes.len()).sum();
+            assert!(layout.decode_first(&arrays, 8).expect(&what).node_count() <= 65, "{what}");
+            let bvh = layout.decode(&arrays).expect(&what);
+            assert!(bvh.node_count() <= 1025 + size / 2, "{what}");
+            let tree = Survey::of(bvh);
+            assert!(Metrics::of(&tree).levels.len() <= tree.order().len(), "{what}");
+            broken_trees += usize::from(!tree.broken_links().is_empty());
+        }
+        assert!(broken_trees > 0, "{name}");
+    }
+}
