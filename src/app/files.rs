@@ -89,25 +89,36 @@ impl Browser {
             (Purpose::Dump(side), ..) => {
                 self.then(dialog.set_title("Open a tree dump").pick_file(), move |path, reply| {
                     reply.send(match Format::of(&path) {
-                        Some(Format::Tlas) => Action::Configure(side, SideRequest::Dump(path, None)),
+                        Some(Format::Tlas) => {
+                            Action::Configure(side, SideRequest::Dump(path, None))
+                        }
                         _ => Action::StartImport(side, Some(path)),
                     });
                 });
             }
             (Purpose::Import(field), ..) => {
-                self.then(dialog.pick_file(), |path, reply| reply.send(Action::FillImport(field, path)));
+                self.then(dialog.pick_file(), |path, reply| {
+                    reply.send(Action::FillImport(field, path))
+                });
             }
             (Purpose::SaveLayout, ..) => {
-                let Some(text) = state.model.request.import.as_ref().map(|it| it.text.clone()) else { return };
+                let Some(text) = state.model.request.import.as_ref().map(|it| it.text.clone())
+                else {
+                    return;
+                };
                 let named = dialog.set_file_name(format!("layout.{LAYOUT_EXTENSION}"));
                 // Replacing the layout in use is the point, so it is not guarded as a part of the source.
-                self.then(named.add_filter("Layout", &[LAYOUT_EXTENSION]).save_file(), move |path, reply| {
-                    let result = formats::write_atomically(&path, |out| out.write_all(text.as_bytes()));
-                    if result.is_ok() {
-                        reply.send(Action::FillImport(ImportField::Layout, path.clone()));
-                    }
-                    reply.send(saved(&path, result));
-                });
+                self.then(
+                    named.add_filter("Layout", &[LAYOUT_EXTENSION]).save_file(),
+                    move |path, reply| {
+                        let result =
+                            formats::write_atomically(&path, |out| out.write_all(text.as_bytes()));
+                        if result.is_ok() {
+                            reply.send(Action::FillImport(ImportField::Layout, path.clone()));
+                        }
+                        reply.send(saved(&path, result));
+                    },
+                );
             }
             (Purpose::Shaders(side), ..) => {
                 let chosen = dialog.set_title("Shader folder").pick_folder();
@@ -125,12 +136,16 @@ impl Browser {
                 self.save("instances.csv", &[("CSV", "csv"), ("JSON", "json")], write);
             }
             (Purpose::SaveExpected, Some(scene), _) => {
-                let write =
-                    move |path: &Path| formats::save_tree(&Survey::of(lbvh::build(&scene.instances)), None, path).map(drop);
+                let write = move |path: &Path| {
+                    formats::save_tree(&Survey::of(lbvh::build(&scene.instances)), None, path)
+                        .map(drop)
+                };
                 self.save("expected.tlas", &[TREE], write);
             }
             (Purpose::SaveTree, _, Some(tree)) => {
-                let write = move |path: &Path| formats::save_tree(&tree.survey, tree.case.true_instances(), path).map(drop);
+                let write = move |path: &Path| {
+                    formats::save_tree(&tree.survey, tree.case.true_instances(), path).map(drop)
+                };
                 self.save("tree.tlas", &[TREE, ("OBJ lines", "obj")], write);
             }
             (Purpose::SaveFixture, _, Some(tree)) => {

@@ -39,11 +39,17 @@ impl Window {
             }
             Action::EditImport(import) => state.model.request.import = Some(*import),
             Action::FillImport(field, path) => {
-                state.model.request.import.iter_mut().for_each(|it| it.fill(field.clone(), path.clone()));
+                state
+                    .model
+                    .request
+                    .import
+                    .iter_mut()
+                    .for_each(|it| it.fill(field.clone(), path.clone()));
             }
             Action::Import => {
                 let refusal = state.model.import().err();
-                (state.notice, state.dialog) = (refusal.map(|it| Notice::Error(format!("{it:#}"))), None);
+                (state.notice, state.dialog) =
+                    (refusal.map(|it| Notice::Error(format!("{it:#}"))), None);
             }
             Action::Count(count) => state.model.set_count(count),
             Action::Configure(side, request) => state.model.request.configure(side, request),

@@ -130,7 +130,8 @@ impl Window {
 
     fn watch_files(&mut self, context: &Context) {
         let request = &self.state.model.request;
-        let shaders = |side| Some(Watched::Shaders(side, request.side(side).settings()?.shaders.clone()?));
+        let shaders =
+            |side| Some(Watched::Shaders(side, request.side(side).settings()?.shaders.clone()?));
         let layouts = request.layout_files().map(|path| Watched::Layout(path.into()));
         let wanted = Vec::from_iter(Side::BOTH.into_iter().filter_map(shaders).chain(layouts));
         self.watchers.retain(|watched, _| wanted.contains(watched));

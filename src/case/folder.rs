@@ -28,7 +28,8 @@ impl Listing {
         let is_plain = |path: &PathBuf| !matches!(Format::of(path), None | Some(Format::Raw));
         // Finding the parts reads each glTF once more, so it is done only where there may be any.
         let owners = if files.iter().all(is_plain) { &[] } else { files.as_slice() };
-        let parts = owners.iter().flat_map(|path| Source::File(path.clone()).referenced_files(reading));
+        let parts =
+            owners.iter().flat_map(|path| Source::File(path.clone()).referenced_files(reading));
         let parts: HashSet<PathBuf> = parts.filter_map(|path| path.canonicalize().ok()).collect();
 
         let mut listing = Self::default();

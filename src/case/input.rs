@@ -6,9 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail};
 
 use super::{Built, Dump, Fixture, RunError, Source, SourceOptions};
-use crate::formats::{
-    EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text,
-};
+use crate::formats::{EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text};
 use crate::oracle::{Finding, Kind, claimed_instances};
 use crate::scene::InstanceSet;
 

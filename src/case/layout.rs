@@ -116,7 +116,9 @@ impl Layout {
     pub fn buffer_names(&self) -> Vec<String> {
         match self {
             Self::Keys(_) => Vec::new(),
-            Self::Script(script) => [script.buffer_names(), script.optional_buffer_names()].concat(),
+            Self::Script(script) => {
+                [script.buffer_names(), script.optional_buffer_names()].concat()
+            }
         }
     }
 
@@ -147,7 +149,8 @@ impl FromStr for BufferFile {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('=').filter(|(name, path)| !name.is_empty() && !path.is_empty());
+        let parts =
+            text.split_once('=').filter(|(name, path)| !name.is_empty() && !path.is_empty());
         let (name, path) = parts.ok_or("write NAME=FILE, as in indices=prims.bin")?;
         Ok(Self { name: name.into(), path: path.into() })
     }

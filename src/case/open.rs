@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::options::ensure_no_against;
 use super::{
-    Builder, Built, Case, Criteria, Dump, Fixture, Input, Origin, RunError, Settings, Source, Stored,
-    refuse,
+    Builder, Built, Case, Criteria, Dump, Fixture, Input, Origin, RunError, Settings, Source,
+    Stored, refuse,
 };
 use crate::gpu::DeviceLimits;
 

@@ -27,7 +27,8 @@ impl CaseOptions {
     /// The options of each of several sources. One that is meant for dumps, or for builds, is kept
     /// from the other kind if some source takes it. If none does it stays, and opening refuses it.
     pub fn share(&self, sources: &[Source], readings: Vec<SourceOptions>) -> Vec<Self> {
-        let are_dumps = Vec::from_iter(sources.iter().zip(&readings).map(|(it, how)| it.is_dump(how)));
+        let are_dumps =
+            Vec::from_iter(sources.iter().zip(&readings).map(|(it, how)| it.is_dump(how)));
         let for_source = |(reading, &is_dump): (SourceOptions, &bool)| {
             let mut own = Self { reading, ..self.clone() };
             if !is_dump {

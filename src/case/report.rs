@@ -6,8 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::passes::PassChecks;
-use super::{Builder, Built, Case, Dump, Misreading, GateRun, Origin, RunError, SavedRun};
-use crate::oracle::{self, Binarised, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh};
+use super::{Builder, Built, Case, Dump, GateRun, Misreading, Origin, RunError, SavedRun};
+use crate::oracle::{
+    self, Binarised, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh,
+};
 use crate::tlas::{NodeIndex, Tlas};
 
 /// A tree that need not be an LBVH is compared with one up to this size. The note is not worth
@@ -73,7 +75,13 @@ impl Report {
             findings.extend(oracle::lost_root(&tree));
         }
         if case.is_foreign() {
-            oracle::explain(&tree, instances, strictness, case.instances_are_leaves(), &mut findings);
+            oracle::explain(
+                &tree,
+                instances,
+                strictness,
+                case.instances_are_leaves(),
+                &mut findings,
+            );
         }
         let is_broken = findings.first_error().is_some();
         let comparison = comparison.filter(|finding| finding.kind.is_defect() || !is_broken);
@@ -225,7 +233,9 @@ impl Report {
 
 fn compare_with_oracle(case: &Case, tree: &Survey) -> Option<Finding> {
     match case.author() {
-        Some(Builder::Gpu(gpu, _)) => mismatch(tree.bvh().as_tlas()?, &(gpu.reference)(&case.instances)),
+        Some(Builder::Gpu(gpu, _)) => {
+            mismatch(tree.bvh().as_tlas()?, &(gpu.reference)(&case.instances))
+        }
         Some(builder) if builder.is_lbvh() => None,
         _ if case.instances.len() > TOPOLOGY_NOTE_LIMIT => None,
         // A wide node or a large leaf has no counterpart in an LBVH.

@@ -46,7 +46,8 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
 
     // Before anything is printed, which can fail too.
     let output = (!report.build_failed()).then_some(output);
-    let saved = output.map(|output| save_tree(&report.tree, case.true_instances(), output)).transpose();
+    let saved =
+        output.map(|output| save_tree(&report.tree, case.true_instances(), output)).transpose();
     printer.text(&run)?;
     if let Some((output, (_, is_copy))) = output.zip(saved?) {
         let remark = if is_copy { format!(", {SAVED_AS_COPY}") } else { String::new() };

@@ -48,11 +48,17 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
     let mut summary = Summary::default();
     let sources = summary.list(args)?;
     let mut runner = options.runner();
-    for (source, own) in sources.iter().zip(options.case.share(&sources, options.case.readings(&sources))) {
+    for (source, own) in
+        sources.iter().zip(options.case.share(&sources, options.case.readings(&sources)))
+    {
         let case = runner.open(source, TreeChoice::Replay, &own);
         match case.and_then(|case| with_bar(|progress| check(&mut runner, &case, progress))) {
             Ok(report) => {
-                let run = RunView::new(&report).reproduced_by(options.check_command(typed, source, &own.reading));
+                let run = RunView::new(&report).reproduced_by(options.check_command(
+                    typed,
+                    source,
+                    &own.reading,
+                ));
                 printer.text(&run)?;
                 summary.runs.push(run);
             }

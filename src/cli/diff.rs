@@ -11,7 +11,10 @@ use super::progress_bar::with_bar;
 use super::reproduce::{Typed, argument};
 use super::run_options::RunOptions;
 use super::run_view::{NotChecked, RunView};
-use crate::case::{BufferFile, LayoutChoice, SourceOptions, Builder, Comparison, Input, Pairing, Report, Settings, Source, TreeChoice};
+use crate::case::{
+    BufferFile, Builder, Comparison, Input, LayoutChoice, Pairing, Report, Settings, Source,
+    SourceOptions, TreeChoice,
+};
 use crate::oracle::{Diff, DiffCounts, Match, Relation, Survey};
 use crate::run::check;
 use crate::tlas::NodeIndex;
@@ -84,7 +87,10 @@ pub(super) fn run(args: &Args, typed: &Typed) -> anyhow::Result<Exit> {
         (layout, buffers) => {
             let (layout, buffers) = (layout.clone().or(reading.layout.clone()), buffers.to_vec());
             let of_b = SourceOptions { layout, buffers, ..reading.clone() };
-            ensure!(args.b.is_dump(&of_b), "--layout-b and --buffer-b are for a dump, and B is none");
+            ensure!(
+                args.b.is_dump(&of_b),
+                "--layout-b and --buffer-b are for a dump, and B is none"
+            );
             vec![reading.for_source(&args.a, args.layout_b.is_none()), of_b]
         }
     };

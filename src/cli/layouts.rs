@@ -26,7 +26,8 @@ pub(super) fn run(Args { folder, printer }: &Args) -> anyhow::Result<()> {
         let presets = PRESETS.iter().map(|it| json!({ "name": it.name, "summary": it.summary() }));
         return printer.json(&json!({ "ok": true, "presets": Vec::from_iter(presets) }));
     };
-    let texts = PRESETS.iter().map(|it| (format!("{}.{LAYOUT_EXTENSION}", it.name), it.text.to_owned()));
+    let texts =
+        PRESETS.iter().map(|it| (format!("{}.{LAYOUT_EXTENSION}", it.name), it.text.to_owned()));
     let (files, folder) = (export_texts(folder, texts.collect())?, folder.to_string_lossy());
     printer.text(inline(format_args!(
         "wrote {} files to {folder}; edit the nearest one, and pass it with --layout FILE",

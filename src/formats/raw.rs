@@ -82,11 +82,16 @@ pub fn why_misread(path: &Path, set: &InstanceSet) -> Option<String> {
             format!("all are valid with --stride {stride} --max-offset {max_offset}")
         }
         None if sound > 0 => return None,
-        None => "a box is six 32-bit floats, never doubles, at the place that --stride, --offset and \
+        None => {
+            "a box is six 32-bit floats, never doubles, at the place that --stride, --offset and \
             --max-offset give, and a tree needs --layout auto"
-            .into(),
+                .into()
+        }
     };
-    Some(format!("{sound} of {} boxes are valid, so this looks like a wrong layout; {advice}", set.len()))
+    Some(format!(
+        "{sound} of {} boxes are valid, so this looks like a wrong layout; {advice}",
+        set.len()
+    ))
 }
 
 /// Writes the default layout.

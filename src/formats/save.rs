@@ -34,7 +34,11 @@ pub fn save_instances(set: &InstanceSet, path: &Path) -> Result<()> {
 
 /// Writes a tree in our format or, to an `.obj` file, its boxes as lines with one object for each
 /// depth. Returns the nodes written, and whether they are those of a [`Binarised`] copy.
-pub fn save_tree(tree: &Survey, instances: Option<&InstanceSet>, path: &Path) -> Result<(usize, bool)> {
+pub fn save_tree(
+    tree: &Survey,
+    instances: Option<&InstanceSet>,
+    path: &Path,
+) -> Result<(usize, bool)> {
     if tree_format(path)? == Format::Obj {
         let names = (0..).map(|depth| format!("depth_{depth}"));
         write_atomically(path, |out| obj::write_lines(names.zip(boxes_by_depth(tree)), out))?;
@@ -49,7 +53,8 @@ pub fn save_tree(tree: &Survey, instances: Option<&InstanceSet>, path: &Path) ->
 }
 
 /// What to say of a tree that [`save_tree`] had to binarise.
-pub const SAVED_AS_COPY: &str = "a binarised copy with one instance a leaf, whose SAH and depth differ";
+pub const SAVED_AS_COPY: &str =
+    "a binarised copy with one instance a leaf, whose SAH and depth differ";
 
 /// The format that a tree gets under this name. Any other name is likely a slip, and another file's.
 pub fn tree_format(path: &Path) -> Result<Format> {

@@ -33,8 +33,11 @@ impl Bench<'_> {
         let report = Report::of_built(self.case, tree);
         // A wrong pass can leave this tree right, and only `check` looks at the passes.
         let has_passes_to_check = report.passed() && self.builder.edits().is_some();
-        let report =
-            if has_passes_to_check { check(self.runner, self.case, self.progress)? } else { report };
+        let report = if has_passes_to_check {
+            check(self.runner, self.case, self.progress)?
+        } else {
+            report
+        };
         Ok((timing, report.findings.first_error().cloned()))
     }
 
@@ -57,7 +60,8 @@ impl Bench<'_> {
     pub fn save(&mut self) -> anyhow::Result<Timing> {
         let (tree, (folder, _removal)) = (self.tree()?, temporary_folder()?);
         let path = folder.join("tree.tlas");
-        let mut timing = Timing::of(self.quota.time(|| save_tree(&tree, self.case.true_instances(), &path))?.0);
+        let mut timing =
+            Timing::of(self.quota.time(|| save_tree(&tree, self.case.true_instances(), &path))?.0);
         for format in TABLE_FORMATS {
             let path = path.with_extension(format);
             let (writing, _) = self.quota.time(|| save_instances(&self.case.instances, &path))?;

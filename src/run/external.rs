@@ -42,12 +42,14 @@ pub(super) fn build(
 
     let files = DumpFiles { nodes: &output, named: &[] };
     let (failure, overran) = match running.wait(deadline, progress)? {
-        Some(status) if status.success() => match Dump::read(files, &program.layout, Some(instances)) {
-            Ok(dump) => return Ok(dump),
-            Err(cause) => {
-                (format!("left no dump at the path of its last argument: {cause:#}"), None)
+        Some(status) if status.success() => {
+            match Dump::read(files, &program.layout, Some(instances)) {
+                Ok(dump) => return Ok(dump),
+                Err(cause) => {
+                    (format!("left no dump at the path of its last argument: {cause:#}"), None)
+                }
             }
-        },
+        }
         Some(status) => (format!("ended with {status}"), None),
         None => (format!("was stopped at its deadline of {deadline:?}"), Some(deadline)),
     };

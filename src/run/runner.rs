@@ -11,7 +11,8 @@ use std::time::Duration;
 use super::worker::{Panic, WorkerThread};
 use super::{Adapter, Device, Progress, external};
 use crate::case::{
-    Builder, Built, Case, CaseOptions, Criteria, Input, RunError, Settings, Source, TreeChoice, seconds,
+    Builder, Built, Case, CaseOptions, Criteria, Input, RunError, Settings, Source, TreeChoice,
+    seconds,
 };
 use crate::gpu::{Gpu, GpuOptions};
 use crate::scene::InstanceSet;
@@ -119,7 +120,8 @@ impl Runner {
         match builder {
             Builder::Cpu(cpu) => Ok((cpu.build)(instances).0.into()),
             Builder::Program(program) => {
-                external::build(program, instances, self.deadline(instances.len()), progress).map(Built::Elsewhere)
+                external::build(program, instances, self.deadline(instances.len()), progress)
+                    .map(Built::Elsewhere)
             }
             &Builder::Gpu(gpu, ref edits) => {
                 let (edits, shared) = (edits.clone(), Arc::clone(instances));

@@ -66,10 +66,15 @@ pub fn time_build(
             runner.on_device_within(deadline, move |device| {
                 let job = device.build_job(gpu, &edits, &shared)?;
                 let timing = time_job(device, &job, &quota)?;
-                Ok((Timing { loops_bounded: edits.has_loop_budget(), ..timing }, job.read_tree()?.into()))
+                Ok((
+                    Timing { loops_bounded: edits.has_loop_budget(), ..timing },
+                    job.read_tree()?.into(),
+                ))
             })
         }
-        Builder::Cpu(cpu) => time_on_host(runner, cpu, instances, quota).map(|(timing, tlas)| (timing, tlas.into())),
+        Builder::Cpu(cpu) => {
+            time_on_host(runner, cpu, instances, quota).map(|(timing, tlas)| (timing, tlas.into()))
+        }
         Builder::Program(_) => {
             let (times, tree) = quota.time(|| runner.build(builder, instances, progress))?;
             Ok((Timing::of(times), tree.unwrap_or_else(|| Tlas::default().into())))

@@ -4,9 +4,15 @@
 mod bench;
 mod check;
 mod dumps;
+mod layouts;
+mod real_dumps;
 mod safety;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod verdicts;
 mod workflow;
+#[path = "../writer/mod.rs"]
+mod writer;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -1,13 +1,12 @@
 //! Other builders' own buffers, against the figures of an independent reader.
 
 use std::collections::BTreeSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use tlascope::case::{Input, Source};
 use tlascope::formats::{Buffers, dump, read_bytes};
 use tlascope::oracle::{Metrics, Strictness, Survey, judge};
 
+use crate::shared::shared;
 use crate::support::{FIRST_AND_COUNT, preset};
 
 #[derive(serde::Deserialize)]
@@ -21,16 +20,6 @@ struct About {
     max_children: u32,
     max_depth: u32,
     sah: f64,
-}
-
-/// A folder of the data that lies beside the project, or a notice that it is missing.
-fn shared(name: &str) -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
-    if !folder.exists() {
-        // The test harness captures `eprintln!`, but not this.
-        writeln!(std::io::stderr(), "SKIPPED: there is no {}", folder.display()).unwrap();
-    }
-    folder.exists().then_some(folder)
 }
 
 #[test]

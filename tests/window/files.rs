@@ -61,7 +61,7 @@ fn a_damaged_dump_opens_beside_our_build_of_its_leaves() {
 }
 
 #[test]
-fn import_options_judge_the_open_dump_again() {
+fn the_open_dump_is_judged_again_once_its_instances_are_named() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("frame.tlas");
     std::fs::write(&path, lbvh::build(&Generator::Uniform.generate(8, 1)).to_bytes()).unwrap();
@@ -70,8 +70,9 @@ fn import_options_judge_the_open_dump_again() {
     let mut window = Driver::open(&[path, "--versus-dump", path]);
     window.expect("Partly checked");
     window.click("File");
-    window.click("Import options…");
-    window.enter("Judge dumps against", "gen:uniform,n=9");
+    window.click("Import a tree…");
+    window.enter("Instances", "gen:uniform,n=9");
+    window.click("Open");
     window.expect("✗ missing-instance");
 }
 

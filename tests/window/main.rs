@@ -9,7 +9,10 @@ mod debugging;
 mod driver;
 mod files;
 mod flows;
+mod import;
 mod rays;
 mod shot;
 mod verdicts;
 mod viewport;
+#[path = "../writer/mod.rs"]
+mod writer;

@@ -52,6 +52,34 @@ fn a_shrunk_case_keeps_the_users_shaders_and_outlives_the_window() {
     assert!(kept.path().join("shrunk-1.case.json").is_file());
 }
 
+#[cfg(unix)]
+#[test]
+fn saves_are_noticed_behind_a_link_and_in_a_folder_that_was_replaced() {
+    let desk = tempfile::tempdir().unwrap();
+    let (real, watched) = (desk.path().join("real"), desk.path().join("watched"));
+    mend_refit(&real);
+    std::fs::create_dir(&watched).unwrap();
+    std::os::unix::fs::symlink(real.join("refit.wgsl"), watched.join("refit.wgsl")).unwrap();
+    let mut window = Driver::open(&["gen:uniform,n=17", "--shaders", watched.to_str().unwrap()]);
+    window.expect("✓ Valid");
+    break_refit(&real);
+    window.wait_for("✗ pass-mismatch");
+    std::fs::remove_dir_all(&watched).unwrap();
+    window.wait_for("A not judged");
+    mend_refit(&watched);
+    window.wait_for("✓ Valid");
+}
+
+#[test]
+fn playback_does_not_hide_the_errors_of_the_still_scene() {
+    let desk = tempfile::tempdir().unwrap();
+    let table = desk.path().join("inverted.csv");
+    std::fs::write(&table, "0,0,0,1,1,1\n2,0,0,3,1,1\n5,0,0,4,1,1\n").unwrap();
+    let mut window = Driver::open(&[table.to_str().unwrap()]);
+    window.press(Key::B);
+    assert!(!window.0.state().report(Side::A).unwrap().passed() && !window.has("✓ Valid"));
+}
+
 #[test]
 fn stepping_n_to_where_no_edit_is_used_is_refused() {
     let folder = tempfile::tempdir().unwrap();

@@ -18,10 +18,7 @@ struct Form {
 
 impl Form {
     fn of(options: &SourceOptions) -> Self {
-        Self {
-            scene: options.scene.clone().unwrap_or_default(),
-            options: options.clone(),
-        }
+        Self { scene: options.scene.clone().unwrap_or_default(), options: options.clone() }
     }
 
     fn read(&self) -> SourceOptions {
@@ -52,7 +49,11 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         if ui.button("Apply").clicked() || entered {
             pane.act(Action::Read(Box::new(form.read())));
         }
-        if ui.button("Defaults").on_hover_text("Also forgets the layout of an imported tree.").clicked() {
+        if ui
+            .button("Defaults")
+            .on_hover_text("Also forgets the layout of an imported tree.")
+            .clicked()
+        {
             form = Form::default();
         }
         if ui.button("Close").clicked() {

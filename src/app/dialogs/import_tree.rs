@@ -107,10 +107,16 @@ fn editor(
             Ok(LayoutChoice::Keys(_)) | Err(_) => "key=value".into(),
             Ok(other) => other.to_string(),
         };
-        if let Some(choice) = widgets::choice(ui, "Preset", &current, plain.into_iter().chain(presets)) {
+        if let Some(choice) =
+            widgets::choice(ui, "Preset", &current, plain.into_iter().chain(presets))
+        {
             form.pick(choice);
         }
-        if ui.button("From a file…").on_hover_text("Saving the file reads the tree again.").clicked() {
+        if ui
+            .button("From a file…")
+            .on_hover_text("Saving the file reads the tree again.")
+            .clicked()
+        {
             pane.act(Action::Browse(Purpose::Import(ImportField::Layout)));
         }
         let is_script = matches!(form.layout(), Ok(LayoutChoice::Text { .. }));
@@ -174,7 +180,8 @@ fn node(ui: &mut Ui, node: &PreviewNode) {
     }
     for (line, bytes) in node.bytes.chunks(4 * WORDS_A_LINE).enumerate() {
         // As little-endian words, which is how links and counts are best read.
-        let word = |bytes: &[u8]| String::from_iter(bytes.iter().rev().map(|it| format!("{it:02x}")));
+        let word =
+            |bytes: &[u8]| String::from_iter(bytes.iter().rev().map(|it| format!("{it:02x}")));
         let words = Vec::from_iter(bytes.chunks(4).map(word)).join(" ");
         let text = RichText::new(format!("+{:<3}{words}", 4 * WORDS_A_LINE * line));
         ui.label(text.monospace().size(10.5).color(palette.weak));
@@ -183,7 +190,8 @@ fn node(ui: &mut Ui, node: &PreviewNode) {
 }
 
 fn listed(items: &[impl ToString]) -> String {
-    let shown = Vec::from_iter(items.iter().take(MOST_PAYLOADS).map(ToString::to_string)).join(", ");
+    let shown =
+        Vec::from_iter(items.iter().take(MOST_PAYLOADS).map(ToString::to_string)).join(", ");
     match items.len() {
         0 => "nothing".into(),
         1..=MOST_PAYLOADS => shown,

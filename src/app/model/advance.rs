@@ -97,7 +97,8 @@ impl Model {
             return self.import_preview = Task::default();
         };
         let base = self.request.scene.reading.clone();
-        self.import_preview.ask(&self.loading_thread, import, move |(), it, _| Ok(it.preview(&base)));
+        self.import_preview
+            .ask(&self.loading_thread, import, move |(), it, _| Ok(it.preview(&base)));
         self.import_preview.poll();
     }
 

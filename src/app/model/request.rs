@@ -7,7 +7,9 @@ use super::scene::{Scene, SceneKey};
 use crate::app::format;
 use crate::app::preferences::Tab;
 use crate::app::side::Side;
-use crate::case::{Builder, CaseOptions, Criteria, LayoutChoice, Settings, Source, SourceOptions, Stored};
+use crate::case::{
+    Builder, CaseOptions, Criteria, LayoutChoice, Settings, Source, SourceOptions, Stored,
+};
 use crate::run::RunnerOptions;
 
 /// What the window opens on.
@@ -193,12 +195,21 @@ impl From<&Launch> for Request {
     fn from(Launch { source, versus, versus_dump, versus_layout, options, .. }: &Launch) -> Self {
         let (reading, settings) = (options.reading.clone(), options.settings.clone());
         let scene = source.clone().unwrap_or_default();
-        let of_b = |layout| Box::new(SourceOptions { layout: Some(layout), ..reading.without_layout() });
-        let dump_b = versus_dump.clone().map(|it| SideRequest::Dump(it, versus_layout.clone().map(of_b)));
-        let shares_layout = versus_dump.clone().filter(|_| versus_layout.is_none()).map(Source::File);
+        let of_b =
+            |layout| Box::new(SourceOptions { layout: Some(layout), ..reading.without_layout() });
+        let dump_b =
+            versus_dump.clone().map(|it| SideRequest::Dump(it, versus_layout.clone().map(of_b)));
+        let shares_layout =
+            versus_dump.clone().filter(|_| versus_layout.is_none()).map(Source::File);
         let layout_is_taken = shares_layout.is_some_and(|dump| reading.is_needed_by(&dump));
         let mut request = Self {
-            scene: SceneKey { source: scene, reading, layout_is_taken, revision: 0, first_rows: None },
+            scene: SceneKey {
+                source: scene,
+                reading,
+                layout_is_taken,
+                revision: 0,
+                first_rows: None,
+            },
             // The window runs the gate itself, between its two sides.
             criteria: Criteria { rays: None, ..options.criteria },
             import: None,
@@ -212,9 +223,7 @@ impl From<&Launch> for Request {
         if settings.builder.is_some() || settings.brings_code() {
             request.configure(Side::A, SideRequest::Build(settings.clone()));
         }
-        if let Some(b) =
-            dump_b.or(versus.clone().map(Into::into))
-        {
+        if let Some(b) = dump_b.or(versus.clone().map(Into::into)) {
             request.configure(Side::B, b);
         }
         // With no source, the import options are meant for a file that is yet to be opened.

@@ -12,7 +12,9 @@ use super::player::Player;
 use super::ray_checks::RayChecks;
 use super::request::{Launch, Request};
 use super::scene::{Scene, SceneKey};
-use super::{ImportPreview, TreeImport, Inspected, Scaling, SideRequest, SweepRun, Topology, repainter};
+use super::{
+    ImportPreview, Inspected, Scaling, SideRequest, SweepRun, Topology, TreeImport, repainter,
+};
 use crate::app::side::Side;
 use crate::case::{Builder, Source, SourceOptions};
 use crate::gpu::Gpu;
@@ -214,7 +216,8 @@ impl Model {
             reading.against = Some(scene.source.clone());
         }
         let (nodes, splits) = (nodes.as_ref().or(open), self.request.criteria.splits);
-        self.request.import = Some(TreeImport::new(side, nodes.map(AsRef::as_ref), &reading, splits));
+        self.request.import =
+            Some(TreeImport::new(side, nodes.map(AsRef::as_ref), &reading, splits));
     }
 
     pub fn import_preview(&self) -> Option<&ImportPreview> {

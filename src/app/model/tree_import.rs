@@ -115,7 +115,8 @@ impl TreeImport {
         let layout = self.layout()?;
         // A field that the layout no longer has keeps its text, in case the layout gets it back.
         let names = layout.load()?.map(|layout| layout.buffer_names());
-        let arrays = self.arrays.iter().filter(|(name, _)| names.iter().all(|it| it.contains(name)));
+        let arrays =
+            self.arrays.iter().filter(|(name, _)| names.iter().all(|it| it.contains(name)));
         let file = |(name, path): (&String, &String)| {
             Some(BufferFile { name: name.clone(), path: filled(path)?.into() })
         };
@@ -133,7 +134,11 @@ impl TreeImport {
         preview
     }
 
-    fn decode(&self, base: &SourceOptions, preview: &mut ImportPreview) -> Result<Vec<PreviewNode>> {
+    fn decode(
+        &self,
+        base: &SourceOptions,
+        preview: &mut ImportPreview,
+    ) -> Result<Vec<PreviewNode>> {
         let reading = self.reading(base)?;
         let Some(nodes) = self.nodes_file() else { return Ok(Vec::new()) };
         let (files, usual) = (reading.dump_files(&nodes), base.without_layout());

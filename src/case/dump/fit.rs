@@ -78,7 +78,8 @@ pub fn is_sound(tree: &Survey, node: NodeIndex) -> bool {
 
 /// `None` where there is no box to tell by: none is stored, or it holds nothing.
 fn has_sound_box(tree: &Survey, node: NodeIndex) -> Option<bool> {
-    let (bounds, is_empty) = (tree.bounds(node), tree.is_leaf(node) && tree.payloads(node).is_empty());
+    let (bounds, is_empty) =
+        (tree.bounds(node), tree.is_leaf(node) && tree.payloads(node).is_empty());
     let is_held = |parent| grown(tree.bounds(parent)).contains(bounds);
     (tree.bvh().has_stored_box(node) && !is_empty)
         .then(|| is_plausible(bounds) && tree.parent(node).is_none_or(is_held))

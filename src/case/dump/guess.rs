@@ -29,13 +29,16 @@ impl Guess {
     pub fn of(files: DumpFiles<'_>, instances: Option<&InstanceSet>) -> Result<Self> {
         let (mut buffers, mut absent) = (Buffers::new(), Vec::new());
         files.read_into(&mut buffers, &Layout::Keys(Default::default()))?;
-        let mut layouts = Vec::from_iter(plain::layouts(&buffers[NODES]).into_iter().map(Layout::Keys));
+        let mut layouts =
+            Vec::from_iter(plain::layouts(&buffers[NODES]).into_iter().map(Layout::Keys));
         let presets = Vec::from_iter(LayoutChoice::presets());
         let presets: Result<Vec<_>> = presets.par_iter().map(LayoutChoice::load).collect();
         for preset in presets?.into_iter().flatten() {
             match files.read_into(&mut buffers, &preset) {
                 Ok(()) => layouts.push(preset),
-                Err(_) => absent.extend(preset.buffer_names().into_iter().filter(|it| preset.needs(it))),
+                Err(_) => {
+                    absent.extend(preset.buffer_names().into_iter().filter(|it| preset.needs(it)))
+                }
             }
         }
         absent.retain(|name| !buffers.contains_key(name));
@@ -71,7 +74,8 @@ impl Guess {
         }
         let (dump, fit) = self.best.remove(0);
         let tree = &dump.tree;
-        let in_dump = |node| Some(tree.bvh().byte_place(node)).filter(|(buffer, _)| buffer.is_none());
+        let in_dump =
+            |node| Some(tree.bvh().byte_place(node)).filter(|(buffer, _)| buffer.is_none());
         let farthest = tree.reached().filter_map(in_dump).map(|(_, offset)| offset).max();
         let doubt = if tree.order().len() < FEWEST_NODES {
             Some("so few nodes fit many layouts")
@@ -93,7 +97,11 @@ impl Guess {
 const NONE_FITS: &str = "no preset or plain layout fits. `tlascope layouts DIR` writes the presets \
     out, as a start for a layout of your own";
 
-fn try_out(layout: Layout, buffers: &Buffers, instances: Option<&InstanceSet>) -> Option<(Dump, Fit)> {
+fn try_out(
+    layout: Layout,
+    buffers: &Buffers,
+    instances: Option<&InstanceSet>,
+) -> Option<(Dump, Fit)> {
     if let Layout::Script(script) = &layout {
         let first = Survey::of(script.decode_first(buffers, FIRST_NODES).ok()?);
         Fit::of(&first, instances, usize::MAX).is_good().then_some(())?;

@@ -166,9 +166,11 @@ impl Misreading {
         let message = match self {
             Self::LargeLeaves(why) => why.clone(),
             Self::OthersFit(names) => format!("this looks like a wrong layout; {}", fitting(names)),
-            Self::NothingFits => "hardly any of the bytes read as nodes, so they were never written \
+            Self::NothingFits => {
+                "hardly any of the bytes read as nodes, so they were never written \
                 or the layout is wrong; no preset fits either, so describe yours with --layout"
-                .into(),
+                    .into()
+            }
         };
         Finding::new(Kind::WrongLayout, message)
     }

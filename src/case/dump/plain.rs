@@ -22,8 +22,11 @@ pub fn layouts(bytes: &[u8]) -> Vec<NodeLayout> {
         for (min, max) in corners(stride).filter(|&at| has_boxes(nodes, stride, at)) {
             let start = format!("header={header},stride={stride},min={min},max={max}");
             for links in links(stride, [min, max]) {
-                let whole = |root: &&str| format!("{start},root={root},{links}").parse::<NodeLayout>().ok();
-                layouts.extend(roots.iter().filter_map(whole).filter(|it| *it != NodeLayout::default()));
+                let whole =
+                    |root: &&str| format!("{start},root={root},{links}").parse::<NodeLayout>().ok();
+                layouts.extend(
+                    roots.iter().filter_map(whole).filter(|it| *it != NodeLayout::default()),
+                );
             }
         }
     }
@@ -33,14 +36,16 @@ pub fn layouts(bytes: &[u8]) -> Vec<NodeLayout> {
 /// The box comes first or last in the node, with its corners packed or padded.
 fn corners(stride: usize) -> impl Iterator<Item = (usize, usize)> {
     let last = |step: usize| (stride - 2 * step, stride - step);
-    [(0, 12), (0, 16), last(12), last(16)].into_iter().enumerate().filter_map(|(place, at)| {
-        (place < 2 || at.0 > 0).then_some(at)
-    })
+    [(0, 12), (0, 16), last(12), last(16)]
+        .into_iter()
+        .enumerate()
+        .filter_map(|(place, at)| (place < 2 || at.0 > 0).then_some(at))
 }
 
 fn has_boxes(nodes: &[u8], stride: usize, (min, max): (usize, usize)) -> bool {
     let bounds = |node: &[u8]| {
-        let [min, max] = [min, max].map(|at| bytemuck::pod_read_unaligned(&node[at..][..CORNER_BYTES]));
+        let [min, max] =
+            [min, max].map(|at| bytemuck::pod_read_unaligned(&node[at..][..CORNER_BYTES]));
         Aabb::new(min, max)
     };
     let first = nodes.chunks_exact(stride).take(SAMPLE).map(bounds);

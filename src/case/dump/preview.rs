@@ -28,13 +28,15 @@ pub struct PreviewNode {
 }
 
 /// Up to `count` nodes, breadth first from the root.
-pub fn first_nodes(files: DumpFiles<'_>, layout: &Layout, count: usize) -> Result<Vec<PreviewNode>> {
+pub fn first_nodes(
+    files: DumpFiles<'_>,
+    layout: &Layout,
+    count: usize,
+) -> Result<Vec<PreviewNode>> {
     let mut buffers = Buffers::new();
     files.read_into(&mut buffers, layout)?;
     let (tree, stride) = match layout {
-        Layout::Keys(keys) => {
-            (Dump::decode(layout.clone(), &buffers)?.tree, Some(keys.stride()))
-        }
+        Layout::Keys(keys) => (Dump::decode(layout.clone(), &buffers)?.tree, Some(keys.stride())),
         Layout::Script(script) => {
             (Survey::of(script.decode_first(&buffers, count)?).into(), script.stride())
         }

@@ -64,7 +64,8 @@ impl StepCheck<'_> {
         let (actual, expected): (&[Node], _) =
             (bytemuck::cast_slice(&words[1..]), Survey::of(expected));
         let (part, leaves) = mismatch.node.map_or((NodePart::Links, 0..1), |node| {
-            let is_linked = actual[node.get()].children().iter().flatten().eq(expected.bvh().links(node));
+            let is_linked =
+                actual[node.get()].children().iter().flatten().eq(expected.bvh().links(node));
             (if is_linked { NodePart::Bounds } else { NodePart::Links }, expected.leaf_range(node))
         });
         mismatch.suspects = Suspects::Writer((builder.node_writer)(part, leaves));

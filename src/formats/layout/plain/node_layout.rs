@@ -72,6 +72,11 @@ impl Default for NodeLayout {
 }
 
 impl NodeLayout {
+    /// The size of a node.
+    pub fn stride(&self) -> u32 {
+        self.stride
+    }
+
     /// Where a node starts in the file.
     pub fn byte_offset(&self, node: NodeIndex) -> u64 {
         u64::from(self.header) + u64::from(self.stride) * u64::from(node.0)

@@ -1,5 +1,5 @@
 //! Writes a tree in each preset's format, as the engine would. To plant a defect, change the
-//! [`Tree`] before [`encode`], or the bytes after it. Other test targets can include this by `#[path]`.
+//! [`Tree`] before [`encode`], or the bytes after it.
 
 use std::collections::BTreeMap;
 
