@@ -202,6 +202,7 @@ fn the_selection_keeps_its_name_when_a_reload_drops_a_node() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = open_wide_dump(folder.path(), &[]);
     window.expect("--against would show the instances");
+    window.expect("built over A's leaf boxes");
     window.enter("Go to node or row", "1");
     window.expect_label("0.2   2 instances");
     let nodes = folder.path().join("nodes.bin");

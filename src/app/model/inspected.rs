@@ -152,6 +152,11 @@ impl Inspected {
         has_single_instances(&self.metrics)
     }
 
+    /// Whether instances share a leaf, and nothing but that leaf's box is known of them.
+    pub fn lacks_instance_boxes(&self) -> bool {
+        self.case.instances_are_leaves() && self.metrics.leaf_sizes.keys().any(|&size| size > 1)
+    }
+
     /// The box around the true instances under a node of a decoded tree, if they are known.
     pub fn instance_bounds(&self, node: NodeIndex) -> Option<&Aabb> {
         self.instance_bounds.get(node.get()).filter(|bounds| bounds.is_valid())

@@ -132,7 +132,7 @@ fn giant(tree: &Inspected) -> Option<(NodeIndex, &'static str, String)> {
         let message = format!(
             "A ray that enters leaf {name} tests all its {what}, which makes {share} of the cost"
         );
-        return (own >= GIANT_SHARE).then_some((leaf, "A large leaf", message));
+        return (own >= GIANT_SHARE).then_some((leaf, "A costly leaf", message));
     }
     // Every ancestor is at least as large as the leaf, but for the rounding of conservative boxes.
     let (ancestors, costs) = (survey.depth(leaf)?, tree.metrics.costs);

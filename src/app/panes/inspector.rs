@@ -17,6 +17,7 @@ use crate::tlas::{Aabb, NodeIndex};
 const INSTANCE_ROWS: usize = 6;
 /// Further children are only in the outline.
 const MOST_CHILD_LINKS: usize = 16;
+const CHILD_LINKS_PER_ROW: usize = 4;
 
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let Some((tree, selected)) = pane.state.selected() else {
@@ -212,22 +213,26 @@ fn links(ui: &mut Ui, pane: &mut Pane<'_>, tree: &Inspected, selected: SideNode)
             2 => "Children".into(),
             count => format::counted(count, "child", "children"),
         };
-        widgets::term(ui, &term, "They have these colours in the viewport.");
-        ui.horizontal_wrapped(|ui| {
-            for (place, &child) in children.iter().enumerate().take(MOST_CHILD_LINKS) {
-                if tree.survey.is_reached(child) {
-                    link(ui, pane, tree, side, child, palette.child(place));
-                } else {
-                    let why = tree.survey.bvh().problem(child).unwrap_or("there is no such node");
-                    ui.colored_label(palette.error, tree.survey.name(child).to_string())
-                        .on_hover_text(format!("It cannot be read: {why}."));
+        let shown = &children[..children.len().min(MOST_CHILD_LINKS)];
+        for (row, chunk) in shown.chunks(CHILD_LINKS_PER_ROW).enumerate() {
+            let term = if row == 0 { term.as_str() } else { "" };
+            widgets::term(ui, term, "They have these colours in the viewport.");
+            ui.horizontal(|ui| {
+                for (place, &child) in (row * CHILD_LINKS_PER_ROW..).zip(chunk) {
+                    if tree.survey.is_reached(child) {
+                        link(ui, pane, tree, side, child, palette.child(place));
+                    } else {
+                        let why =
+                            tree.survey.bvh().problem(child).unwrap_or("there is no such node");
+                        ui.colored_label(palette.error, tree.survey.name(child).to_string())
+                            .on_hover_text(format!("It cannot be read: {why}."));
+                    }
                 }
-            }
-            if children.len() > MOST_CHILD_LINKS {
-                ui.weak("…");
-            }
-        });
-        ui.end_row();
+            });
+            ui.end_row();
+        }
+        let rest = (children.len() > shown.len()).then(|| "more in the outline".into());
+        fact(ui, "", "The arrow keys step through all of them.", rest);
     }
     let comparison = pane.state.model.current_comparison();
     if let Some(comparison) = comparison

@@ -26,6 +26,9 @@ use super::preferences::Tab;
 use super::theme::{self, Palette};
 use super::{format, widgets};
 
+/// In a narrower bar the tabs close up, to leave room for the controls.
+const ROOMY_TAB_BAR: f32 = 780.0;
+
 /// Takes the left, the right and the bottom of `ui`, and leaves the middle.
 pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
     let frame = Frame::NONE;
@@ -70,9 +73,14 @@ fn show_tabs(ui: &mut Ui, pane: &mut Pane<'_>) {
     ui.take_available_space();
     let current = pane.state.preferences.tab;
     ui.horizontal(|ui| {
-        for &tab in <Tab as clap::ValueEnum>::value_variants() {
-            tab_button(ui, pane, tab);
-        }
+        ui.scope(|ui| {
+            if ui.available_width() < ROOMY_TAB_BAR {
+                ui.spacing_mut().item_spacing.x = 0.0;
+            }
+            for &tab in <Tab as clap::ValueEnum>::value_variants() {
+                tab_button(ui, pane, tab);
+            }
+        });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| match current {
             Tab::Topology => topology::controls(ui, pane),
             Tab::Findings => findings::controls(ui, pane),

@@ -14,8 +14,10 @@ const KEY_BITS: u32 = 30;
 pub fn show(ui: &mut Ui, tree: &Inspected, node: NodeIndex) {
     let (palette, range) = (Palette::of(ui), tree.survey.leaf_range(node));
     let Some(&first_child) = tree.survey.bvh().links(node).first() else {
-        // The code of a shared or rounded box is not that of any instance.
-        if tree.survey.payloads(node).len() == 1 && !tree.survey.bvh().is_conservative() {
+        // The code of a shared, rounded or clipped box is not that of any instance.
+        let is_exact = !tree.survey.bvh().is_conservative()
+            && tree.instance_bounds(node).is_none_or(|own| own == tree.survey.bounds(node));
+        if is_exact && tree.survey.payloads(node).len() == 1 {
             let help = "The cells of its centre, 10 bits for each axis, interleaved with x lowest.";
             widgets::heading(ui, "Morton code", help, |_| {});
             bits(ui, tree.keys[range.start], KEY_BITS, None, palette.text);

@@ -114,9 +114,10 @@ fn figure(
     words: fn(f64) -> String,
 ) {
     let palette = Palette::of(ui);
-    // A tree that has lost instances is cheap, and that is no merit.
-    let comparable =
-        state.model.sides_compare() && state.trees().all(|(_, tree)| !tree.is_broken());
+    // A tree that has lost instances is cheap, and that is no merit. Nor is it one to beat a tree
+    // that was built over copies of one's own leaf boxes.
+    let comparable = state.model.sides_compare()
+        && state.trees().all(|(_, tree)| !tree.is_broken() && !tree.lacks_instance_boxes());
     let change = match values {
         [Some(a), Some(b)] if comparable => {
             let colour = if a < b {

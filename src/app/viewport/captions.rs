@@ -7,6 +7,7 @@ use super::{marks, ray_marks};
 use crate::app::command::Command;
 use crate::app::pane::Pane;
 use crate::app::side::Side;
+use crate::app::state::State;
 use crate::app::theme::Palette;
 use crate::app::{format, widgets};
 use crate::viz::DrawList;
@@ -44,14 +45,8 @@ pub fn show(
             pane.act(Command::Isolate);
         }
         notes(ui);
-        if !draw_lists.is_empty()
-            && let Some(tree) = state.tree(sides[0])
-            && tree.case.instances_are_leaves()
-            && !tree.has_single_instances()
-        {
-            let help = "A dump has only the box of each leaf, and a large leaf is drawn as wire. \
-                Name the instances with --against, or in File › Import options.";
-            note(ui, "--against would show the instances".into(), help);
+        if !draw_lists.is_empty() {
+            unknown_instances(ui, state, sides[0]);
         }
         left_out(ui, draw_lists);
         ray_marks::key(ui, state, state.foremost(sides));
@@ -84,6 +79,21 @@ pub fn frame(ui: &mut Ui, number: Option<u32>) {
         let help = "A's traced pictures show every frame. All else follows at the judge's pace.";
         note(ui, format!("frame {}", format::count(number)), help);
     }
+}
+
+fn unknown_instances(ui: &mut Ui, state: &State, side: Side) {
+    let lacks_boxes = |side| state.tree(side).is_some_and(|tree| tree.lacks_instance_boxes());
+    let is_built = state.tree(side).is_some_and(|tree| tree.case.builder().is_some());
+    let text = if lacks_boxes(side) {
+        "--against would show the instances".into()
+    } else if is_built && lacks_boxes(side.other()) {
+        format!("built over {}'s leaf boxes", side.other())
+    } else {
+        return;
+    };
+    let help = "A dump has only the box of each leaf, which stands in for all its instances. \
+        Name the instances with --against, or in File › Import options.";
+    note(ui, text, help);
 }
 
 fn left_out(ui: &mut Ui, draw_lists: &[DrawList]) {
