@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use tlascope::case::{Dump, SourceOptions};
+use tlascope::case::{Dump, LayoutChoice, SourceOptions};
 use tlascope::formats::NodeLayout;
 use tlascope::oracle::{Strictness, Survey, judge, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
@@ -12,20 +12,19 @@ use crate::saving::seeded;
 
 struct Opened {
     tree: Arc<Survey>,
-    layout: NodeLayout,
     instances: InstanceSet,
 }
 
 fn open(name: &str, bytes: &[u8], options: &SourceOptions) -> Opened {
     let contents = load_with(name, bytes, options).unwrap();
-    let Dump { tree, layout, .. } = contents.dump().unwrap().clone();
-    Opened { tree, layout, instances: instances_of(contents) }
+    let Dump { tree, .. } = contents.dump().unwrap().clone();
+    Opened { tree, instances: instances_of(contents) }
 }
 
 fn open_words(words: &[u32], description: &str) -> Opened {
     let layout: NodeLayout = description.parse().unwrap();
     assert_eq!(layout.to_string().parse(), Ok(layout));
-    let options = SourceOptions { layout: Some(layout), ..Default::default() };
+    let options = SourceOptions { layout: Some(LayoutChoice::Keys(layout)), ..Default::default() };
     open("a.bvh", bytemuck::cast_slice(words), &options)
 }
 
@@ -88,7 +87,7 @@ fn foreign_layouts_are_translated_node_for_node() {
     let description = "header=8, stride=28, root=word:4, min=4, max=16, left=adjacent, \
                        right=0/0xfffffffe, payload=0/0xfffffffe, leaf=0/1:1";
     let dump = open_words(&[&[99, 0], &flagged[..]].concat(), description);
-    assert_eq!((dump.tree.tlas().as_ref(), dump.layout.byte_offset(NodeIndex(2))), (&tlas, 64));
+    assert_eq!((dump.tree.tlas().as_ref(), dump.tree.bvh().byte_place(NodeIndex(2)).1), (&tlas, 64));
 }
 
 #[test]

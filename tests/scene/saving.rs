@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tlascope::case::Source;
 use tlascope::formats::{save_instances, save_tree, write_atomically};
-use tlascope::oracle::lbvh;
+use tlascope::oracle::{Survey, lbvh};
 use tlascope::scene::{Generator, InstanceSet};
 use tlascope::tlas::Node;
 
@@ -87,10 +87,10 @@ fn a_tree_is_saved_as_its_bytes_or_as_the_edges_of_its_boxes() {
     let folder = tempfile::tempdir().unwrap();
     let set = Generator::Grid.generate(4, 1);
     let [bytes, lines] = ["a.tlas", "a.obj"].map(|name| folder.path().join(name));
-    save_tree(&lbvh::build(&set), &bytes).unwrap();
+    save_tree(&Survey::of(lbvh::build(&set)), None, &bytes).unwrap();
     assert_eq!(instances_in(&Source::File(bytes)), Ok(set.clone()));
 
-    save_tree(&lbvh::build(&set), &lines).unwrap();
+    save_tree(&Survey::of(lbvh::build(&set)), None, &lines).unwrap();
     let text = std::fs::read_to_string(lines).unwrap();
     let statements = |keyword| -> Vec<Vec<&str>> {
         text.lines()

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::files::{DumpFiles, NODES};
 use super::fit::Fit;
-use super::{Dump, plain};
+use super::decoded::Dump;
+use super::plain;
 use crate::case::{Layout, LayoutChoice};
 use crate::formats::Buffers;
 use crate::oracle::Survey;

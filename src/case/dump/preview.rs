@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::files::{DumpFiles, NODES};
 use super::fit::is_sound;
-use super::{Dump, Layout};
+use super::decoded::Dump;
+use crate::case::Layout;
 use crate::formats::{Buffers, NOT_DECODED};
 use crate::oracle::Survey;
 use crate::tlas::{Aabb, NodeIndex, NodeName};
