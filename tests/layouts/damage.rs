@@ -41,6 +41,15 @@ fn a_link_past_the_end_spoils_only_its_target_and_a_cycle_ends() {
 }
 
 #[test]
+fn a_node_at_every_word_exhausts_the_links_and_is_not_blamed_on_the_preset() {
+    // Each word links to an address of its own, all over the file, so the nodes overlap.
+    let words = Vec::from_iter((0..60_000_u32).map(|word| word * 7919 % 60_000));
+    let bvh = preset("jolt-mesh").decode(&buffers(&[("nodes", &words)])).unwrap();
+    let mut problems = nodes(&bvh).filter_map(|node| bvh.problem(node));
+    assert!(problems.any(|why| why.contains("more nodes than its bytes can hold")));
+}
+
+#[test]
 fn spare_records_never_fail() {
     let text = "const STRIDE = 4;
         fn node(n) { switch n.u32(0) { 0 => leaf(7), 1 => n.nothing(), _ => { loop {} } } }";

@@ -31,9 +31,18 @@ impl Allowance {
     /// Under any bytes a preset runs out of links before operations, so damage is never blamed on it.
     pub fn for_bytes(bytes: u64) -> Self {
         Self {
-            operations: 2_000_000 + 32 * bytes,
+            operations: 2_000_000 + 128 * bytes,
             links: (1024 + bytes / 4).min(u64::from(MAX_NODES) - 1),
             payloads: (65_536 + 4 * bytes).min(MAX_NODES.into()),
+        }
+    }
+
+    /// The part of it that spare records get: enough for a lost tree, and little for garbage.
+    pub fn for_spare(self, record_bytes: u64, all_bytes: u64) -> Self {
+        Self {
+            operations: self.operations.min(2_000_000 + 32 * record_bytes),
+            links: self.links,
+            payloads: self.payloads.min(65_536 + all_bytes / 2),
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Readers<'a> {
     declared: &'a Declarations,
     buffers: &'a Buffers,
     readers: Vec<Reader<'a>>,
-    operations_left: u64,
+    pub operations_left: u64,
 }
 
 impl<'a> Readers<'a> {
@@ -40,10 +40,6 @@ impl<'a> Readers<'a> {
         let first = Reader::new(text, declared, buffers)?;
         first.operations_left.store(operations, Relaxed);
         Ok(Self { text, declared, buffers, readers: vec![first], operations_left: operations })
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.operations_left == 0
     }
 
     pub fn root(&mut self) -> Result<Slot, Fault> {

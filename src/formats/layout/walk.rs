@@ -32,8 +32,8 @@ pub fn decode(
 ) -> Result<Bvh> {
     let size_of = |name: &str| buffers.get(name).map_or(0, |bytes| bytes.len() as u64);
     let further = declared.buffers.iter().chain(&declared.optional_buffers);
-    let left =
-        Allowance::for_bytes(size_of(NODES) + further.map(|name| size_of(name)).sum::<u64>());
+    let bytes = size_of(NODES) + further.map(|name| size_of(name)).sum::<u64>();
+    let left = Allowance::for_bytes(bytes);
     let addresses =
         size_of(NODES).saturating_sub(declared.header.into()) / u64::from(declared.unit);
     let records = if declared.stride.is_some() && limit.is_none() { addresses } else { 0 };
@@ -54,7 +54,11 @@ pub fn decode(
     let root = walk.add_reached(&mut readers)?;
     // Garbage in spare records must not loosen the verdict on the tree.
     let is_conservative = declared.is_conservative || walk.is_rounded;
-    walk.add_spare(&mut readers, records as u32)?;
+    let spare = Vec::from_iter((0..records as u32).filter(|&address| walk.seen.insert(address)));
+    let left = Allowance { operations: readers.operations_left, ..walk.left };
+    walk.left = left.for_spare(spare.len() as u64 * u64::from(declared.unit), bytes);
+    readers.operations_left = walk.left.operations;
+    walk.add_spare(&mut readers, &spare)?;
     Ok(walk.draft.finish(root, is_conservative))
 }
 
@@ -131,13 +135,12 @@ impl Walk {
         Ok(root)
     }
 
-    /// Adds the records that the root does not reach. Nothing in them is an error.
-    fn add_spare(&mut self, readers: &mut Readers<'_>, records: u32) -> Result<()> {
-        let spare = Vec::from_iter((0..records).filter(|&address| self.seen.insert(address)));
+    /// Adds the records that the root does not reach, whose addresses ascend. Nothing in them is an error.
+    fn add_spare(&mut self, readers: &mut Readers<'_>, spare: &[u32]) -> Result<()> {
         // A record with no box waits, since its parent may come later and hold one for it.
         let (mut boxless, mut held_boxes) = (Vec::new(), HashMap::new());
         for batch in spare.chunks(BATCH) {
-            if readers.is_exhausted() {
+            if readers.operations_left == 0 {
                 break;
             }
             for (&address, (place, record)) in batch.iter().zip(readers.read(batch, false)?) {
