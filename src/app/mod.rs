@@ -25,7 +25,7 @@ mod side;
 mod state;
 mod theme;
 mod viewport;
-pub mod watch;
+mod watch;
 mod widgets;
 mod window;
 

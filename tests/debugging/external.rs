@@ -2,8 +2,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::Vec3;
-use tlascope::case::{Builder, Program, RunError};
-use tlascope::formats::NodeLayout;
+use tlascope::case::{Builder, LayoutChoice, Program, RunError};
 use tlascope::oracle::lbvh;
 use tlascope::run::{Progress, Runner, RunnerOptions};
 use tlascope::scene::{Generator, InstanceSet};
@@ -16,12 +15,10 @@ fn build(
     progress: &Progress,
 ) -> Result<Tlas, RunError> {
     let deadline = Some(Duration::from_secs_f64(seconds));
-    let program = Builder::Program(Program { command, layout: NodeLayout::default() });
-    Runner::new(RunnerOptions { adapter: None, deadline }).build(
-        &program,
-        &set.clone().into(),
-        progress,
-    )
+    let program = Builder::Program(Program { command, layout: LayoutChoice::default() });
+    Runner::new(RunnerOptions { adapter: None, deadline })
+        .build(&program, &set.clone().into(), progress)
+        .map(|built| Tlas::clone(&built.into_tlas()))
 }
 
 /// The command for a script in `folder`, where `$1` is the input and `$2` the output.

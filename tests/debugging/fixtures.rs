@@ -52,7 +52,7 @@ fn a_fixture_keeps_every_bit_and_shows_its_failure_with_no_device() {
     let stored = check(&mut without_device, &saved);
     assert_eq!(stored.adapter, report.adapter);
     assert_eq!(stored.findings.listed(), report.findings.listed());
-    assert_eq!(stored.tree.tlas().to_bytes(), report.tree.tlas().to_bytes());
+    assert_eq!(stored.built().into_tlas().to_bytes(), report.built().into_tlas().to_bytes());
 }
 
 #[test]
@@ -92,7 +92,10 @@ fn the_fixtures_of_the_first_release_open_whole_and_replay_to_their_faults() {
             check(&mut runner, &case.unwrap())
         });
         assert_eq!(stored.findings.listed(), saved.findings, "{name}");
-        assert_eq!(stored.tree.tlas().to_bytes(), saved.tree.as_ref().unwrap().to_bytes());
+        assert_eq!(
+            stored.built().into_tlas().to_bytes(),
+            saved.tree.clone().unwrap().into_tlas().to_bytes()
+        );
         let first = replayed.findings.first_error().unwrap();
         assert_eq!((first.kind, first.pass), (Kind::PassMismatch, Some(pass)), "{name}");
     }

@@ -75,7 +75,7 @@ fn try_mutations(stride: usize) {
         let is_changed = match runner.build(&builder, &case.instances, &Progress::default()) {
             Err(RunError::Shader(_)) => continue,
             Err(RunError::BuildFailed { .. }) => true,
-            tree => tree.unwrap().to_bytes() != lbvh::build(&case.instances).to_bytes(),
+            tree => tree.unwrap().into_tlas().to_bytes() != lbvh::build(&case.instances).to_bytes(),
         };
         changed += usize::from(is_changed);
 

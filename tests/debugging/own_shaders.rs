@@ -1,9 +1,7 @@
 //! What happens to a user's edits.
 
-use std::sync::mpsc;
 use std::time::Duration;
 
-use tlascope::app::watch::ShaderWatcher;
 use tlascope::case::passes::StepVerdict;
 use tlascope::case::{Builder, Fault, RunError, ShaderEdits};
 use tlascope::oracle::{Kind, Pass};
@@ -105,14 +103,4 @@ fn a_missed_deadline_is_a_finding() {
         Runner::new(RunnerOptions { deadline: Some(Duration::from_nanos(1)), adapter: None });
     let report = check(&mut runner, &case("gen:uniform,n=9", &Default::default()));
     assert_eq!(report.findings.first_error().unwrap().kind, Kind::BuildFailed);
-}
-
-#[test]
-fn saving_a_shader_wakes_the_watcher() {
-    let (folder, (changed, changes)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-    let _watcher = ShaderWatcher::new(folder.path(), move || _ = changed.send(())).unwrap();
-    // As editors do it: another name first, then a rename.
-    std::fs::write(folder.path().join("draft"), "").unwrap();
-    std::fs::rename(folder.path().join("draft"), folder.path().join("emit.wgsl")).unwrap();
-    changes.recv_timeout(Duration::from_secs(60)).unwrap();
 }

@@ -36,10 +36,10 @@ fn a_rare_failure_is_counted_and_its_first_tree_is_kept() {
     assert_eq!(report.repeats, Some(Repeats { builds: 21, failures: 4, first_failure: Some(4) }));
     let first = report.findings.first_error().unwrap();
     assert_eq!((first.kind, first.pass), (Kind::Race, Some(Pass::Refit)));
-    assert!(!report.tree.node(first.node.unwrap()).bounds.is_valid());
+    assert!(!report.tree.bounds(first.node.unwrap()).is_valid());
     assert_eq!(
-        Fixture::of(&report).run.tree.as_ref().unwrap().to_bytes(),
-        report.tree.tlas().to_bytes()
+        Fixture::of(&report).run.tree.clone().unwrap().into_tlas().to_bytes(),
+        report.built().into_tlas().to_bytes()
     );
 }
 

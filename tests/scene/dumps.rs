@@ -79,7 +79,10 @@ fn foreign_layouts_are_translated_node_for_node() {
         [a, b, c, node.payload().unwrap_or(node.child_1), x, y, z, node.payload().is_some().into()]
     });
     let description = "header=0,root=0,max=16,left=12,right=adjacent,payload=12,leaf=28:nonzero";
-    assert_eq!(open_words(&first_and_count, description).tree.tlas().as_ref(), &tlas);
+    assert_eq!(
+        open_words(&first_and_count, description).tree.bvh().as_tlas().unwrap().as_ref(),
+        &tlas
+    );
 
     let flagged = stored(&tlas, |[a, b, c, x, y, z], node| {
         [node.payload().map_or(node.child_2 << 1, |payload| payload << 1 | 1), a, b, c, x, y, z]
@@ -87,7 +90,10 @@ fn foreign_layouts_are_translated_node_for_node() {
     let description = "header=8, stride=28, root=word:4, min=4, max=16, left=adjacent, \
                        right=0/0xfffffffe, payload=0/0xfffffffe, leaf=0/1:1";
     let dump = open_words(&[&[99, 0], &flagged[..]].concat(), description);
-    assert_eq!((dump.tree.tlas().as_ref(), dump.tree.bvh().byte_place(NodeIndex(2)).1), (&tlas, 64));
+    assert_eq!(
+        (dump.tree.bvh().as_tlas().unwrap().as_ref(), dump.tree.bvh().byte_place(NodeIndex(2)).1),
+        (&tlas, 64)
+    );
 }
 
 #[test]
@@ -97,7 +103,7 @@ fn leaves_may_be_known_by_their_place_alone() {
         [a, b, c, x, y, z, node.children().map_or(0, |[left, _]| left.0), node.child_2]
     });
     let description = "header=0,root=0,leaf=upper-half";
-    assert_eq!(open_words(&words, description).tree.tlas().as_ref(), &tlas);
+    assert_eq!(open_words(&words, description).tree.bvh().as_tlas().unwrap().as_ref(), &tlas);
     words[6] = NULL;
     assert!(!is_sound(&open_words(&words, description)));
 }
@@ -125,7 +131,7 @@ proptest! {
     ) {
         let bytes: &[u8] = bytemuck::cast_slice(&words);
         let dump = open("a.tlas", bytes, &SourceOptions::default());
-        prop_assert_eq!(dump.tree.tlas().to_bytes(), Tlas::from_bytes(bytes).unwrap().to_bytes());
+        prop_assert_eq!(dump.tree.bvh().as_tlas().unwrap().to_bytes(), Tlas::from_bytes(bytes).unwrap().to_bytes());
         if is_sound(&dump) {
             let reached = dump.tree.order().len();
             prop_assert_eq!(reached, (2 * dump.instances.len()).saturating_sub(1));

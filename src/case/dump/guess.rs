@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::decoded::Dump;
 use super::files::{DumpFiles, NODES};
 use super::fit::Fit;
-use super::decoded::Dump;
 use super::plain;
 use crate::case::{Layout, LayoutChoice};
 use crate::formats::Buffers;

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use super::decoded::Dump;
 use super::files::{DumpFiles, NODES};
 use super::fit::is_sound;
-use super::decoded::Dump;
 use crate::case::Layout;
 use crate::formats::{Buffers, NOT_DECODED};
 use crate::oracle::Survey;
