@@ -49,7 +49,7 @@ fn a_folder_is_held_to_budgets_and_each_failure_has_its_command() {
     let row = |i| format!("{i},0,0,{i},1,1\n");
     desk.write(
         "scenes/sub/it's deep.CSV",
-        HEADER.to_owned() + &(0..64).map(row).collect::<String>(),
+        HEADER.to_owned() + (0..64).map(row).collect::<String>().as_str(),
     );
     desk.write("scenes/notes.md", "not a scene");
 

@@ -152,7 +152,7 @@ mod linux {
             (2, "check key.case.json builder.case.json fault.case.json"),
         ] {
             let run = desk.run(status, command);
-            let text = run.stdout + &run.stderr;
+            let text = run.stdout + run.stderr.as_str();
             assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{text:?}");
             assert!(!text.contains("\nok   "), "{text:?}");
         }
