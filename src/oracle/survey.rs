@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::pairing::PayloadEntry;
-use crate::tlas::{Aabb, Bvh, NULL, Node, NodeIndex, NodeName, Tlas};
+use crate::tlas::{Aabb, Bvh, NULL, NodeIndex, NodeName};
 
 /// A tree, possibly damaged, with the place of every node that its root reaches.
 ///
@@ -150,16 +150,6 @@ impl Survey {
     /// The tree that was walked.
     pub fn bvh(&self) -> &Bvh {
         &self.bvh
-    }
-
-    /// TEMPORARY
-    pub fn tlas(&self) -> &Arc<Tlas> {
-        self.bvh.as_tlas().expect("not yet ported")
-    }
-
-    /// TEMPORARY
-    pub fn node(&self, node: NodeIndex) -> &Node {
-        &self.tlas().nodes[node.get()]
     }
 
     /// The box of a node that exists, such as one that this survey gave out.

@@ -130,10 +130,10 @@ fn the_remains_of_larger_lbvhs_are_not_blamed() {
 #[test]
 fn the_remains_of_other_trees_are_blamed_only_if_they_are_a_right_tree() {
     let is_right = |tree: Survey| {
-        let leaves = tree.leaves().iter().map(|&leaf| tree.node(leaf));
-        let (boxes, ids) = leaves.map(|leaf| (leaf.bounds, leaf.child_2)).unzip();
+        let leaves = tree.leaves().iter();
+        let (boxes, ids) = leaves.map(|&leaf| (*tree.bounds(leaf), tree.payloads(leaf)[0])).unzip();
         let instances = InstanceSet::new(boxes).with_ids(ids).unwrap();
-        judged(tree.tlas(), &instances).listed().is_empty()
+        judged(tree.bvh().as_tlas().unwrap(), &instances).listed().is_empty()
     };
     for round in 0..600 {
         let legacy = shrinking(round, |instances| legacy::build(instances).tlas);

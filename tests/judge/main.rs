@@ -4,6 +4,7 @@
 mod arbitrary;
 mod defects;
 mod diff;
+mod families;
 #[path = "../grouped/mod.rs"]
 mod grouped;
 mod kinds;

@@ -28,9 +28,8 @@ fn every_generator_gives_a_valid_lbvh_at_every_edge_and_at_100k() {
             let in_layout_order = (count.saturating_sub(1)..).map(NodeIndex).take(count as usize);
             assert!(tree.leaves().iter().copied().eq(in_layout_order), "{generator} at {count}");
             let scene = instances.bounds();
-            let key = |&leaf| {
-                (lbvh::morton_code(&tree.node(leaf).bounds, &scene), tree.node(leaf).child_2)
-            };
+            let key =
+                |&leaf| (lbvh::morton_code(tree.bounds(leaf), &scene), tree.payloads(leaf)[0]);
             assert!(tree.leaves().iter().map(key).is_sorted(), "{generator} at {count}");
         }
     }

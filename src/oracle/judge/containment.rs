@@ -29,13 +29,13 @@ pub(super) fn check(
         let stored = tree.bounds(node);
         // An invalid box is reported with the other boxes.
         let is_judged = tree.bvh().has_stored_box(node) && stored.is_valid();
-        let of_children = tree.children(node).map(|child| &contained[child.get()]);
+        let of_children = tree.children(node).map(|child| contained[child.get()]);
         let (mut inside, mut is_short) = (Aabb::EMPTY, false);
-        for part in of_children.chain(rows_of(node).map(own)) {
-            if is_judged && !stored.contains(part) {
+        for part in of_children.chain(rows_of(node).map(|row| *own(row))) {
+            if is_judged && !stored.contains(&part) {
                 is_short = true;
             } else {
-                inside = inside.union(part);
+                inside = inside.union(&part);
             }
         }
         contained[node.get()] = inside;
