@@ -45,6 +45,9 @@ impl Binarised {
             }
             origins.resize(nodes.len(), node);
         }
+        if tree.bvh().is_conservative() {
+            clip_to_parents(&mut nodes);
+        }
         let root = tree.root().and_then(|root| copies[root.get()]);
         Self { tlas: Arc::new(Tlas { root, nodes }), origins: Some(origins) }
     }
@@ -57,6 +60,19 @@ impl Binarised {
     /// The original's node for one of this tree's.
     pub fn origin(&self, node: NodeIndex) -> Option<NodeIndex> {
         self.origins.as_ref().map_or(Some(node), |origins| origins.get(node.get()).copied())
+    }
+}
+
+/// A conservative box may leave its parent's, and one of ours may not. Children come first in `nodes`.
+fn clip_to_parents(nodes: &mut [Node]) {
+    for parent in (0..nodes.len()).rev() {
+        let Node { bounds, .. } = nodes[parent];
+        for child in nodes[parent].children().into_iter().flatten() {
+            let child = &mut nodes[child.get()];
+            if child.payload().is_none() {
+                child.bounds = clipped(&child.bounds, &bounds);
+            }
+        }
     }
 }
 

@@ -56,12 +56,12 @@ impl Pass {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    /// The bytes are read under a layout that is evidently not theirs.
+    WrongLayout,
     /// A row of the source is non-finite or inverted, and was left out.
     InvalidInstance,
     /// The instances come from a damaged dump, so some may be missing.
     DamagedSource,
-    /// The bytes are read under a layout that is evidently not theirs.
-    WrongLayout,
     /// The build passed its deadline, lost its device or ended without a tree.
     BuildFailed,
     /// A pass wrote something else than the oracle does for the same input.

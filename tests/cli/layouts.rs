@@ -178,7 +178,8 @@ fn a_program_returns_further_arrays_and_its_fixture_carries_the_layout() {
 
     let shrunk =
         desk.json(1, &format!("shrink {SCENE} {program} -o short.case.json"))["runs"][0].take();
-    assert_eq!(shrunk["findings"][0]["kind"], first["findings"][0]["kind"]);
+    assert_eq!(first["findings"][0]["kind"], "box-too-small");
+    assert!(shrunk["finding_counts"]["box-too-small"].is_u64());
     let rebuilt =
         format!("check short.case.json --builder-cmd {}", shlex::try_quote(copy).unwrap());
     assert_eq!(desk.json(1, &rebuilt)["runs"][0]["findings"], shrunk["findings"]);

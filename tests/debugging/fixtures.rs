@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tlascope::case::{Builder, CaseOptions, Fixture, Settings, ShaderEdits, Source, TreeChoice};
 use tlascope::formats::is_fixture_name;
-use tlascope::oracle::{Kind, Pass};
+use tlascope::oracle::{Finding, Kind, Pass};
 use tlascope::run::{Runner, RunnerOptions};
 use tlascope::scene::InstanceSet;
 use tlascope::tlas::Aabb;
@@ -64,7 +64,7 @@ fn a_damaged_or_newer_fixture_is_refused_with_the_cause() {
     };
     assert!(Fixture::parse(&with(r#""instances": ["0 0 0 1 1 1"]"#)).is_ok());
     for (json, cause) in [
-        (r#"{"version": 2, "instances": 5}"#.to_owned(), "version 2"),
+        (r#"{"version": 3, "instances": 5}"#.to_owned(), "version 3"),
         ("[]".to_owned(), "not a fixture"),
         (with(r#""instances": ["0 0 0 1 1"]"#), "not six numbers"),
         (with(r#""instances": ["0 0 0 1 1 1"], "ids": []"#), "0 ids for 1 instances"),
@@ -91,7 +91,12 @@ fn the_fixtures_of_the_first_release_open_whole_and_replay_to_their_faults() {
             let case = runner.open(&Source::File(path.clone()), choice, &CaseOptions::default());
             check(&mut runner, &case.unwrap())
         });
-        assert_eq!(stored.findings.listed(), saved.findings, "{name}");
+        assert_eq!(stored.findings.listed().len(), saved.findings.len(), "{name}");
+        for (now, then) in stored.findings.listed().iter().zip(&saved.findings) {
+            // The tree is judged again, and a message may have gained a detail.
+            assert!(now.message.starts_with(&then.message), "{name}: {}", now.message);
+            assert_eq!(Finding { message: then.message.clone(), ..now.clone() }, *then, "{name}");
+        }
         assert_eq!(
             stored.built().into_tlas().to_bytes(),
             saved.tree.clone().unwrap().into_tlas().to_bytes()

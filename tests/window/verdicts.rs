@@ -115,7 +115,7 @@ fn a_dump_of_other_instances_is_called_that_and_goes_with_its_scene() {
     window.expect("A and B hold different instances (31 in A and 30 in B)");
     assert!(!window.has("error") && !window.has("✓ Valid"));
 
-    window.click("Scene");
+    window.click_containing("Scene");
     window.click("Classroom");
     window.expect("✓ Valid");
     assert_eq!(window.0.state().report(Side::B).unwrap().case.builder_name(), "legacy");

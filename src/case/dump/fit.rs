@@ -11,6 +11,8 @@ use crate::tlas::{Aabb, Bvh, NodeIndex};
 const OVERHANG: f32 = 0.25;
 /// A layout fits where no more than one reading in this many is nonsense.
 const READINGS_PER_MISFIT: usize = 10;
+/// Any two words make a long run of payloads, so only so many a leaf count without the instances.
+const UNCHECKED_PAYLOADS: usize = 4;
 /// How many stored nodes say whether a buffer holds nodes at all.
 const STORED_SAMPLE: usize = 64;
 
@@ -18,7 +20,7 @@ const STORED_SAMPLE: usize = 64;
 pub struct Fit {
     /// Boxes within their parents, against those that are not and links that lead nowhere.
     pub nodes: Tally,
-    /// Payloads whose instance touches their leaf. With no instances, every payload counts as sound.
+    /// Payloads whose instance touches their leaf. With no instances, they are taken as sound.
     pub payloads: Tally,
 }
 
@@ -46,7 +48,8 @@ impl Fit {
             let (bounds, payloads) = (tree.bounds(node), tree.payloads(node));
             has_sound_box(tree, node).into_iter().for_each(|is_sound| fit.nodes.add(is_sound));
             fit.nodes.unsound += broken_links(tree, node);
-            for &payload in payloads {
+            let counted = if instances.is_some() { usize::MAX } else { UNCHECKED_PAYLOADS };
+            for &payload in payloads.iter().take(counted) {
                 fit.payloads.add(instances.is_none_or(|instances| {
                     let own = instances.row_of(payload).map(|row| &instances.boxes()[row.get()]);
                     own.is_some_and(|own| touch(own, &grown(bounds)))

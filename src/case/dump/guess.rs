@@ -18,6 +18,10 @@ const FIRST_NODES: usize = 100;
 const ALIKE: usize = 50;
 /// With fewer nodes, many layouts fit by chance.
 const FEWEST_NODES: usize = 5;
+/// A file may also hold spare nodes or triangles, but hardly this many bytes for each of the tree's.
+const SPARSEST: u64 = 16;
+/// Any file starts with something like a box, so a lone leaf fits only a file of up to this size.
+const LONE_LEAF_BYTES: u64 = 256;
 
 /// The layouts that fit a dump best. They read different trees from it.
 pub struct Guess {
@@ -82,7 +86,7 @@ impl Guess {
             Some("so few nodes fit many layouts")
         } else if !fit.is_flawless() {
             Some("not all of the tree fits it")
-        } else if 4 * farthest.unwrap_or_default() < dump.bytes {
+        } else if SPARSEST * farthest.unwrap_or_default() < dump.bytes {
             Some("most of the file is left unread")
         } else {
             None
@@ -112,7 +116,8 @@ fn try_out(
     // A word that only marks the leaves would give each the same payload.
     let mut payloads = dump.tree.leaves_by_payload().iter().map(|entry| entry.payload());
     let are_alike = payloads.len() > 1 && payloads.next() == payloads.next_back();
-    (fit.is_good() && !are_alike).then_some((dump, fit))
+    let is_by_chance = dump.tree.order().len() == 1 && dump.bytes > LONE_LEAF_BYTES;
+    (fit.is_good() && !are_alike && !is_by_chance).then_some((dump, fit))
 }
 
 fn is_same_tree(a: &Survey, b: &Survey) -> bool {

@@ -51,7 +51,8 @@ impl Dump {
         let is_sparse = least_bytes * SPARSEST < self.bytes || self.tree.order().len() < 2;
         let has_large_leaves = self.misreading.is_some();
         let is_credible = !is_sparse && Fit::of(&self.tree, instances, SAMPLE).is_good();
-        if self.tree.bvh().root().is_none() && self.bytes == 0 || is_credible && !has_large_leaves {
+        let is_empty = self.tree.bvh().root().is_none();
+        if is_empty && self.bytes == 0 || is_credible && !has_large_leaves {
             return self;
         }
         let own = Fit::of(&self.tree, instances, usize::MAX);
@@ -59,7 +60,7 @@ impl Dump {
         let guess = Guess::of(files, instances).ok();
         let misreading = match guess.filter(|it| it.best.iter().any(|(_, fit)| is_better(fit))) {
             Some(guess) => Some(Misreading::OthersFit(guess.names())),
-            None if own.nodes.sound > own.nodes.unsound.max(1) => None,
+            None if is_empty || own.nodes.sound > own.nodes.unsound.max(1) => None,
             None => (!fit::holds_nodes(self.tree.bvh())).then_some(Misreading::NothingFits),
         };
         match (misreading, &self.misreading) {
