@@ -9,7 +9,6 @@ mod presets;
 mod real_dumps;
 #[path = "../shared/mod.rs"]
 mod shared;
-mod speed;
 mod support;
 #[path = "../writer/mod.rs"]
 mod writer;
