@@ -68,6 +68,12 @@ pub enum Kind {
     PassMismatch,
     /// Repeated builds of one input gave different bytes.
     Race,
+    /// The leaves' boxes are right for other rows than their payloads name.
+    WrongPayloads,
+    /// The table of instances was printed with too few digits to judge the tree by.
+    RoundedInstances,
+    /// The tree has spatial splits, and was judged as if it had none.
+    SpatialSplits,
     /// The root word names no node.
     BadRoot,
     /// The root misses much of a tree that the nodes hold.
@@ -90,9 +96,9 @@ pub enum Kind {
     MissingInstance,
     /// A leaf's box is not its instance's.
     WrongLeafBox,
-    /// An internal box does not contain its children.
+    /// A box does not contain its children or an instance below it.
     BoxTooSmall,
-    /// An internal box is larger than the instances below it need.
+    /// A box is larger than the instances below it need.
     LooseBox,
     /// An LBVH builder's bytes are not the oracle's.
     OracleMismatch,
@@ -104,6 +110,12 @@ pub enum Kind {
     DepthBudget,
     /// A traversal can need more stack than the consumer was said to have.
     StackBudget,
+    /// Every leaf has the whole scene's box, and nothing says what the instances are.
+    LeavesAreTheScene,
+    /// The table of instances was printed with few digits, and the tolerance covers that.
+    RoundingTolerated,
+    /// Boxes that need not be tight are larger than their instances.
+    Padding,
     /// A few instances stretch the Morton grid far beyond the rest.
     Outlier,
     /// Instances share Morton codes, so their order in the tree is arbitrary.
@@ -142,6 +154,9 @@ impl Kind {
             | Self::OracleMismatch
             | Self::RayDisagreement => (Error, Class::Build),
             Self::WrongLayout
+            | Self::WrongPayloads
+            | Self::RoundedInstances
+            | Self::SpatialSplits
             | Self::BadRoot
             | Self::LostRoot
             | Self::CutOff
@@ -157,9 +172,13 @@ impl Kind {
             | Self::LooseBox => (Error, Class::Tree),
             Self::SahBudget | Self::DepthBudget | Self::StackBudget => (Error, Class::Budget),
             Self::StackNeed => (Note, Class::Budget),
-            Self::Outlier | Self::EqualCodes | Self::DifferentTopology | Self::SpareNodes => {
-                (Note, Class::Shape)
-            }
+            Self::LeavesAreTheScene
+            | Self::RoundingTolerated
+            | Self::Padding
+            | Self::Outlier
+            | Self::EqualCodes
+            | Self::DifferentTopology
+            | Self::SpareNodes => (Note, Class::Shape),
         }
     }
 
@@ -214,6 +233,13 @@ pub struct Finding {
     /// For a leaf that is only a slot in that node, which slot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slot: Option<u8>,
+    /// The node's index in its tree, where that is not what the file calls it. It is not saved.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub index: Option<NodeIndex>,
+    /// The further array that holds the node, if the dump itself does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub buffer: Option<String>,
     /// Where that node starts in the bytes.
     pub byte_offset: Option<u64>,
     /// The instance concerned.
@@ -237,6 +263,8 @@ impl Finding {
             pass: None,
             node: None,
             slot: None,
+            index: None,
+            buffer: None,
             byte_offset: None,
             row: None,
             message: message.into(),
@@ -249,8 +277,17 @@ impl Finding {
     #[must_use]
     pub fn at(self, tree: &Bvh, node: impl Into<Option<NodeIndex>>) -> Self {
         let Some(node) = node.into() else { return self };
-        let (NodeName { address, slot }, (_, offset)) = (tree.name(node), tree.byte_place(node));
-        Self { node: Some(NodeIndex(address)), slot, byte_offset: Some(offset), ..self }
+        let (NodeName { address, slot }, (buffer, offset)) =
+            (tree.name(node), tree.byte_place(node));
+        let (index, buffer) = ((node.0 != address).then_some(node), buffer.map(String::from));
+        Self {
+            node: Some(NodeIndex(address)),
+            slot,
+            index,
+            buffer,
+            byte_offset: Some(offset),
+            ..self
+        }
     }
 
     /// What the file calls its node.

@@ -21,10 +21,15 @@ impl Findings {
 
     /// Adds a finding.
     pub fn push(&mut self, finding: Finding) {
-        self.push_with(finding.kind, finding.node, || finding);
+        self.push_with(
+            finding.kind,
+            finding.node.map(|node| finding.index.unwrap_or(node)),
+            || finding,
+        );
     }
 
     /// Counts a finding, and calls `describe` only if it will be listed: there can be millions.
+    /// `node` is the index in the tree, which need not be what the file calls it.
     pub fn push_with(
         &mut self,
         kind: Kind,
@@ -38,10 +43,21 @@ impl Findings {
         let count = self.counts.entry(kind).or_default();
         *count += 1;
         if *count <= Self::LISTED_PER_KIND {
-            let finding = describe();
-            let place = self.listed.partition_point(|other| rank(other) <= rank(&finding));
-            self.listed.insert(place, finding);
+            self.list(describe());
         }
+    }
+
+    fn list(&mut self, finding: Finding) {
+        let place = self.listed.partition_point(|other| rank(other) <= rank(&finding));
+        self.listed.insert(place, finding);
+    }
+
+    /// Adds findings of kinds that are not here yet, listed or not.
+    pub(super) fn append(&mut self, other: Self) {
+        other.listed.into_iter().for_each(|finding| self.list(finding));
+        self.counts.extend(other.counts);
+        self.flagged.extend(other.flagged);
+        self.flagged_kinds.extend(other.flagged_kinds);
     }
 
     /// Removes every finding of the chosen kinds, listed or not.
@@ -80,7 +96,7 @@ impl Findings {
         of_severity.map(|(_, count)| count).sum()
     }
 
-    /// The node of every defect, listed or not.
+    /// The node of every defect, listed or not, by its index in the tree.
     pub fn flagged_nodes(&self) -> &[NodeIndex] {
         &self.flagged
     }

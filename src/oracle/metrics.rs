@@ -23,15 +23,23 @@ impl Default for SahCosts {
 }
 
 impl SahCosts {
-    /// A leaf with no instance costs nothing, whatever its box.
+    /// What each unit of a node's area costs.
+    #[inline]
+    pub(super) fn weight(self, tree: &Survey, node: NodeIndex) -> f64 {
+        if tree.is_leaf(node) { self.leaf * tree.payloads(node).len() as f64 } else { self.node }
+    }
+
+    /// A leaf with no instance costs nothing, and nor does an empty box with none below it.
     #[inline]
     fn of(self, tree: &Survey, node: NodeIndex) -> f64 {
-        let (bounds, instances) = (tree.bounds(node), tree.payloads(node).len());
-        match tree.is_leaf(node) {
-            true if instances == 0 => 0.0,
-            _ if !bounds.is_valid() => f64::NAN,
-            true => bounds.area() * self.leaf * instances as f64,
-            false => bounds.area() * self.node,
+        let bounds = tree.bounds(node);
+        if bounds.is_valid() {
+            return bounds.area() * self.weight(tree, node);
+        }
+        if tree.bvh().as_tlas().is_none() && tree.instance_count(node) == 0 {
+            0.0
+        } else {
+            f64::NAN
         }
     }
 }

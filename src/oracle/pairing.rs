@@ -15,6 +15,10 @@ impl PayloadEntry {
         (self.0 >> 32) as u32
     }
 
+    pub fn has_payload_of(&self, other: &Self) -> bool {
+        self.payload() == other.payload()
+    }
+
     pub fn index(self) -> u32 {
         self.0 as u32
     }

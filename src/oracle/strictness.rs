@@ -26,6 +26,12 @@ impl Strictness {
         Vec::from_iter((self == Self::Splits && tree.root().is_some()).then(|| clipped.into()))
     }
 
+    /// Whether a box that is larger than it need be is an error in this tree, and not a figure.
+    #[inline]
+    pub(super) fn holds_tight(self, tree: &Survey) -> bool {
+        self != Self::Splits && !tree.bvh().is_conservative()
+    }
+
     /// Whether `stored` holds all of `needed`.
     #[inline]
     pub(super) fn covers(self, stored: &Aabb, needed: &Aabb) -> bool {

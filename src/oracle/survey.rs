@@ -1,5 +1,6 @@
 //! One depth-first walk over a possibly damaged tree, shared by everything that reads it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -19,6 +20,8 @@ pub struct Survey {
     order: Vec<NodeIndex>,
     leaves: Vec<NodeIndex>,
     broken_links: Vec<BrokenLink>,
+    /// Each node and place among its links where it names a child that it has named before.
+    repeated_links: HashSet<(NodeIndex, usize)>,
     leaves_by_payload: OnceLock<Vec<PayloadEntry>>,
     /// For each leaf in order, and for the end. It is needed only where leaves differ in size.
     instances_before: OnceLock<Vec<u32>>,
@@ -78,6 +81,7 @@ impl Survey {
             order: Vec::with_capacity(stored),
             leaves: Vec::with_capacity(stored.div_ceil(2)),
             broken_links: Vec::new(),
+            repeated_links: HashSet::new(),
             leaves_by_payload: OnceLock::new(),
             instances_before: OnceLock::new(),
             bvh,
@@ -101,7 +105,21 @@ impl Survey {
         }
         // Two equal child words are one defect.
         survey.broken_links.dedup();
+        survey.repeated_links = survey.find_repeated_links();
         survey
+    }
+
+    fn find_repeated_links(&self) -> HashSet<(NodeIndex, usize)> {
+        let repeats = self.broken_links.iter().filter(|it| self.parent(it.to) == Some(it.from));
+        let of_node = |node: NodeIndex| {
+            let mut seen = HashSet::new();
+            let links = self.bvh.links(node).iter().enumerate();
+            links
+                .filter(move |&(_, child)| !seen.insert(child))
+                .map(move |(place, _)| (node, place))
+        };
+        let nodes: HashSet<_> = repeats.map(|link| link.from).collect();
+        nodes.into_iter().flat_map(of_node).collect()
     }
 
     #[inline]
@@ -259,7 +277,8 @@ impl Survey {
     pub fn children(&self, node: NodeIndex) -> impl DoubleEndedIterator<Item = NodeIndex> {
         let links = if self.is_reached(node) { self.bvh.links(node) } else { &[] };
         let is_entered = move |&(place, &child): &(usize, &NodeIndex)| {
-            self.parent(child) == Some(node) && !links[..place].contains(&child)
+            self.parent(child) == Some(node)
+                && (self.repeated_links.is_empty() || !self.repeated_links.contains(&(node, place)))
         };
         links.iter().enumerate().filter(is_entered).map(|(_, &child)| child)
     }

@@ -1,29 +1,34 @@
-//! Checks that every box is valid, and every internal box the union of its children.
+//! Checks that every box is valid, and every exact internal box the union of its children.
 //!
 //! One wrong box also puts its parent at odds with its children. Comparing both with the union of
 //! the leaves below them tells the cause from the consequence.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use super::extents::{Extents, instances_of};
+use super::leaves::WrongLeaves;
 use super::padding::summed_padding;
-use super::sides::{why_invalid, worst_side};
+use super::sides::{overlap, why_invalid, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex};
 
+/// `lost` is the box around the instances that are in no leaf.
 pub(super) fn check(
-    tree: &Survey,
+    extents: &Extents<'_>,
     instances: &InstanceSet,
-    wrong_leaves: &HashMap<NodeIndex, Aabb>,
+    wrong_leaves: &WrongLeaves,
+    lost: &Aabb,
     strictness: Strictness,
     findings: &mut Findings,
 ) {
-    let with_defect = |node, strictness| Some((node, defect(tree, node, strictness)?));
-    let stored = (0..tree.tlas().nodes.len() as u32).into_par_iter().with_min_len(4096);
+    let tree = extents.tree;
+    let with_defect = |node, strictness| Some((node, defect(extents, node, strictness)?));
+    let stored = (0..tree.bvh().node_count() as u32).into_par_iter().with_min_len(4096);
     let reached = stored.map(NodeIndex).filter(|&node| tree.is_reached(node));
     let mut defects: Vec<(NodeIndex, Kind)> =
         reached.filter_map(|node| with_defect(node, Strictness::Exact)).collect();
@@ -35,85 +40,112 @@ pub(super) fn check(
             defects.into_par_iter().filter_map(|(node, _)| with_defect(node, strictness)).collect();
     }
     let wrong_nodes = defects.iter().map(|&(node, _)| node).chain(wrong_leaves.keys().copied());
-    let summed_padding = summed_padding(tree, instances, strictness, wrong_nodes);
-    report(tree, instances, wrong_leaves, strictness, defects, findings);
+    let summed_padding = summed_padding(extents, instances, strictness, wrong_nodes);
+    report(extents, instances, wrong_leaves, lost, strictness, defects, findings);
     findings.extend(summed_padding);
 }
 
 fn report(
-    tree: &Survey,
+    extents: &Extents<'_>,
     instances: &InstanceSet,
-    wrong_leaves: &HashMap<NodeIndex, Aabb>,
+    wrong_leaves: &WrongLeaves,
+    lost: &Aabb,
     strictness: Strictness,
     mut defects: Vec<(NodeIndex, Kind)>,
     findings: &mut Findings,
 ) {
+    let tree = extents.tree;
     if defects.is_empty() {
         return;
     }
     // Deeper boxes are computed first, so they are listed first.
     defects.sort_by_cached_key(|&(node, _)| Reverse(tree.depth(node)));
 
-    let true_bounds =
-        tree.unions(|leaf| *wrong_leaves.get(&leaf).unwrap_or(&tree.node(leaf).bounds));
+    let true_bounds = tree.unions(|leaf| {
+        *wrong_leaves.get(&leaf).or(extents.of_node(leaf)).unwrap_or(tree.bounds(leaf))
+    });
     let relinked = relinked_nodes(tree);
-    let is_garbage = |node| relinked.contains(&node) && defect(tree, node, strictness).is_some();
+    let is_garbage = |node| relinked.contains(&node) && defect(extents, node, strictness).is_some();
+    let is_invalid = |node| extents.box_to_judge(node).is_some_and(|it| !it.is_valid());
+    // Only a decoded node can lose a child or an instance and keep a proper shape.
+    let has_lost_one =
+        |node| tree.bvh().as_tlas().is_none() && overlap(tree.bounds(node), lost).is_some();
     let is_consequence = |&(node, kind): &(NodeIndex, Kind)| match kind {
-        Kind::InvalidBox => tree.children(node).any(|child| !tree.node(child).bounds.is_valid()),
+        Kind::InvalidBox => tree.children(node).any(is_invalid),
         _ => {
             relinked.contains(&node)
                 || tree.children(node).any(is_garbage)
-                || strictness.fits(&tree.node(node).bounds, &true_bounds[node.get()])
+                || kind == Kind::LooseBox && has_lost_one(node)
+                || strictness.fits(tree.bounds(node), &true_bounds[node.get()])
         }
     };
     let (consequences, causes): (Vec<_>, Vec<_>) = defects.into_iter().partition(is_consequence);
-    for (node, kind) in causes {
-        findings.push_with(kind, Some(node), || describe(tree, instances, node, kind));
-    }
-    for (node, kind) in consequences {
-        let finding = || Finding { consequence: true, ..describe(tree, instances, node, kind) };
-        findings.push_with(kind, Some(node), finding);
+    for (defects, consequence) in [(causes, false), (consequences, true)] {
+        for (node, kind) in defects {
+            let finding = || describe(extents, instances, strictness, node, kind);
+            findings.push_with(kind, Some(node), || Finding { consequence, ..finding() });
+        }
     }
 }
 
-/// `None` for a leaf, and where a child is missing or has an invalid box.
 #[inline]
-pub(super) fn union_of_children(tree: &Survey, node: NodeIndex) -> Option<Aabb> {
-    let valid_box = |child| Some(&tree.tlas().node(child)?.bounds).filter(|b| b.is_valid());
-    let [first, second] = tree.node(node).children()?;
-    Some(valid_box(first)?.union(valid_box(second)?))
-}
-
-#[inline]
-fn defect(tree: &Survey, node: NodeIndex, strictness: Strictness) -> Option<Kind> {
-    let stored = &tree.node(node).bounds;
+fn defect(extents: &Extents<'_>, node: NodeIndex, strictness: Strictness) -> Option<Kind> {
+    let stored = extents.box_to_judge(node)?;
     if !stored.is_valid() {
         return Some(Kind::InvalidBox);
     }
-    let needed = union_of_children(tree, node).filter(|needed| !strictness.fits(stored, needed))?;
-    Some(if strictness.covers(stored, &needed) { Kind::LooseBox } else { Kind::BoxTooSmall })
+    if extents.tree.bvh().is_conservative() {
+        return None;
+    }
+    let needed = extents.of_children(node).filter(|needed| !strictness.fits(stored, needed))?;
+    if !strictness.covers(stored, &needed) {
+        return Some(Kind::BoxTooSmall);
+    }
+    strictness.holds_tight(extents.tree).then_some(Kind::LooseBox)
 }
 
-fn describe(tree: &Survey, instances: &InstanceSet, node: NodeIndex, kind: Kind) -> Finding {
-    let stored = &tree.node(node).bounds;
-    let side = || worst_side(stored, &union_of_children(tree, node).unwrap_or(Aabb::EMPTY));
-    let message = match kind {
-        Kind::BoxTooSmall => format!("node {node} does not contain its children: {}", side()),
-        Kind::LooseBox => format!("node {node} is larger than its children: {}", side()),
-        _ => format!("node {node} has no valid box: {}", why_invalid(stored)),
+fn describe(
+    extents: &Extents<'_>,
+    instances: &InstanceSet,
+    strictness: Strictness,
+    node: NodeIndex,
+    kind: Kind,
+) -> Finding {
+    let tree = extents.tree;
+    let (stored, name) = (tree.bounds(node), tree.name(node));
+    let side = || worst_side(stored, &extents.of_children(node).unwrap_or(Aabb::EMPTY));
+    let rows = || tree.payloads(node).iter().filter_map(|&payload| instances.row_of(payload));
+    let row = rows().find(|row| !instances.boxes()[row.get()].is_valid()).or(rows().next());
+    let message = match (kind, row) {
+        (Kind::BoxTooSmall, _) => format!("node {name} does not contain its children: {}", side()),
+        (Kind::LooseBox, _) => format!("node {name} is larger than its children: {}", side()),
+        (_, Some(row)) => {
+            format!("node {name}, the leaf of row {row}, has no valid box: {}", why_invalid(stored))
+        }
+        (_, None) => format!("node {name} has no valid box: {}", why_invalid(stored)),
     };
-    let finding = Finding::new(kind, message).at_node(node);
-    let row_of = |leaf| instances.row_of(tree.node(leaf).payload()?);
-    let mut below =
-        tree.leaves()[tree.leaf_range(node)].iter().filter(|_| kind == Kind::BoxTooSmall);
-    match below.find_map(|&leaf| Some((leaf, witness(&tree.node(leaf).bounds, stored)?))) {
-        Some((leaf, ray)) => Finding {
-            message: format!("{}; leaf {leaf} sticks out", finding.message),
-            ray: Some(ray),
-            ..finding.at_row(row_of(leaf))
-        },
-        None => finding.at_row(row_of(node)),
+    let finding = Finding::new(kind, message).at(tree.bvh(), node).at_row(row);
+    if kind != Kind::BoxTooSmall {
+        return finding;
     }
+
+    let below = || {
+        let leaves = tree.leaves()[tree.leaf_range(node)].iter();
+        leaves.flat_map(|&leaf| instances_of(tree, instances, leaf).map(move |it| (leaf, it)))
+    };
+    let of_instance = below().find_map(|(leaf, (row, own))| {
+        let clip = extents.box_to_judge(leaf).filter(|_| strictness == Strictness::Splits);
+        let piece = clip.map_or(Some(*own), |clip| overlap(clip, own))?;
+        Some((leaf, row, witness(&piece, stored)?))
+    });
+    // A leaf that is padded or wrong can stick out where its instances do not.
+    let of_leaf = || {
+        let mut firsts = below().filter(|&(leaf, _)| tree.bounds(leaf).is_valid());
+        firsts.find_map(|(leaf, (row, _))| Some((leaf, row, witness(tree.bounds(leaf), stored)?)))
+    };
+    let Some((leaf, row, ray)) = of_instance.or_else(of_leaf) else { return finding };
+    let message = format!("{}; leaf {} sticks out (row {row})", finding.message, tree.name(leaf));
+    Finding { message, ray: Some(ray), ..finding.at_row(row) }
 }
 
 /// The nodes whose boxes may have been computed for other children than they have now.

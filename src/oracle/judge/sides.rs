@@ -1,11 +1,11 @@
-//! Naming the side of a box that is wrong.
+//! Comparing boxes side by side, and naming the side that is wrong.
 
 use crate::tlas::Aabb;
 
 /// The names of a box's six words, in stored order.
 const SIDES: [&str; 6] = ["min x", "min y", "min z", "max x", "max y", "max z"];
 
-fn words(bounds: &Aabb) -> [f32; 6] {
+pub fn words(bounds: &Aabb) -> [f32; 6] {
     bytemuck::cast(*bounds)
 }
 
@@ -30,4 +30,15 @@ pub fn worst_side(stored: &Aabb, needed: &Aabb) -> String {
         .unwrap_or_default();
     let (name, gap) = (SIDES[side], gap(side) as f32);
     format!("{name} is {:?}, expected {:?} (off by {gap:?})", stored[side], needed[side])
+}
+
+/// The part that two valid boxes share, if they so much as touch.
+pub fn overlap(a: &Aabb, b: &Aabb) -> Option<Aabb> {
+    Some(Aabb::new(a.min.max(b.min), a.max.min(b.max))).filter(Aabb::is_valid)
+}
+
+/// How far `outer` reaches beyond `inner`, on the side where that is furthest.
+pub fn overhang(outer: &Aabb, inner: &Aabb) -> f64 {
+    let below = inner.min.as_dvec3() - outer.min.as_dvec3();
+    below.max(outer.max.as_dvec3() - inner.max.as_dvec3()).max_element()
 }
