@@ -2,11 +2,15 @@
 #![cfg(test)]
 
 mod arbitrary;
+mod arbitrary_neutral;
 mod defects;
 mod diff;
+mod explanations;
+mod families;
 mod kinds;
 mod lost_root;
 mod metrics;
+mod neutral;
 mod oracle;
 mod padding;
 
