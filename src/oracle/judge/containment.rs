@@ -3,9 +3,11 @@
 //! Its children's boxes prove nothing, since each is rounded on its own and may leave it. What
 //! sticks out of one box is not held against those above, so that one stray instance is one finding.
 
+use std::collections::HashSet;
+
 use super::sides::{overhang, worst_side};
 use crate::oracle::traversal::witness;
-use crate::oracle::{Finding, Findings, Kind, Survey};
+use crate::oracle::{Finding, Findings, Kind, LinkDefect, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row};
 
@@ -24,6 +26,9 @@ pub(super) fn check(
             .map(|it| it.0)
             .filter(|&it| own(it).is_valid())
     };
+    // The walk may have come to a shared node through its false parent.
+    let shared = tree.broken_links().iter().filter(|link| link.defect == LinkDefect::Shared);
+    let shared: HashSet<_> = shared.map(|link| link.to).collect();
     let mut contained = vec![Aabb::EMPTY; tree.bvh().node_count()];
     for &node in tree.order().iter().rev() {
         let stored = tree.bounds(node);
@@ -38,7 +43,9 @@ pub(super) fn check(
                 inside = inside.union(&part);
             }
         }
-        contained[node.get()] = inside;
+        if !shared.contains(&node) {
+            contained[node.get()] = inside;
+        }
         if is_short {
             findings.push_with(Kind::BoxTooSmall, Some(node), || {
                 let below = tree.leaves()[tree.leaf_range(node)].iter();
