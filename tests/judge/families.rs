@@ -166,7 +166,12 @@ impl TestTree {
     }
 }
 
-fn explained(tree: &Survey, set: &InstanceSet, strictness: Strictness, alone: bool) -> Findings {
+pub fn explained(
+    tree: &Survey,
+    set: &InstanceSet,
+    strictness: Strictness,
+    alone: bool,
+) -> Findings {
     let mut findings = judge(tree, set, strictness);
     explain(tree, set, strictness, alone, &mut findings);
     findings

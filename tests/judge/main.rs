@@ -13,6 +13,7 @@ mod metrics;
 mod neutral;
 mod oracle;
 mod padding;
+mod real_dumps;
 
 use glam::Vec3;
 use tlascope::oracle::{Findings, Strictness, Survey, judge};
