@@ -113,7 +113,9 @@ impl Window {
         let preferences = &self.state.preferences;
         self.state.model.request.watched =
             (!preferences.hide_panes).then_some((preferences.tab, self.state.focus));
-        self.state.model.request.import.take_if(|_| self.state.dialog != Some(Dialog::ImportTree));
+        if self.state.dialog != Some(Dialog::ImportTree) {
+            self.state.model.request.put_import_aside();
+        }
         // Before any build reads the files, so that no save falls between the two.
         self.watch_files(context);
         for event in self.state.model.advance() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Built, Dump, Fixture, RunError, Source, SourceOptions};
+use super::{Built, Dump, Fixture, LayoutChoice, RunError, Source, SourceOptions};
 use crate::formats::{EXTENSIONS, Format, csv, gltf, is_fixture_name, json, obj, raw, read_text};
 use crate::oracle::{Finding, Kind, claimed_instances};
 use crate::scene::InstanceSet;
@@ -78,16 +78,20 @@ impl Contents {
         misread.or_else(|| self.dump()?.damage(splits))
     }
 
-    /// The user's program writes the layout of the fixture that it made, unless another is named.
+    /// The user's program writes the layout of the tree that it left here, unless another is named.
     pub(super) fn reading_for_program(&self, reading: &SourceOptions) -> SourceOptions {
-        let saved = match &self.stored {
+        let dump = match &self.stored {
             Some(Stored::Fixture(fixture)) => match &fixture.run.tree {
-                Some(Built::Elsewhere(dump)) => Some((&dump.layout).into()),
+                Some(Built::Elsewhere(dump)) => Some(dump),
                 _ => None,
             },
-            _ => None,
+            _ => self.dump(),
         };
-        SourceOptions { layout: reading.layout.clone().or(saved), ..reading.clone() }
+        let named = reading.layout.clone().filter(|it| *it != LayoutChoice::Auto || dump.is_none());
+        SourceOptions {
+            layout: named.or(dump.map(|dump| (&dump.layout).into())),
+            ..reading.clone()
+        }
     }
 }
 

@@ -64,13 +64,15 @@ pub struct Case {
     pub criteria: Criteria,
     /// Why the instances may not be the user's: the leaves of a damaged dump, or misread raw boxes.
     pub damage: Option<Finding>,
+    /// See [`Dump::has_stand_ins`].
+    pub has_stand_ins: bool,
 }
 
 impl Case {
     /// A build of instances that the program made itself, as a sweep does.
     pub fn of_build(source: String, instances: Arc<InstanceSet>, builder: Builder) -> Self {
         let (origin, criteria) = (Origin::Build(builder), Criteria::default());
-        Self { source, instances, origin, criteria, damage: None }
+        Self { source, instances, origin, criteria, damage: None, has_stand_ins: false }
     }
 
     /// N: how many instances are valid, and so reach a builder.

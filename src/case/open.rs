@@ -66,10 +66,13 @@ impl Case {
             origin,
             criteria,
             damage: None,
+            has_stand_ins: false,
         };
         if let Some(Stored::Fixture(fixture)) = &contents.stored {
             case.criteria = criteria.over(fixture.criteria_for(case.builder()));
         }
+        let dump = if let Origin::Dump(dump) = &case.origin { Some(dump) } else { contents.dump() };
+        case.has_stand_ins = dump.is_some_and(|dump| dump.has_stand_ins(case.criteria.splits));
         let Some(builder) = case.builder() else {
             if settings.brings_code() || criteria.repeat.is_some() {
                 refuse!(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::passes::PassChecks;
-use super::{Builder, Built, Case, Dump, GateRun, Misreading, Origin, RunError, SavedRun};
+use super::{Builder, Built, Case, Dump, GateRun, Origin, RunError, SavedRun};
 use crate::oracle::{
     self, Binarised, Diff, Finding, Findings, Kind, Metrics, Strictness, Survey, lbvh,
 };
@@ -86,6 +86,8 @@ impl Report {
         let is_broken = findings.first_error().is_some();
         let comparison = comparison.filter(|finding| finding.kind.is_defect() || !is_broken);
         findings.extend(comparison.map(|finding| Finding { consequence: is_broken, ..finding }));
+        // Stand-ins share their leaf's box, which says nothing about the scene.
+        let notes = notes.into_iter().filter(|_| !case.has_stand_ins);
         findings.extend(case.criteria.budgets().check(&metrics, tree.bvh()).chain(notes));
         findings.extend(case.damage.clone());
 
@@ -107,10 +109,12 @@ impl Report {
         let is_proved = !report.is_broken() && !case.instances_are_leaves();
         if let Some(misreading) = dump.misreading.as_ref().filter(|_| !is_proved) {
             // What was measured and found under a wrong layout says nothing about the tree.
-            if !matches!(misreading, Misreading::NothingFits) {
+            if misreading.is_evident() {
                 (report.findings, report.metrics.sah) = (Findings::default(), None);
             }
-            report.findings.push(misreading.finding());
+            if misreading.is_evident() || report.is_broken() {
+                report.findings.push(misreading.finding());
+            }
         }
         Self { dump: Some(dump), ..report }
     }
@@ -145,6 +149,7 @@ impl Report {
         report.findings.extend(run.findings.iter().filter(is_new).map(|finding| Finding {
             severity: finding.kind.severity(),
             node: finding.node.filter(|_| finding.node_in(report.tree.bvh()).is_some()),
+            index: finding.node_in(report.tree.bvh()).filter(|&it| Some(it) != finding.node),
             row: finding.row.filter(|row| row.get() < case.instances.len()),
             ..finding.clone()
         }));
@@ -210,9 +215,26 @@ impl Report {
         } else {
             "completeness and the leaves' boxes, as no --against names the instances"
         };
+        let has = |kind| self.findings.counts().contains_key(&kind);
+        let are_leaves = self.case.instances_are_leaves();
+        let is_doubted = self.dump.as_ref().is_some_and(|dump| dump.misreading.is_some());
         let has_no_sah = self.metrics.sah.is_none() && self.passed();
         let gaps = [
-            (self.case.instances_are_leaves(), completeness),
+            (are_leaves, completeness),
+            (
+                are_leaves && self.tree.bvh().is_conservative(),
+                "whether its rounded boxes contain what is below them",
+            ),
+            (has(Kind::LeavesAreTheScene), "why every leaf has the whole scene's box"),
+            (has(Kind::RoundingTolerated), "the last digits, which the table does not have"),
+            (
+                are_leaves && is_doubted && self.passed(),
+                "that the layout is the right one, as most of the file does not read as nodes",
+            ),
+            (
+                self.case.has_stand_ins && self.case.builder().is_some(),
+                "the cost over the true instances, as each has only its leaf's box without --against",
+            ),
             (
                 matches!(self.case.origin, Origin::Saved(_)),
                 "a fresh build, as this is the run that the fixture saved",

@@ -60,7 +60,12 @@ impl Settings {
         if let Some(command) = self.builder_cmd.clone() {
             let layout = reading.layout.clone().unwrap_or_default();
             // A broken layout is no fault of the program's.
-            layout.load()?;
+            if layout.load()?.is_none() {
+                refuse!(
+                    "a program's small trees fit many layouts, so --layout auto would blame it in \
+                     error; let `check` find the layout of one dump, and name that"
+                );
+            }
             return Ok(Builder::Program(Program { command, layout }));
         }
         let saved_base =

@@ -47,7 +47,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         printer.text(format_args!("FAIL {}: {}", inline(source), FindingLine(damage)))?;
         object["findings"] = json!([damage]);
     }
-    let remark = if is_copy { format!(", {SAVED_AS_COPY}") } else { String::new() };
+    let mut remark = if is_copy { format!(", {SAVED_AS_COPY}") } else { String::new() };
+    let is_drawing = Format::of(output) == Some(Format::Obj);
+    if !is_drawing && contents.dump().is_some_and(|dump| dump.has_stand_ins(false)) {
+        let caveat = "each instance has its leaf's box, as no --against gives its own";
+        object["not_checked"] = json!([caveat]);
+        remark += format!("; {caveat}").as_str();
+    }
     printer.text(format_args!("wrote {} ({unit}: {count}){remark}", inline(output.display())))?;
     printer.json(&object)?;
     Ok(Exit::of(damage.is_none()))

@@ -53,8 +53,7 @@ pub fn save_tree(
 }
 
 /// What to say of a tree that [`save_tree`] had to binarise.
-pub const SAVED_AS_COPY: &str =
-    "a binarised copy with one instance a leaf, whose SAH and depth differ";
+pub const SAVED_AS_COPY: &str = "a binarised copy with one instance a leaf, whose SAH and depth differ and which needs --tolerance for any padding";
 
 /// The format that a tree gets under this name. Any other name is likely a slip, and another file's.
 pub fn tree_format(path: &Path) -> Result<Format> {

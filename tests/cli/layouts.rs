@@ -94,6 +94,31 @@ fn a_wrong_layout_is_one_finding_that_names_the_right_one_and_gives_no_figure() 
 }
 
 #[test]
+fn a_lone_leaf_among_garbage_is_not_blamed() {
+    let desk = Desk::new();
+    let bytes = lbvh::build(&Generator::Uniform.generate(1, 1)).to_bytes();
+    desk.write("one.tlas", [bytes, vec![0xFF; 3200]].concat());
+    assert!(
+        desk.run(0, "check one.tlas").first_line().contains("that the layout is the right one")
+    );
+    let run = desk.run(0, "check one.tlas --against gen:uniform,n=1,seed=1");
+    assert!(!run.stdout.contains("not checked"));
+}
+
+#[test]
+fn the_boxes_of_large_leaves_never_pass_for_the_instances() {
+    let desk = Desk::new();
+    save(&desk, "tiny", &write("tinybvh", &boxes()));
+    let dump = "tiny/nodes.bin --layout tinybvh";
+    assert!(!desk.run(0, &format!("check {dump}")).stdout.contains("equal-codes"));
+    for command in ["convert -o boxes.csv", "build --builder oracle -o ours.tlas"] {
+        let run = desk.run(0, &format!("{command} {dump}"));
+        assert!(run.first_line().contains("its leaf's box"), "{}", run.stdout);
+    }
+    desk.refuses("sweep --builder-cmd true --layout auto", "fit many layouts");
+}
+
+#[test]
 fn padded_raw_boxes_point_to_their_stride() {
     let desk = Desk::new();
     let padded =

@@ -1,172 +1,188 @@
-//! Wide trees, large leaves and conservative boxes: right ones pass, and each defect is found.
+//! Small right trees of each family, as nodes that a test can damage.
 
 use glam::Vec3;
-use proptest::prelude::*;
-use tlascope::oracle::{Findings, Kind, Strictness, claimed_instances, explain, judge};
-use tlascope::scene::{Generator, InstanceSet};
-use tlascope::tlas::Aabb;
+use tlascope::oracle::{Finding, Findings, Kind, Severity, Strictness, Survey, explain, judge};
+use tlascope::scene::InstanceSet;
+use tlascope::tlas::{Aabb, BvhDraft, BytePlace, NodeContents, NodeName};
 
-use crate::grouped::{Family, Grouped};
-use crate::seeded;
+pub const FOREIGN: Strictness = Strictness::Foreign { tolerance: 0.0 };
 
-const FOREIGN: Strictness = Strictness::Foreign { tolerance: 0.0 };
-
-fn scene() -> InstanceSet {
-    Generator::Uniform.generate(60, 1)
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// Binary, with one instance a leaf.
+    Single,
+    /// Binary, with three instances a leaf.
+    Multi,
+    /// Up to five children, among them an empty leaf.
+    Wide,
+    /// Leaves are slots of their parents, and the root has no box.
+    Slots,
+    /// Leaves are padded more than their parents, and so leave them.
+    Conservative,
+    /// Each instance is cut in two along z.
+    Splits,
 }
 
-fn explained(tree: &Grouped, instances: &InstanceSet, strictness: Strictness) -> Findings {
-    let tree = tree.survey();
-    let mut findings = judge(&tree, instances, strictness);
-    explain(&tree, instances, strictness, false, &mut findings);
+impl Family {
+    pub const ALL: [Self; 6] =
+        [Self::Single, Self::Multi, Self::Wide, Self::Slots, Self::Conservative, Self::Splits];
+
+    pub fn strictness(self) -> Strictness {
+        if self == Self::Splits { Strictness::Splits } else { FOREIGN }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TestNode {
+    pub name: NodeName,
+    pub bounds: Option<Aabb>,
+    pub payloads: Vec<u32>,
+    /// Places in [`TestTree::nodes`].
+    pub children: Vec<usize>,
+    pub problem: Option<&'static str>,
+}
+
+/// The leaves come first, then each level above them.
+#[derive(Clone, Debug)]
+pub struct TestTree {
+    pub family: Family,
+    pub nodes: Vec<TestNode>,
+    pub root: usize,
+    pub instances: InstanceSet,
+}
+
+pub fn grown(bounds: Aabb, by: f32) -> Aabb {
+    Aabb::new(bounds.min - by, bounds.max + by)
+}
+
+impl TestTree {
+    /// Over unit cubes along a line.
+    pub fn of(family: Family, count: u32) -> Self {
+        Self::over(family, crate::cubes((0..count).map(|i| 2.0 * i as f32)))
+    }
+
+    pub fn over(family: Family, instances: InstanceSet) -> Self {
+        let (size, arity) = match family {
+            Family::Single => (1, 2),
+            Family::Multi | Family::Splits => (3, 2),
+            Family::Wide | Family::Slots | Family::Conservative => (2, 4),
+        };
+        let mut tree = Self { family, nodes: Vec::new(), root: 0, instances };
+        let rows = Vec::from_iter(0..tree.instances.len() as u32);
+        for rows in rows.chunks(size) {
+            let all = Aabb::around(rows.iter().map(|&row| &tree.instances.boxes()[row as usize]));
+            let mut low = all;
+            if family == Family::Splits {
+                let own = rows.iter().map(|&row| tree.instances.boxes()[row as usize]);
+                let top = own.clone().map(|it| it.max.z).fold(f32::MAX, f32::min);
+                low.max.z = top.midpoint(own.map(|it| it.min.z).fold(f32::MIN, f32::max));
+            }
+            tree.add(low, rows, &[]);
+            if family == Family::Splits {
+                tree.add(Aabb::new(all.min.with_z(low.max.z), all.max), rows, &[]);
+            }
+        }
+        let mut level = Vec::from_iter(0..tree.nodes.len());
+        while level.len() > 1 {
+            level = level.chunks(arity).map(|children| tree.add_parent(children)).collect();
+        }
+        tree.root = level[0];
+        if family == Family::Slots && !tree.nodes[tree.root].children.is_empty() {
+            tree.nodes[tree.root].bounds = None;
+        }
+        if family == Family::Conservative {
+            for node in &mut tree.nodes {
+                let padding = if node.children.is_empty() { 0.25 } else { 0.125 };
+                node.bounds = node.bounds.map(|bounds| grown(bounds, padding));
+            }
+        }
+        tree
+    }
+
+    /// Names are not indices, so that a finding which confuses them shows.
+    pub fn add(&mut self, bounds: Aabb, payloads: &[u32], children: &[usize]) -> usize {
+        self.nodes.push(TestNode {
+            name: (100 + 3 * self.nodes.len() as u32).into(),
+            bounds: Some(bounds),
+            payloads: payloads.to_vec(),
+            children: children.to_vec(),
+            problem: None,
+        });
+        self.nodes.len() - 1
+    }
+
+    fn add_parent(&mut self, children: &[usize]) -> usize {
+        let union = Aabb::around(children.iter().flat_map(|&child| &self.nodes[child].bounds));
+        let parent = self.add(union, &[], children);
+        if self.family == Family::Wide {
+            let unused = self.add(Aabb::new(Vec3::NAN, Vec3::ZERO), &[], &[]);
+            self.nodes[parent].children.push(unused);
+        }
+        let address = self.nodes[parent].name.address;
+        for (slot, &child) in (0..).zip(children) {
+            if self.family == Family::Slots && self.nodes[child].children.is_empty() {
+                self.nodes[child].name = NodeName { address, slot: Some(slot) };
+            }
+        }
+        parent
+    }
+
+    pub fn parent(&self, node: usize) -> usize {
+        self.nodes.iter().position(|it| it.children.contains(&node)).expect("a parent")
+    }
+
+    pub fn bounds(&mut self, node: usize) -> &mut Aabb {
+        self.nodes[node].bounds.as_mut().expect("a stored box")
+    }
+
+    pub fn survey(&self) -> Survey {
+        let mut draft = BvhDraft::default();
+        for node in &self.nodes {
+            let children = Vec::from_iter(node.children.iter().map(|&it| self.nodes[it].name));
+            let contents = match node.problem {
+                Some(why) => NodeContents::Unreadable(why),
+                None if children.is_empty() => NodeContents::Instances(&node.payloads),
+                None => NodeContents::Children(&children),
+            };
+            let place = BytePlace { buffer: None, offset: 16 * node.name.address };
+            draft.add(node.name, place, node.bounds, contents);
+        }
+        let root = Some(self.nodes[self.root].name);
+        Survey::of(draft.finish(root, self.family == Family::Conservative))
+    }
+
+    pub fn judged(&self) -> Findings {
+        self.judged_as(self.family.strictness())
+    }
+
+    pub fn judged_as(&self, strictness: Strictness) -> Findings {
+        explained(&self.survey(), &self.instances, strictness, false)
+    }
+
+    /// As without `--against`.
+    pub fn judged_alone(&self, strictness: Strictness) -> Findings {
+        let tree = self.survey();
+        explained(&tree, &tlascope::oracle::claimed_instances(&tree), strictness, true)
+    }
+}
+
+pub fn explained(
+    tree: &Survey,
+    set: &InstanceSet,
+    strictness: Strictness,
+    alone: bool,
+) -> Findings {
+    let mut findings = judge(tree, set, strictness);
+    explain(tree, set, strictness, alone, &mut findings);
     findings
 }
 
-fn first_error(tree: &Grouped, instances: &InstanceSet) -> Option<Kind> {
-    explained(tree, instances, FOREIGN).first_error().map(|finding| finding.kind)
+/// The errors that do not follow from others.
+pub fn causes(findings: &Findings) -> Vec<&Finding> {
+    let errors = findings.listed().iter().filter(|it| it.severity == Severity::Error);
+    errors.filter(|it| !it.consequence).collect()
 }
 
-/// The definition of a right tree, with none of the judge's code. Returns the rows below a node.
-fn rows_if_right(
-    tree: &Grouped,
-    node: usize,
-    (boxes, is_tight): (&[Aabb], bool),
-    is_seen: &mut [bool],
-) -> Option<Vec<u32>> {
-    (!std::mem::replace(is_seen.get_mut(node)?, true)).then_some(())?;
-    let own = &tree.nodes[node];
-    let mut rows = if own.children.is_empty() { own.payloads.clone() } else { Vec::new() };
-    for &child in &own.children {
-        rows.extend(rows_if_right(tree, child, (boxes, is_tight), is_seen)?);
-    }
-    let needed: Option<Vec<_>> = rows.iter().map(|&row| boxes.get(row as usize)).collect();
-    let needed = Aabb::around(needed?);
-    let fits = if is_tight { own.bounds == needed } else { own.bounds.contains(&needed) };
-    (rows.is_empty() || fits).then_some(rows)
-}
-
-#[test]
-fn a_right_tree_passes_against_its_instances_and_against_its_own_leaves() {
-    for (family, count) in Family::ALL.into_iter().flat_map(|it| [1, 2, 9, 300].map(|n| (it, n))) {
-        let instances = Generator::Clusters.generate(count, 3);
-        let tree = Grouped::of(&instances, family);
-        assert_eq!(first_error(&tree, &instances), None, "{family:?}");
-        assert_eq!(first_error(&tree, &claimed_instances(&tree.survey())), None, "{family:?}");
-        let has_figure =
-            explained(&tree, &instances, FOREIGN).counts().contains_key(&Kind::Padding);
-        assert_eq!(has_figure, family.padding > 0.0, "{family:?}");
-    }
-}
-
-#[test]
-fn each_defect_is_named_in_each_family() {
-    type Plant = fn(&mut Grouped, usize);
-    let defects: [(Plant, Kind); 8] = [
-        (|it, root| it.nodes[root].children.push(root), Kind::Cycle),
-        (|it, root| it.nodes[root].children.push(0), Kind::SharedNode),
-        (|it, root| it.nodes[root].children.push(root + 9), Kind::ChildOutOfRange),
-        (|it, root| it.nodes[root].bounds.max.x -= 1.0, Kind::BoxTooSmall),
-        (|it, _| it.nodes[0].bounds.min.y = f32::NAN, Kind::InvalidBox),
-        (|it, _| it.nodes[0].payloads.push(999), Kind::UnknownInstance),
-        (|it, _| _ = it.nodes[0].payloads.pop(), Kind::MissingInstance),
-        (|it, _| it.nodes[0].payloads.extend_from_within(..1), Kind::DuplicateInstance),
-    ];
-    for family in Family::ALL.into_iter().filter(|it| it.leaf_size < usize::MAX) {
-        for (plant, kind) in defects {
-            let mut tree = Grouped::of(&scene(), family);
-            let root = tree.nodes.len() - 1;
-            plant(&mut tree, root);
-            assert_eq!(first_error(&tree, &scene()), Some(kind), "{family:?}");
-        }
-    }
-}
-
-#[test]
-fn a_short_leaf_is_one_finding_with_the_files_name_its_row_and_a_ray() {
-    let mut tree = Grouped::of(&scene(), Family { padding: 0.25, ..Family::WIDE });
-    tree.nodes[3].bounds.max.x -= 0.5;
-    let (findings, survey) = (explained(&tree, &scene(), FOREIGN), tree.survey());
-    let [finding] = findings.listed() else { panic!("{findings:?}") };
-    assert_eq!((finding.kind, finding.node_name()), (Kind::BoxTooSmall, Some(Grouped::name(3))));
-    assert!(tree.nodes[3].payloads.contains(&finding.row.unwrap().0) && finding.ray.is_some());
-    assert_eq!(findings.flagged_nodes(), [survey.bvh().find(Grouped::name(3)).unwrap()]);
-}
-
-#[test]
-fn sorted_positions_for_payloads_are_one_finding() {
-    for family in [Family::BINARY, Family::WIDE] {
-        let mut tree = Grouped::of(&scene(), family);
-        let payloads = tree.nodes.iter_mut().flat_map(|node| &mut node.payloads);
-        payloads.zip(0..).for_each(|(payload, position)| *payload = position);
-        let findings = explained(&tree, &scene(), FOREIGN);
-        assert_eq!(Vec::from_iter(findings.counts().clone()), [(Kind::WrongPayloads, 1)]);
-    }
-}
-
-#[test]
-fn a_table_with_six_digits_is_named_and_hides_no_real_defect() {
-    let (mut exact, mut printed) = (scene(), scene());
-    for (bounds, short) in exact.boxes_mut().iter_mut().zip(printed.boxes_mut()) {
-        *bounds = Aabb::new(bounds.min / 7.0, bounds.max / 7.0);
-        let print = |corner: Vec3| corner.map(|it| format!("{it:.5e}").parse().unwrap());
-        *short = Aabb::new(print(bounds.min), print(bounds.max));
-    }
-    let mut tree = Grouped::of(&exact, Family::BINARY);
-    assert_eq!(first_error(&tree, &printed), Some(Kind::RoundedInstances));
-    let tolerant = Strictness::Foreign { tolerance: 0.001 };
-    assert_eq!(explained(&tree, &printed, tolerant).first_error(), None);
-    tree.nodes[5].bounds.max.x -= 0.0005;
-    assert!(explained(&tree, &printed, tolerant).counts().contains_key(&Kind::WrongLeafBox));
-}
-
-#[test]
-fn spatial_splits_pass_only_when_allowed_and_when_the_pieces_span_the_instance() {
-    let mut tree = Grouped::of(&scene(), Family::BINARY);
-    for leaf in 0..10 {
-        let (mut low, mut high) = (tree.nodes[leaf].clone(), tree.nodes[leaf].clone());
-        let middle = low.bounds.min.x.midpoint(low.bounds.max.x);
-        (low.bounds.max.x, high.bounds.min.x) = (middle, middle);
-        // The root stays last.
-        let root = tree.nodes.pop().unwrap();
-        tree.nodes[leaf].children = vec![tree.nodes.len(), tree.nodes.len() + 1];
-        tree.nodes.extend([low, high, root]);
-    }
-    assert_eq!(first_error(&tree, &scene()), Some(Kind::SpatialSplits));
-    assert_eq!(explained(&tree, &scene(), Strictness::Splits).first_error(), None);
-    let high = tree.nodes[0].children[1];
-    tree.nodes[high].bounds.max.x -= 0.01;
-    let findings = explained(&tree, &scene(), Strictness::Splits);
-    assert_eq!(findings.first_error().map(|it| it.kind), Some(Kind::BoxTooSmall));
-}
-
-proptest! {
-    #![proptest_config(seeded(3000))]
-
-    #[test]
-    fn the_verdict_is_that_of_the_definition(
-        family in prop::sample::select(&Family::ALL[..]),
-        count in 1..40_u32,
-        edits in prop::collection::vec((0..7, any::<usize>(), any::<usize>(), -2.0..2.0_f32), 0..3),
-    ) {
-        let instances = Generator::Uniform.generate(count, 1);
-        let mut tree = Grouped::of(&instances, family);
-        let nodes = tree.nodes.len();
-        for (edit, node, other, amount) in edits {
-            let (node, row) = (&mut tree.nodes[node % nodes], other as u32 % (count + 1));
-            match edit {
-                0 => node.bounds.min[other % 3] += amount,
-                1 => node.bounds.max[other % 3] += amount,
-                2 => node.children.push(other % (nodes + 1)),
-                3 if node.children.len() > 1 => _ = node.children.pop(),
-                4 => node.payloads.push(row),
-                5 => node.payloads.iter_mut().take(1).for_each(|it| *it = row),
-                _ => node.children.reverse(),
-            }
-        }
-        let truth = (instances.boxes(), family.padding == 0.0);
-        let mut rows = rows_if_right(&tree, nodes - 1, truth, &mut vec![false; nodes]);
-        rows.iter_mut().for_each(|rows| rows.sort_unstable());
-        let is_right = rows.is_some_and(|rows| rows.into_iter().eq(0..count));
-        prop_assert_eq!(first_error(&tree, &instances).is_none(), is_right);
-    }
+pub fn kinds(findings: &Findings) -> Vec<Kind> {
+    causes(findings).iter().map(|finding| finding.kind).collect()
 }

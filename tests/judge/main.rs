@@ -2,14 +2,18 @@
 #![cfg(test)]
 
 mod arbitrary;
+mod arbitrary_neutral;
 mod defects;
+mod definition;
 mod diff;
+mod explanations;
 mod families;
 #[path = "../grouped/mod.rs"]
 mod grouped;
 mod kinds;
 mod lost_root;
 mod metrics;
+mod neutral;
 mod oracle;
 mod padding;
 

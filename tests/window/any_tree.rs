@@ -162,7 +162,7 @@ fn the_panes_speak_of_a_wide_dump_in_its_own_terms() {
     let folder = tempfile::tempdir().unwrap();
     let table = folder.path().join("input.csv");
     let mut window = open_wide_dump(folder.path(), &["--against", table.to_str().unwrap()]);
-    assert!(!window.has("--against would show"));
+    assert!(!window.has("takes the instances"));
     window.press(Key::ArrowRight);
     for label in ["Node 0", "4 children", "not stored", "0   9 instances"] {
         window.expect_label(label);
@@ -201,7 +201,7 @@ fn the_panes_speak_of_a_wide_dump_in_its_own_terms() {
 fn the_selection_keeps_its_name_when_a_reload_drops_a_node() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = open_wide_dump(folder.path(), &[]);
-    window.expect("--against would show the instances");
+    window.expect("Import a tree takes the instances");
     window.expect("built over A's leaf boxes");
     window.enter("Go to node or row", "1");
     window.expect_label("0.2   2 instances");

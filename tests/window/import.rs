@@ -55,7 +55,7 @@ fn a_tree_is_previewed_under_each_layout_and_then_opened() {
 }
 
 #[test]
-fn a_mistake_in_the_editor_gives_its_line_and_cannot_be_opened() {
+fn a_mistake_in_the_editor_gives_its_line_cannot_be_opened_and_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let nodes = dump(folder.path(), "tinybvh");
     let mut window = Driver::open(&[nodes.to_str().unwrap(), "--layout", "auto"]);
@@ -65,6 +65,11 @@ fn a_mistake_in_the_editor_gives_its_line_and_cannot_be_opened() {
     window.expect("line 1");
     window.click("Open");
     window.expect("First nodes");
+
+    window.click("Close");
+    window.click("File");
+    window.click("Import a tree…");
+    window.expect("line 1");
 }
 
 #[test]

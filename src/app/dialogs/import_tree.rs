@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, pane: &mut Pane<'_>) {
         }
     });
     if form != *current {
-        pane.act(Action::EditImport(Box::new(form)));
+        pane.act(Action::EditImport(Box::new(TreeImport { is_edited: true, ..form })));
     }
     if is_confirmed {
         pane.act(Action::Import);
@@ -148,7 +148,9 @@ fn first_nodes(ui: &mut Ui, form: &TreeImport, preview: Option<&ImportPreview>, 
             Some((found, Some(doubt))) => (palette.warning, format!("{found}, though {doubt}")),
             None if nodes.is_empty() => return,
             None if unsound == 0 => (palette.good, "They read as a tree.".into()),
-            None => (palette.error, format!("{unsound} of {} make no sense.", nodes.len())),
+            None => {
+                (palette.error, format!("{unsound} of {} make no sense. Try auto.", nodes.len()))
+            }
         };
         ui.add(Label::new(RichText::new(text).color(colour)).truncate());
     });

@@ -95,6 +95,8 @@ pub struct Request {
     pub criteria: Criteria,
     /// The import dialog's fields, while it is open.
     pub import: Option<TreeImport>,
+    /// What was typed there before it was closed.
+    pub(super) import_aside: Option<TreeImport>,
     /// The tab on show and the side in focus. Costly work waits until someone looks.
     pub watched: Option<(Tab, Side)>,
     sides: [SideRequest; 2],
@@ -116,6 +118,12 @@ impl Request {
 
     pub fn users_own(&self) -> Option<&SideRequest> {
         self.own.as_ref()
+    }
+
+    pub fn put_import_aside(&mut self) {
+        if let Some(import) = self.import.take() {
+            self.import_aside = Some(import).filter(|import| import.is_edited);
+        }
     }
 
     /// The layout files in use.
@@ -213,6 +221,7 @@ impl From<&Launch> for Request {
             // The window runs the gate itself, between its two sides.
             criteria: Criteria { rays: None, ..options.criteria },
             import: None,
+            import_aside: None,
             watched: None,
             sides: [Builder::GPU.into(), Builder::LEGACY.into()],
             chosen: [None, None],

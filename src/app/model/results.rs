@@ -13,7 +13,8 @@ use super::ray_checks::RayChecks;
 use super::request::{Launch, Request};
 use super::scene::{Scene, SceneKey};
 use super::{
-    ImportPreview, Inspected, Scaling, SideRequest, SweepRun, Topology, TreeImport, repainter,
+    ImportField, ImportPreview, Inspected, Scaling, SideRequest, SweepRun, Topology, TreeImport,
+    repainter,
 };
 use crate::app::side::Side;
 use crate::case::{Builder, Source, SourceOptions};
@@ -203,7 +204,15 @@ impl Model {
     }
 
     /// Fills the import dialog from the dump that the side has, or else from the scene's options.
+    /// What was typed there and not opened comes back instead.
     pub fn start_import(&mut self, side: Side, nodes: Option<PathBuf>) {
+        if let Some(mut import) = self.request.import_aside.take() {
+            if let Some(nodes) = nodes {
+                import.fill(ImportField::Nodes, nodes);
+                import.side = side;
+            }
+            return self.request.import = Some(import);
+        }
         let scene = &self.request.scene;
         let (open, mut reading) = match (self.request.side(side), &scene.source) {
             (SideRequest::Dump(path, Some(own)), _) => (Some(path), SourceOptions::clone(own)),

@@ -36,7 +36,12 @@ impl Model {
     }
 
     pub fn side_name(&self, side: Side) -> String {
-        self.player.tree(side).map_or(self.request.side(side), |tree| &tree.request).name()
+        let name =
+            self.player.tree(side).map_or(self.request.side(side), |tree| &tree.request).name();
+        match self.judged(side).and_then(|tree| tree.dump.as_ref()?.reading()) {
+            Some(reading) => format!("{name}, as {reading}"),
+            None => name,
+        }
     }
 
     /// The adapter that builds, once it is open.

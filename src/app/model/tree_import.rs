@@ -26,6 +26,8 @@ pub struct TreeImport {
     pub arrays: BTreeMap<String, String>,
     pub instances: String,
     pub splits: bool,
+    /// Whether the user has put work into it, which closing the dialog must not lose.
+    pub is_edited: bool,
 }
 
 /// A field that takes a path.
@@ -67,6 +69,7 @@ impl TreeImport {
             arrays: reading.buffers.iter().map(named).collect(),
             instances: reading.against.as_ref().map(ToString::to_string).unwrap_or_default(),
             splits,
+            is_edited: false,
         };
         import.pick(reading.layout.clone().unwrap_or(LayoutChoice::Auto));
         import
@@ -85,6 +88,7 @@ impl TreeImport {
 
     pub fn fill(&mut self, field: ImportField, path: PathBuf) {
         let text = path.display().to_string();
+        self.is_edited = true;
         match field {
             ImportField::Nodes => self.nodes = text,
             ImportField::Layout => self.pick(LayoutChoice::File(path)),

@@ -85,7 +85,7 @@ fn unknown_instances(ui: &mut Ui, state: &State, side: Side) {
     let lacks_boxes = |side| state.tree(side).is_some_and(|tree| tree.lacks_instance_boxes());
     let is_built = state.tree(side).is_some_and(|tree| tree.case.builder().is_some());
     let text = if lacks_boxes(side) {
-        "--against would show the instances".into()
+        "File › Import a tree takes the instances".into()
     } else if is_built && lacks_boxes(side.other()) {
         format!("built over {}'s leaf boxes", side.other())
     } else {

@@ -19,6 +19,9 @@ use crate::oracle::Binarised;
 use crate::run::{Same, Task, WorkerThread};
 use crate::viz::rays::{GpuTlas, Legend, PixelValue, RayFrame, RayMode, RayRenderer};
 
+/// Testing up to this many instances in turn costs about as much as a subtree over them.
+const LARGE_LEAF: u32 = 8;
+
 /// A side's tree as the device that draws has it.
 #[derive(Clone)]
 struct Upload {
@@ -169,6 +172,12 @@ impl RayPictures {
                 let help = "The GPU reads only binary trees with one instance a leaf, so these \
                     costs are the copy's. Mean ray and the ray inspector walk the tree itself.";
                 captions::note(ui, format!("traced in a binarised copy of {side}{lacks}"), help);
+                let largest = upload.tree.metrics.leaf_sizes.keys().last();
+                if let Some(size) = largest.filter(|&&size| size > LARGE_LEAF) {
+                    let size = format::count(size);
+                    let text = format!("looks too cheap: leaves of up to {size} became subtrees");
+                    captions::note(ui, text, help);
+                }
             }
         }
         for (cost, side) in picture.renderer.costs().zip([side, side.other()]) {

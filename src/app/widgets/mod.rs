@@ -125,6 +125,8 @@ pub fn choice<T>(
     let mut chosen = None;
     let list = drop_down(name, current);
     let shown = list.show_ui(ui, |ui| {
+        // A click brings a dialog to the top, and would put it over its own list.
+        ui.ctx().move_to_top(ui.layer_id());
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         for (option, label, tooltip) in options {
             let entry = ui.selectable_label(label.as_ref() == current, label.as_ref());

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::files::NODES;
 use crate::case::Layout;
 use crate::formats::{Buffers, NodeLayout, dump};
-use crate::oracle::{self, Finding, Kind, Survey};
+use crate::oracle::{self, Finding, HeldInstances, Kind, Survey};
 use crate::tlas::{Bvh, Node};
 
 /// A tree that was built elsewhere, sound or not.
@@ -72,11 +72,18 @@ impl Dump {
     /// The error for whoever takes the leaves as instances, if some may be missing.
     pub(in crate::case) fn damage(&self, splits: bool) -> Option<Finding> {
         self.instances_are_leaves.then_some(())?;
-        let misread = self.misreading.as_ref().map(Misreading::finding);
+        let misread =
+            self.misreading.as_ref().filter(|it| it.is_evident()).map(Misreading::finding);
         let cause = misread.or_else(|| oracle::hides_instances(&self.tree, splits))?;
         let message =
             format!("the dump is damaged, so instances may be missing: {}", cause.message);
         Some(Finding::new(Kind::DamagedSource, message))
+    }
+
+    /// Whether its instances only have the boxes of leaves that are larger, padded or clipped.
+    pub fn has_stand_ins(&self, has_splits: bool) -> bool {
+        let held = HeldInstances { tree: &self.tree, truth: None, has_splits };
+        self.instances_are_leaves && !held.has_exact_boxes()
     }
 
     /// How it was read, unless the command says so in full.
@@ -91,6 +98,11 @@ impl Dump {
 }
 
 impl Misreading {
+    /// Otherwise the bytes may as well be a small tree among garbage.
+    pub fn is_evident(&self) -> bool {
+        !matches!(self, Self::NothingFits)
+    }
+
     pub fn finding(&self) -> Finding {
         let message = match self {
             Self::LargeLeaves(why) => why.clone(),

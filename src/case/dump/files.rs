@@ -55,7 +55,7 @@ impl DumpFiles<'_> {
                 }
                 bail!(
                     "the layout {layout} also reads the array {name}, and there is no {}; put it \
-                     there, or name it with --buffer {name}=FILE",
+                     there, or name its file (--buffer {name}=FILE)",
                     path.display()
                 );
             }

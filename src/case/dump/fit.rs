@@ -64,6 +64,12 @@ impl Fit {
         self.nodes.sound > 0 && self.nodes.is_good() && self.payloads.is_good()
     }
 
+    /// Near the root, one damaged node can spoil a good part of a sample.
+    pub fn is_promising(&self) -> bool {
+        self.nodes.sound > 2 * self.nodes.unsound
+            && self.payloads.sound >= 2 * self.payloads.unsound
+    }
+
     pub fn is_flawless(&self) -> bool {
         self.nodes.unsound + self.payloads.unsound == 0
     }
@@ -83,7 +89,10 @@ pub fn is_sound(tree: &Survey, node: NodeIndex) -> bool {
 fn has_sound_box(tree: &Survey, node: NodeIndex) -> Option<bool> {
     let (bounds, is_empty) =
         (tree.bounds(node), tree.is_leaf(node) && tree.payloads(node).is_empty());
-    let is_held = |parent| grown(tree.bounds(parent)).contains(bounds);
+    let is_held = |parent| {
+        let above = tree.bounds(parent);
+        !above.is_valid() || grown(above).contains(bounds)
+    };
     (tree.bvh().has_stored_box(node) && !is_empty)
         .then(|| is_plausible(bounds) && tree.parent(node).is_none_or(is_held))
 }
@@ -105,7 +114,7 @@ pub fn holds_nodes(bvh: &Bvh) -> bool {
             tally.add(bvh.exists(node) && is_plausible(bvh.bounds(node)) && is_linked());
         }
     }
-    tally.unsound <= 3 * tally.sound
+    tally.sound > 0 && tally.unsound <= 3 * tally.sound
 }
 
 /// Indices and counts, read as floats, are subnormal.

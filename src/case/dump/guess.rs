@@ -1,6 +1,6 @@
 //! Finds the layout of a dump among the presets and the plain layouts.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::decoded::Dump;
@@ -16,8 +16,9 @@ use crate::scene::InstanceSet;
 const FIRST_NODES: usize = 100;
 /// Two layouts whose scores differ by less than one part in this many fit alike.
 const ALIKE: usize = 50;
+const MOST_NAMED: usize = 4;
 /// With fewer nodes, many layouts fit by chance.
-const FEWEST_NODES: usize = 5;
+pub const FEWEST_NODES: usize = 5;
 /// A file may also hold spare nodes or triangles, but hardly this many bytes for each of the tree's.
 const SPARSEST: u64 = 16;
 /// Any file starts with something like a box, so a lone leaf fits only a file of up to this size.
@@ -28,12 +29,14 @@ pub struct Guess {
     pub best: Vec<(Dump, Fit)>,
     /// The arrays that some presets would have needed.
     absent: Vec<String>,
+    has_instances: bool,
 }
 
 impl Guess {
     pub fn of(files: DumpFiles<'_>, instances: Option<&InstanceSet>) -> Result<Self> {
         let (mut buffers, mut absent) = (Buffers::new(), Vec::new());
         files.read_into(&mut buffers, &Layout::Keys(Default::default()))?;
+        ensure!(!buffers[NODES].is_empty(), "the file is empty");
         let mut layouts =
             Vec::from_iter(plain::layouts(&buffers[NODES]).into_iter().map(Layout::Keys));
         let presets = Vec::from_iter(LayoutChoice::presets());
@@ -59,7 +62,7 @@ impl Guess {
             let top = best.iter().map(|(_, fit)| fit.score()).max().unwrap_or_default();
             best.retain(|(_, fit)| fit.score() >= top - top / ALIKE);
         }
-        Ok(Self { best, absent })
+        Ok(Self { best, absent, has_instances: instances.is_some() })
     }
 
     /// The dump under the one layout that fits.
@@ -72,9 +75,9 @@ impl Guess {
             ),
             1 => {}
             _ => bail!(
-                "several layouts fit, and read different trees: {}. Name one, or give the instances \
-                 with --against",
-                self.names().join("; ")
+                "several layouts fit and read different trees, such as {}. Name one{}",
+                self.names().join(" and "),
+                if self.has_instances { "" } else { ", or give the instances with --against" }
             ),
         }
         let (dump, fit) = self.best.remove(0);
@@ -95,7 +98,7 @@ impl Guess {
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.best.iter().map(|(dump, _)| dump.layout.to_string()).collect()
+        self.best.iter().take(MOST_NAMED).map(|(dump, _)| dump.layout.to_string()).collect()
     }
 }
 
@@ -109,7 +112,7 @@ fn try_out(
 ) -> Option<(Dump, Fit)> {
     if let Layout::Script(script) = &layout {
         let first = Survey::of(script.decode_first(buffers, FIRST_NODES).ok()?);
-        Fit::of(&first, instances, usize::MAX).is_good().then_some(())?;
+        Fit::of(&first, instances, usize::MAX).is_promising().then_some(())?;
     }
     let dump = Dump::decode(layout, buffers).ok().filter(|dump| dump.misreading.is_none())?;
     let fit = Fit::of(&dump.tree, instances, usize::MAX);
@@ -117,7 +120,11 @@ fn try_out(
     let mut payloads = dump.tree.leaves_by_payload().iter().map(|entry| entry.payload());
     let are_alike = payloads.len() > 1 && payloads.next() == payloads.next_back();
     let is_by_chance = dump.tree.order().len() == 1 && dump.bytes > LONE_LEAF_BYTES;
-    (fit.is_good() && !are_alike && !is_by_chance).then_some((dump, fit))
+    // There are so many plain layouts that one fits any part of a file by chance.
+    let is_partial = matches!(dump.layout, Layout::Keys(_))
+        && !dump.layout.is_ours()
+        && 2 * dump.tree.order().len() <= dump.tree.bvh().node_count();
+    (fit.is_good() && !are_alike && !is_by_chance && !is_partial).then_some((dump, fit))
 }
 
 fn is_same_tree(a: &Survey, b: &Survey) -> bool {

@@ -69,7 +69,8 @@ fn links(stride: usize, corners: [usize; 2]) -> Vec<String> {
         ];
         for (leaf, own) in marks {
             for payload in [own].iter().chain(words.get(place + 2)) {
-                links.push(format!("left={left},right={right},payload={payload},leaf={leaf}"));
+                let fields = format!("left={left},right={right},payload={payload},leaf={leaf}");
+                links.extend([fields.clone(), fields + ",links=relative"]);
             }
         }
     }

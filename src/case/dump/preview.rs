@@ -61,14 +61,13 @@ pub fn first_nodes(
         let mut preview = PreviewNode {
             name,
             place: (buffer.into(), offset),
-            bytes: Vec::new(),
+            bytes: rest.iter().copied().take(if name.slot.is_some() { 0 } else { size }).collect(),
             bounds: Err(bvh.problem(node).unwrap_or("it lies past the end of the file").into()),
             children: Vec::new(),
             payloads: Vec::new(),
             is_sound: false,
         };
         if bvh.exists(node) {
-            preview.bytes.extend(rest.iter().take(if name.slot.is_some() { 0 } else { size }));
             preview.bounds = Ok(*bvh.bounds(node));
             preview.children.extend(bvh.links(node).iter().map(|&child| bvh.name(child)));
             preview.payloads.extend(bvh.payloads(node));

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::decoded::{Dump, Misreading, fitting};
 use super::files::DumpFiles;
 use super::fit::{self, Fit};
-use super::guess::Guess;
+use super::guess::{FEWEST_NODES, Guess};
 use crate::case::{Layout, LayoutChoice};
 use crate::formats::{Buffers, NodeLayout, dump};
 use crate::scene::InstanceSet;
@@ -57,10 +57,17 @@ impl Dump {
         }
         let own = Fit::of(&self.tree, instances, usize::MAX);
         let is_better = |fit: &Fit| has_large_leaves || fit.score() > BETTER * own.score() + 2;
-        let guess = Guess::of(files, instances).ok();
+        let mut guess = Guess::of(files, instances).ok();
+        if let Some(Guess { best, .. }) = &mut guess {
+            // No plain layout reads large leaves either.
+            let may_help =
+                |dump: &Dump| !has_large_leaves || matches!(dump.layout, Layout::Script(_));
+            best.retain(|(dump, _)| dump.tree.order().len() >= FEWEST_NODES && may_help(dump));
+        }
         let misreading = match guess.filter(|it| it.best.iter().any(|(_, fit)| is_better(fit))) {
             Some(guess) => Some(Misreading::OthersFit(guess.names())),
-            None if is_empty || own.nodes.sound > own.nodes.unsound.max(1) => None,
+            None if is_empty || self.tree.bvh().node_count() < FEWEST_NODES => None,
+            None if own.nodes.sound > own.nodes.unsound.max(1) => None,
             None => (!fit::holds_nodes(self.tree.bvh())).then_some(Misreading::NothingFits),
         };
         match (misreading, &self.misreading) {

@@ -95,10 +95,9 @@ fn rounded(tree: &Survey, instances: &InstanceSet, strictness: Strictness) -> Ex
             ),
         ),
         (None, None) => (Kind::RoundedInstances, "Print it with nine digits (%.9g)".into()),
-        (Some(_), _) => (
-            Kind::RoundedInstances,
-            "That does not explain the other errors. Print it with nine digits (%.9g)".into(),
-        ),
+        (Some(_), _) => {
+            (Kind::RoundedInstances, "Other errors remain. Print it with nine digits (%.9g)".into())
+        }
     };
     let message = format!(
         "the table looks printed with {precision}: {moved} of its numbers differ from the leaves' \

@@ -47,7 +47,8 @@ pub(super) fn wrong_payloads(
             if size(node) > 0 && (!is_one_each || strictness.fits(tree.bounds(node), own)) {
                 let (count, union) = &mut found[node.get()];
                 (*count, *union, has_leaf) = (*count + 1, union.union(own), true);
-                example = example.or((node == first).then_some(row));
+                let is_named = tree.payloads(node).contains(&instances.payload(row));
+                example = example.or((node == first && !is_named).then_some(row));
             }
         }
         if !has_leaf {
@@ -75,7 +76,12 @@ pub(super) fn wrong_payloads(
     let few = (held < rows.len()).then(|| {
         format!(". The leaves name only {held} of {} rows, so each may hold several", rows.len())
     });
-    let (name, payload, row) = (tree.name(first), tree.payloads(first)[0], example?);
+    let is_stray = |&payload: &u32| {
+        let own = instances.row_of(payload).map(|row| &instances.boxes()[row.get()]);
+        !own.is_some_and(|own| tree.bounds(first).contains(own))
+    };
+    let payload = tree.payloads(first).iter().copied().find(is_stray)?;
+    let (name, row) = (tree.name(first), example?);
     let message = format!(
         "{which} {what}, so the payloads are wrong: they may be sorted positions, or places in an \
          index array that the layout does not read. Leaf {name} has payload {payload}, but {verb} \
