@@ -142,7 +142,7 @@ impl DiffView {
         Self {
             ok: a.passed() && b.passed() && same_leaves,
             identical,
-            same_order: identical && order_a.eq(order_b),
+            same_order: by_index.differences() == 0 || identical && order_a.eq(order_b),
             same_leaves,
             leaves_are_instances,
             not_checked: Vec::from_iter(Comparison::not_checked(trees).filter(|_| same_leaves)),

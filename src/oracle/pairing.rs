@@ -30,14 +30,14 @@ impl PayloadEntry {
 
 /// Calls `visit` for each payload, ascending, with its entries in either sorted list.
 pub(super) fn for_each_payload(
-    mut rests: [&[PayloadEntry]; 2],
+    [mut a, mut b]: [&[PayloadEntry]; 2],
     mut visit: impl FnMut(&[PayloadEntry], &[PayloadEntry]),
 ) {
-    while let Some(next) = rests.iter().filter_map(|rest| rest.first()).min().copied() {
-        let [a, b] = rests.each_mut().map(|rest| {
-            let run = rest.iter().take_while(|entry| entry.payload() == next.payload()).count();
-            rest.split_off(..run).unwrap_or_default()
-        });
-        visit(a, b);
+    while let Some(next) = a.first().into_iter().chain(b.first()).min() {
+        let run =
+            |rest: &[PayloadEntry]| rest.iter().take_while(|it| it.has_payload_of(next)).count();
+        let ((of_a, rest_a), (of_b, rest_b)) = (a.split_at(run(a)), b.split_at(run(b)));
+        visit(of_a, of_b);
+        (a, b) = (rest_a, rest_b);
     }
 }

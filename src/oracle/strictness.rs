@@ -53,8 +53,12 @@ impl Strictness {
     /// Whether two trees' boxes agree, with neither taken as the truth.
     #[inline]
     pub(super) fn agree(self, a: &Aabb, b: &Aabb) -> bool {
-        a.to_bits() == b.to_bits()
-            || self != Self::Exact && self.padded(a).contains(b) && self.padded(b).contains(a)
+        a.to_bits() == b.to_bits() || self.agree_nearly(a, b)
+    }
+
+    #[cold]
+    fn agree_nearly(self, a: &Aabb, b: &Aabb) -> bool {
+        self != Self::Exact && self.padded(a).contains(b) && self.padded(b).contains(a)
     }
 
     /// Rounded outwards, so that a box padded by exactly the tolerance in `f32` passes.

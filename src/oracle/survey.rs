@@ -274,8 +274,8 @@ impl Survey {
     pub fn children(&self, node: NodeIndex) -> impl DoubleEndedIterator<Item = NodeIndex> {
         let links = if self.is_reached(node) { self.bvh.links(node) } else { &[] };
         let is_entered = move |&(place, &child): &(usize, &NodeIndex)| {
-            self.parent(child) == Some(node)
-                && (self.repeated_links.is_empty() || !self.repeated_links.contains(&(node, place)))
+            self.broken_links.is_empty()
+                || self.parent(child) == Some(node) && !self.repeated_links.contains(&(node, place))
         };
         links.iter().enumerate().filter(is_entered).map(|(_, &child)| child)
     }

@@ -15,7 +15,7 @@ use super::sides::{overlap, why_invalid, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
 use crate::scene::InstanceSet;
-use crate::tlas::{Aabb, NodeIndex};
+use crate::tlas::{Aabb, NodeIndex, Tlas};
 
 /// `lost` is the box around the instances that are in no leaf.
 pub(super) fn check(
@@ -29,7 +29,9 @@ pub(super) fn check(
     let tree = extents.tree;
     let with_defect = |node, strictness| Some((node, defect(extents, node, strictness)?));
     let stored = (0..tree.bvh().node_count() as u32).into_par_iter().with_min_len(4096);
-    let reached = stored.map(NodeIndex).filter(|&node| tree.is_reached(node));
+    let tlas = tree.bvh().as_tlas();
+    let may_be_wrong = |&node: &NodeIndex| !tlas.is_some_and(|tlas| is_plainly_right(tlas, node));
+    let reached = stored.map(NodeIndex).filter(|&node| tree.is_reached(node)).filter(may_be_wrong);
     let mut defects: Vec<(NodeIndex, Kind)> =
         reached.filter_map(|node| with_defect(node, Strictness::Exact)).collect();
     if defects.is_empty() {
@@ -86,6 +88,17 @@ fn report(
             findings.push_with(kind, Some(node), || Finding { consequence, ..finding() });
         }
     }
+}
+
+/// A short cut for our own nodes: a valid box that is a leaf's, or its children's union to the bit.
+#[inline]
+fn is_plainly_right(tlas: &Tlas, node: NodeIndex) -> bool {
+    let node = &tlas.nodes[node.get()];
+    let is_union = |[a, b]: [NodeIndex; 2]| {
+        let union = tlas.node(a).zip(tlas.node(b)).map(|(a, b)| a.bounds.union(&b.bounds));
+        union.is_some_and(|union| union.to_bits() == node.bounds.to_bits())
+    };
+    node.bounds.is_valid() && node.children().is_none_or(is_union)
 }
 
 #[inline]

@@ -24,7 +24,10 @@ pub fn claimed_instances(tree: &Survey) -> InstanceSet {
     let entries = tree.leaves_by_payload();
     let runs = || entries.chunk_by(PayloadEntry::has_payload_of);
     let count = runs().count();
-    let boxes = if count == entries.len() {
+    let boxes = if count == entries.len() && tree.bvh().as_tlas().is_some() {
+        // With no branch on the box, many cache misses overlap.
+        entries.par_iter().map(|entry| *tree.bounds(entry.leaf())).collect()
+    } else if count == entries.len() {
         entries.par_iter().map(claim).collect()
     } else {
         let union = |run: &[PayloadEntry]| {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
 use super::containment::sticks_out;
 use super::payloads::Holdings;
 use super::sides::{overlap, worst_side};
@@ -21,7 +23,13 @@ pub(super) fn check(
 ) -> WrongLeaves {
     let own = |row: Row| &instances.boxes()[row.get()];
     let mut wrong_leaves = WrongLeaves::new();
-    for held in holdings.held.chunk_by(|a, b| a.1 == b.1) {
+    // Nearly every leaf of ours has its instance's bits, and each look at one misses the cache.
+    let may_be_wrong = |held: &&[(Row, NodeIndex)]| match **held {
+        [(row, leaf)] => tree.bounds(leaf).to_bits() != own(row).to_bits(),
+        _ => true,
+    };
+    let by_leaf = holdings.held.par_chunk_by(|a, b| a.1 == b.1);
+    for held in by_leaf.filter(may_be_wrong).collect::<Vec<_>>() {
         let (row, leaf) = held[0];
         let (stored, size) = (tree.bounds(leaf), tree.payloads(leaf).len());
         let valid = || held.iter().map(|&(row, _)| row).filter(|&row| own(row).is_valid());
