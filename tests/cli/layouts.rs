@@ -142,6 +142,8 @@ fn further_arrays_are_found_named_missed_and_never_overwritten() {
     desk.refuses(&check, "--buffer indices=FILE");
     desk.run(0, &format!("{check} --buffer indices=prims.bin"));
     desk.refuses(&format!("{check} --buffer index=prims.bin"), "the layout reads indices");
+    desk.write("frame7.indices.bin", &tree["indices"][..400]);
+    assert_eq!(desk.json(1, &check)["runs"][0]["findings"][0]["kind"], "cut-off");
     desk.write("frame7.indices.bin", &tree["indices"]);
     desk.run(0, &check);
     desk.refuses("convert frame7.bin --layout tinybvh -o frame7.indices.bin", "would be lost");

@@ -55,6 +55,8 @@ fn every_real_dump_gets_its_verdict_and_auto_is_never_wrong_in_silence() {
 fn the_small_cases_are_explained_in_their_first_finding() {
     let Some(cases) = shared("cases") else { return };
     let keys = "--layout header=0,root=0,max=16,left=12,right=adjacent,payload=12,leaf=28:nonzero";
+    let relative =
+        "--layout header=0,root=0,stride=36,left=0,right=4,payload=8,min=12,max=24,leaf=0:0";
     let desk = Desk::new();
     for (case, arguments, explanation) in [
         ("leaf-index-array", format!("one-a-leaf.bin {keys} --against boxes.csv"), "payloads"),
@@ -64,6 +66,7 @@ fn the_small_cases_are_explained_in_their_first_finding() {
             "several instances",
         ),
         ("leaf-index-array", format!("lost.bin {keys}"), "several instances"),
+        ("relative-children", format!("tree.bin {relative} --against boxes.csv"), "links=relative"),
         ("payload-is-sorted-position", "tree.tlas --against boxes.csv".into(), "payloads"),
         ("wrong-layout-no-hint", "noroot.tlas".into(), "--layout header=0,"),
         ("wrong-layout-no-hint", "pad48.tlas".into(), "--layout header=16,stride=48,"),

@@ -1,8 +1,12 @@
-//! Damaged bytes give unreadable nodes, and never an error, a panic or a hang.
+//! Damaged bytes give unreadable nodes and findings, and never an error, a panic or a hang.
+
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
+use tlascope::case::{Builder, Built, Case, Comparison, Dump, Layout, Origin, Pairing, Report};
 use tlascope::formats::PRESETS;
-use tlascope::oracle::{Metrics, Survey};
+use tlascope::oracle::{Survey, claimed_instances};
+use tlascope::scene::InstanceSet;
 
 use crate::support::{boxes, buffers, decode, nodes, preset};
 use crate::writer::write;
@@ -11,7 +15,7 @@ use crate::writer::write;
 fn each_kind_of_damage_has_its_clause() {
     let arrays = buffers(&[("nodes", &[u32::MAX, 1.5_f32.to_bits()])]);
     for (body, clause) in [
-        ("leaf(n.u32(6))", "it needs 4 bytes at byte 6 of the file, which has 8"),
+        ("leaf(n.u32(6))", "it needs 4 bytes at byte 6, past the end of the file, which has 8"),
         ("leaf(n.u32(n.i32(0)))", "at byte -1"),
         ("leaf(n.u32s(0, n.u32(0)))", "it needs 17179869180 bytes"),
         ("leaf(n.u32s(0, n.i32(0)))", "it has -1 as a count"),
@@ -59,6 +63,7 @@ fn spare_records_never_fail() {
 
 #[test]
 fn every_preset_survives_seeded_damage() {
+    let truth = Arc::new(InstanceSet::new(boxes(40)));
     let mut random = rand_pcg::Pcg32::seed_from_u64(1);
     for name in PRESETS.iter().map(|preset| preset.name) {
         let (layout, sound) = (preset(name), write(name, &boxes(40)));
@@ -87,9 +92,21 @@ fn every_preset_survives_seeded_damage() {
             assert!(layout.decode_first(&arrays, 8).expect(&what).node_count() <= 65, "{what}");
             let bvh = layout.decode(&arrays).expect(&what);
             assert!(bvh.node_count() <= 1025 + size / 2, "{what}");
-            let tree = Survey::of(bvh);
-            assert!(Metrics::of(&tree).levels.len() <= tree.order().len(), "{what}");
-            broken_trees += usize::from(!tree.broken_links().is_empty());
+
+            let dump = Dump::decode(Layout::Script(layout.clone()), &arrays).unwrap();
+            let is_broken = !dump.tree.broken_links().is_empty();
+            let own = Arc::new(claimed_instances(&dump.tree));
+            let reports = [(&truth, false), (&own, true)].map(|(instances, are_leaves)| {
+                let dump = dump.clone().with_leaves_as_instances(are_leaves);
+                let mut case = Case::of_build(what.clone(), instances.clone(), Builder::ORACLE);
+                (case.origin, case.criteria.splits) = (Origin::Dump(dump.clone()), round % 2 == 1);
+                Report::of_built(&case, Built::Elsewhere(dump))
+            });
+            assert!(!is_broken || reports.iter().all(|report| !report.passed()), "{what}");
+            let itself = Comparison::of([&reports[0]; 2], Pairing::ByLeafSet);
+            assert_eq!(itself.diff.counts.differences(), 0, "{what}");
+            assert!(Survey::of(reports[0].built().into_tlas()).broken_links().is_empty(), "{what}");
+            broken_trees += usize::from(is_broken);
         }
         assert!(broken_trees > 0, "{name}");
     }

@@ -36,12 +36,13 @@ impl Model {
     }
 
     pub fn side_name(&self, side: Side) -> String {
-        let name =
-            self.player.tree(side).map_or(self.request.side(side), |tree| &tree.request).name();
-        match self.judged(side).and_then(|tree| tree.dump.as_ref()?.reading()) {
-            Some(reading) => format!("{name}, as {reading}"),
-            None => name,
-        }
+        self.player.tree(side).map_or(self.request.side(side), |tree| &tree.request).name()
+    }
+
+    /// The same, with the layout that read its tree.
+    pub fn side_title(&self, side: Side) -> String {
+        let reading = self.judged(side).and_then(|tree| tree.dump.as_ref()?.reading());
+        self.side_name(side) + reading.map(|it| format!(", as {it}")).unwrap_or_default().as_str()
     }
 
     /// The adapter that builds, once it is open.

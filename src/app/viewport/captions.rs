@@ -31,7 +31,7 @@ pub fn show(
         for side in Side::BOTH.into_iter().filter(|side| sides.contains(side)) {
             ui.horizontal(|ui| {
                 widgets::badge(ui, side);
-                ui.label(state.model.side_name(side));
+                ui.label(state.model.side_title(side));
             });
         }
         if let Some(node) = state.filter(sides[0]).isolated
