@@ -1,6 +1,6 @@
 //! One run: the device's thread, the build, the pass checks, the race hunt, the ray gate and timing.
 //!
-//! [`check`] takes a case to its report, on a [`Runner`].
+//! `check` takes a case to its report, on a [`Runner`].
 
 mod bench_loop;
 mod check;
