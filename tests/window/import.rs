@@ -70,6 +70,11 @@ fn a_mistake_in_the_editor_gives_its_line_cannot_be_opened_and_is_kept() {
     window.click("File");
     window.click("Import a tree…");
     window.expect("line 1");
+    window.click("Preset");
+    window.click("tinybvh");
+    assert!(!window.has("line 1"));
+    window.click("Back to mine");
+    window.expect("line 1");
 }
 
 #[test]

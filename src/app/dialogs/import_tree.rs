@@ -123,7 +123,9 @@ fn editor(
         if ui.add_enabled(is_script, Button::new("Save as…")).clicked() {
             pane.act(Action::Browse(Purpose::SaveLayout));
         }
-        if let Some((found, _)) = preview.and_then(|preview| preview.found.as_ref())
+        if form.typed.is_some() && ui.button("Back to mine").clicked() {
+            form.text = form.typed.take().unwrap_or_default();
+        } else if let Some((found, _)) = preview.and_then(|preview| preview.found.as_ref())
             && ui.button("Edit what was found").clicked()
         {
             form.pick(found.clone());

@@ -243,7 +243,15 @@ impl Model {
                 self.request.configure(Side::B, SideRequest::Dump(nodes, Some(Box::new(reading))));
             }
             (nodes, _) => {
-                nodes.into_iter().for_each(|nodes| self.open(Source::File(nodes)));
+                match nodes {
+                    Some(nodes) => self.open(Source::File(nodes)),
+                    None if reading == self.request.scene.reading => {}
+                    // The layout is for the user's program, which must then stay beside a fixture.
+                    None => {
+                        let is_own = |&side: &Side| self.request.side(side).is_users_own();
+                        self.request.carried = Side::BOTH.into_iter().find(is_own);
+                    }
+                }
                 self.request.scene.layout_is_taken = false;
                 self.read_with(reading);
             }

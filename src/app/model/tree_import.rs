@@ -22,6 +22,8 @@ pub struct TreeImport {
     pub text: String,
     /// What the text started from, and that text.
     pub picked: (LayoutChoice, String),
+    /// What the user had typed before picking something else.
+    pub typed: Option<String>,
     /// The further arrays that are not at their usual place.
     pub arrays: BTreeMap<String, String>,
     pub instances: String,
@@ -66,6 +68,7 @@ impl TreeImport {
             nodes: nodes.map(|path| path.display().to_string()).unwrap_or_default(),
             text: String::new(),
             picked: (LayoutChoice::Auto, String::new()),
+            typed: None,
             arrays: reading.buffers.iter().map(named).collect(),
             instances: reading.against.as_ref().map(ToString::to_string).unwrap_or_default(),
             splits,
@@ -76,6 +79,9 @@ impl TreeImport {
     }
 
     pub fn pick(&mut self, choice: LayoutChoice) {
+        if self.text != self.picked.1 && !self.text.trim().is_empty() {
+            self.typed = Some(self.text.clone());
+        }
         self.text = match &choice {
             LayoutChoice::Auto => String::new(),
             LayoutChoice::Keys(keys) => keys.to_string().replace(',', ",\n"),

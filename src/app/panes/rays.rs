@@ -58,7 +58,8 @@ fn need(ui: &mut Ui, pane: &mut Pane<'_>, side: Side, tree: &Inspected, size: u3
     }
     let room = vec2((ui.available_width() - 150.0).max(20.0), 6.0);
     let (track, _) = ui.allocate_exact_size(room, Sense::hover());
-    let longest = pane.state.deepest().max(size).max(1) as f32;
+    let needs = pane.state.trees().map(|(_, tree)| tree.metrics.stack_need());
+    let longest = needs.fold(size.max(1), u32::max) as f32;
     let at = |entries: u32| track.left() + track.width() * entries as f32 / longest;
     let painter = ui.painter();
     painter.rect_filled(track, 2.0, palette.raised);

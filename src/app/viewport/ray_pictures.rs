@@ -249,7 +249,9 @@ impl RayPictures {
             return None;
         }
         let other = self.uploaded(side.other()).map(|other| &*other.binary.tlas);
-        Some(match (frame.value_at(pixel, &binary.tlas, other), frame.mode) {
+        let value = frame.value_at(pixel, &binary.tlas, other);
+        let is_of_copy = binary.is_copy() && matches!(value, PixelValue::Count(_));
+        let text = match (value, frame.mode) {
             (PixelValue::Unfinished(status), _) => format!("The ray {status}"),
             (PixelValue::Instance(payload), _) => tree.instance_name(payload?),
             (PixelValue::Count(depth), RayMode::StackDepth) => format!("Stack depth {depth}"),
@@ -260,7 +262,8 @@ impl RayPictures {
             (PixelValue::Count(nodes), _) => {
                 format::counted(nodes as usize, "node visited", "nodes visited")
             }
-        })
+        };
+        Some(if is_of_copy { text + " in the binarised copy" } else { text })
     }
 
     fn uploaded(&self, side: Side) -> Option<&Upload> {

@@ -84,7 +84,7 @@ pub(super) fn wrong_payloads(
     let (name, row) = (tree.name(first), example?);
     let message = format!(
         "{which} {what}, so the payloads are wrong: they may be sorted positions, or places in an \
-         index array that the layout does not read. Leaf {name} has payload {payload}, but {verb} \
+         index array that the layout skips or reads at the wrong width. Leaf {name} has payload {payload}, but {verb} \
          row {row}{}",
         few.unwrap_or_default()
     );
