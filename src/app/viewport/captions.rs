@@ -92,7 +92,7 @@ fn unknown_instances(ui: &mut Ui, state: &State, side: Side) {
         return;
     };
     let help = "A dump has only the box of each leaf, which stands in for all its instances. \
-        Name the instances with --against, or in File › Import options.";
+        Name the instances with --against, or in File › Import a tree.";
     note(ui, text, help);
 }
 
