@@ -28,24 +28,18 @@ impl Pairing {
         let is_lbvh = |tree: &&Report| tree.case.author().is_some_and(|builder| builder.is_lbvh());
         if trees.iter().all(is_lbvh) { Self::ByIndex } else { Self::ByLeafSet }
     }
+
+    pub fn diff(self, trees @ [a, b]: [&Report; 2]) -> Diff {
+        match self {
+            Self::ByIndex => Diff::by_index(&a.tree, &b.tree, strictness(trees)),
+            Self::ByLeafSet => Diff::by_leaf_set(&a.tree, &b.tree, strictness(trees)),
+        }
+    }
 }
 
 impl Comparison {
-    /// Boxes must agree bit for bit, unless a tree was built elsewhere or a tolerance is given.
     pub fn of([a, b]: [&Report; 2], pairing: Pairing) -> Self {
-        let own = [a, b].map(|tree| match tree.case.strictness() {
-            Strictness::Exact if tolerance(tree) > 0.0 => tree.case.criteria.foreign_strictness(),
-            strictness => strictness,
-        });
-        let strictness = if own[0] == Strictness::Exact || own[1] == Strictness::Splits {
-            own[1]
-        } else {
-            own[0]
-        };
-        let diff = match pairing {
-            Pairing::ByIndex => Diff::by_index(&a.tree, &b.tree, strictness),
-            Pairing::ByLeafSet => Diff::by_leaf_set(&a.tree, &b.tree, strictness),
-        };
+        let (diff, strictness) = (pairing.diff([a, b]), strictness([a, b]));
         let leaves_agree = |tree: &Survey, matches: &[Match]| {
             !tree.leaves().iter().any(|leaf| matches[leaf.get()].differs())
         };
@@ -97,6 +91,15 @@ impl Comparison {
         };
         Some(format!("A and B hold different instances ({how})"))
     }
+}
+
+/// Boxes must agree bit for bit, unless a tree was built elsewhere or a tolerance is given.
+fn strictness(trees: [&Report; 2]) -> Strictness {
+    let own = trees.map(|tree| match tree.case.strictness() {
+        Strictness::Exact if tolerance(tree) > 0.0 => tree.case.criteria.foreign_strictness(),
+        strictness => strictness,
+    });
+    if own[0] == Strictness::Exact || own[1] == Strictness::Splits { own[1] } else { own[0] }
 }
 
 fn held(Report { case, tree, .. }: &Report) -> HeldInstances<'_> {

@@ -25,13 +25,14 @@ mod settings;
 mod shader_edits;
 pub mod shader_folder;
 mod source;
+mod text;
 
 use std::sync::Arc;
 
 pub use builder::{Builder, CpuBuilder, GpuBuilder, NodePart, Program, edge_counts};
 pub use comparison::{Comparison, Pairing};
 pub use criteria::{Criteria, positive_count, seconds};
-pub use dump::{Dump, DumpFiles, Misreading, NODES, PreviewNode, first_nodes};
+pub use dump::{Dump, DumpFiles, Misreading, PreviewNode, first_nodes};
 pub use error::RunError;
 pub(crate) use error::refuse;
 pub use fault::Fault;
@@ -47,8 +48,9 @@ pub use output::{check_output, ensure_not_referenced, export_texts};
 pub use report::{Repeats, Report};
 pub use sample::Sample;
 pub use settings::Settings;
-pub use shader_edits::{ShaderEdits, first_few};
+pub use shader_edits::ShaderEdits;
 pub use source::{Source, SourceOptions};
+pub use text::first_few;
 
 use crate::oracle::{Finding, Strictness};
 use crate::scene::InstanceSet;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fault, RunError, refuse, shader_folder};
+use super::{Fault, RunError, first_few, refuse, shader_folder};
 use crate::gpu::Plan;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,9 @@ pub struct ShaderEdits {
 }
 
 impl ShaderEdits {
+    /// A whole folder of files would drown a verdict's line.
+    pub const MOST_NAMED: usize = 6;
+
     pub const NONE: Self = Self {
         files: BTreeMap::new(),
         fault: None,
@@ -67,7 +70,7 @@ impl ShaderEdits {
         // lavapipe ends any loop after 65,535 rounds, and says nothing.
         let may_be_cut_short = on_software && self.unbounded_loops && !self.files.is_empty();
         let gaps = [
-            (!unused.is_empty()).then(|| format!("the edited {}, not used here", first_few(&unused))),
+            (!unused.is_empty()).then(|| format!("the edited {}, not used here", first_few(&unused, Self::MOST_NAMED))),
             absent.map(|fault| format!("the fault {fault}, whose shader is not used here")),
             may_be_cut_short
                 .then(|| "whether the loops end, as a software adapter may cut them short".into()),
@@ -85,11 +88,4 @@ impl ShaderEdits {
 
 fn has_file(plans: &[Plan], file: &str) -> bool {
     plans.iter().flat_map(|plan| &plan.steps).any(|step| step.kernel.files().contains(&file))
-}
-
-/// Names for a verdict's line, which a whole folder of them would drown.
-pub fn first_few(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 6;
-    let shown = Vec::from_iter(names.iter().take(SHOWN).map(AsRef::as_ref)).join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
 }

@@ -133,7 +133,7 @@ impl DiffView {
     fn new(trees @ [a, b]: [&Report; 2], [command_a, command_b]: [String; 2]) -> Self {
         let (Comparison { diff, same_leaves, leaves_are_instances, .. }, by_index) = rayon::join(
             || Comparison::of(trees, Pairing::ByLeafSet),
-            || Comparison::of(trees, Pairing::ByIndex).diff.counts,
+            || Pairing::ByIndex.diff(trees).counts,
         );
         // By index, two copies of a damaged tree are identical too.
         let identical = diff.counts.differences() == 0 || by_index.differences() == 0;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::output::{indented, inline};
 use crate::case::passes::StepVerdict;
-use crate::case::{Builder, Dump, Fault, GateRun, Repeats, Report, first_few};
+use crate::case::{Builder, Dump, Fault, GateRun, Repeats, Report, ShaderEdits, first_few};
 use crate::oracle::{Finding, Kind, Pass};
 
 /// How many findings of one kind the text shows. JSON has all that are listed.
@@ -101,7 +101,11 @@ impl RunView {
             write!(out, " with the fault {fault}")?;
         }
         if !self.shaders.is_empty() {
-            write!(out, " with edited {}", inline(first_few(&self.shaders)))?;
+            write!(
+                out,
+                " with edited {}",
+                inline(first_few(&self.shaders, ShaderEdits::MOST_NAMED))
+            )?;
         }
         let sah = self.sah.map_or("none".into(), |sah| format!("{sah:.2}"));
         write!(out, ", N = {}, SAH {sah}, depth {}", self.instances, self.max_depth)?;

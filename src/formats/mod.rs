@@ -25,7 +25,7 @@ use crate::scene::MAX_INSTANCES;
 pub use cleanup::{Cleanup, temporary_folder};
 pub use file::{decode, read_bytes, read_text};
 pub use folder::visible_files;
-pub use layout::{Buffers, LayoutScript, NOT_DECODED, NodeLayout, PRESETS, Preset};
+pub use layout::{Buffers, LayoutScript, NODES, NOT_DECODED, NodeLayout, PRESETS, Preset};
 pub use save::{
     SAVED_AS_COPY, check_writable, save_instances, save_tree, tree_format, write_atomically,
 };

@@ -29,7 +29,9 @@ pub use survey::{BrokenLink, LinkDefect, Survey};
 #[doc(hidden)]
 pub use diff::{Diff, DiffCounts, HeldInstances, Match, Relation, same_instances};
 #[doc(hidden)]
-pub use judge::{claimed_instances, explain, hides_instances, invalid_instances, lost_root};
+pub use judge::{
+    claimed_instances, explain, hides_instances, invalid_instances, lost_root, union_of_instances,
+};
 #[doc(hidden)]
 pub use metrics::Budgets;
 #[doc(hidden)]

@@ -8,8 +8,8 @@ use crate::app::pane::Pane;
 use crate::app::side::Side;
 use crate::app::theme::Palette;
 use crate::app::{format, widgets};
-use crate::case::{LayoutChoice, NODES, PreviewNode};
-use crate::formats::PRESETS;
+use crate::case::{LayoutChoice, PreviewNode, first_few};
+use crate::formats::{NODES, PRESETS};
 
 const WIDTH: f32 = 1080.0;
 const EDITOR_HEIGHT: f32 = 380.0;
@@ -194,13 +194,7 @@ fn node(ui: &mut Ui, node: &PreviewNode) {
 }
 
 fn listed(items: &[impl ToString]) -> String {
-    let shown =
-        Vec::from_iter(items.iter().take(MOST_PAYLOADS).map(ToString::to_string)).join(", ");
-    match items.len() {
-        0 => "nothing".into(),
-        1..=MOST_PAYLOADS => shown,
-        count => format!("{shown} and {} more", count - MOST_PAYLOADS),
-    }
+    if items.is_empty() { "nothing".into() } else { first_few(items, MOST_PAYLOADS) }
 }
 
 fn framed(ui: &mut Ui, id: &str, height: f32, contents: impl FnOnce(&mut Ui)) {

@@ -8,7 +8,7 @@ use super::SideRequest;
 use crate::app::format;
 use crate::case::{Builder, Report};
 use crate::oracle::lbvh::{self, Pairs};
-use crate::oracle::{Finding, Metrics, Survey};
+use crate::oracle::{Finding, Metrics, Survey, union_of_instances};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, NodeName, Row};
 use crate::viz::{ConservativeBounds, DrawableTree, LeafShapes};
@@ -96,9 +96,10 @@ impl Inspected {
             && report.metrics.child_counts.keys().all(|&children| children == 2)
             && !survey.bvh().is_conservative()
             && survey.leaves().iter().zip(first_leaf..).all(is_in_place);
-        let instance_bounds = true_instances
-            .filter(|_| is_decoded)
-            .map_or_else(Vec::new, |instances| instance_bounds(&survey, instances));
+        let instance_bounds =
+            true_instances.filter(|_| is_decoded).map_or_else(Vec::new, |instances| {
+                survey.unions(|leaf| union_of_instances(&survey, instances, leaf))
+            });
         let mut flagged = findings.flagged_nodes().to_vec();
         flagged.retain(|&node| survey.is_reached(node));
         flagged.sort_unstable();
@@ -252,13 +253,6 @@ impl Inspected {
 
 fn has_single_instances(metrics: &Metrics) -> bool {
     metrics.leaf_sizes.keys().all(|&size| size == 1)
-}
-
-fn instance_bounds(survey: &Survey, instances: &InstanceSet) -> Vec<Aabb> {
-    survey.unions(|leaf| {
-        let rows = survey.payloads(leaf).iter().filter_map(|&payload| instances.row_of(payload));
-        Aabb::around(rows.map(|row| &instances.boxes()[row.get()]).filter(|it| it.is_valid()))
-    })
 }
 
 fn ranks(keys: &[u32]) -> Vec<u32> {

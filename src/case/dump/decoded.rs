@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::files::NODES;
 use crate::case::Layout;
-use crate::formats::{Buffers, NodeLayout, dump};
+use crate::formats::{Buffers, NODES, NodeLayout, dump};
 use crate::oracle::{self, Finding, HeldInstances, Kind, Survey};
 use crate::tlas::{Bvh, Node};
 

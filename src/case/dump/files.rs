@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::case::{BufferFile, Layout, LayoutChoice};
-use crate::formats::{Buffers, read_bytes};
-
-/// The name under which a layout reads the dump itself.
-pub const NODES: &str = "nodes";
+use crate::formats::{Buffers, NODES, read_bytes};
 
 /// A dump, and the further arrays that the user has named.
 #[derive(Clone, Copy)]

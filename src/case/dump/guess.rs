@@ -4,11 +4,11 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::decoded::Dump;
-use super::files::{DumpFiles, NODES};
+use super::files::DumpFiles;
 use super::fit::Fit;
 use super::plain;
 use crate::case::{Layout, LayoutChoice};
-use crate::formats::Buffers;
+use crate::formats::{Buffers, NODES};
 use crate::oracle::Survey;
 use crate::scene::InstanceSet;
 

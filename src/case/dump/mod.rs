@@ -9,5 +9,5 @@ mod preview;
 mod read;
 
 pub use decoded::{Dump, Misreading};
-pub use files::{DumpFiles, NODES};
+pub use files::DumpFiles;
 pub use preview::{PreviewNode, first_nodes};

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::decoded::Dump;
-use super::files::{DumpFiles, NODES};
+use super::files::DumpFiles;
 use super::fit::is_sound;
 use crate::case::Layout;
-use crate::formats::{Buffers, NOT_DECODED};
+use crate::formats::{Buffers, NODES, NOT_DECODED};
 use crate::oracle::Survey;
 use crate::tlas::{Aabb, NodeIndex, NodeName};
 

@@ -16,7 +16,7 @@ mod script;
 mod vector;
 mod walk;
 
-pub use bytes::Buffers;
+pub use bytes::{Buffers, NODES};
 pub(super) use limits::MAX_NODES;
 pub use plain::NodeLayout;
 pub(super) use plain::{Root, several_instances};

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::extents::{Extents, instances_of};
 use super::leaves::WrongLeaves;
 use super::padding::summed_padding;
-use super::sides::{overlap, why_invalid, worst_side};
+use super::sides::{why_invalid, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, LinkDefect, Strictness, Survey};
 use crate::scene::InstanceSet;
@@ -71,7 +71,7 @@ fn report(
     let is_invalid = |node| extents.box_to_judge(node).is_some_and(|it| !it.is_valid());
     // Only a decoded node can lose a child or an instance and keep a proper shape.
     let has_lost_one =
-        |node| tree.bvh().as_tlas().is_none() && overlap(tree.bounds(node), lost).is_some();
+        |node| tree.bvh().as_tlas().is_none() && tree.bounds(node).intersection(lost).is_some();
     let is_consequence = |&(node, kind): &(NodeIndex, Kind)| match kind {
         Kind::InvalidBox => tree.children(node).any(is_invalid),
         _ => {
@@ -148,7 +148,7 @@ fn describe(
     };
     let of_instance = below().find_map(|(leaf, (row, own))| {
         let clip = extents.box_to_judge(leaf).filter(|_| strictness == Strictness::Splits);
-        let piece = clip.map_or(Some(*own), |clip| overlap(clip, own))?;
+        let piece = clip.map_or(Some(*own), |clip| clip.intersection(own))?;
         Some((leaf, row, witness(&piece, stored)?))
     });
     // A leaf that is padded or wrong can stick out where its instances do not.

@@ -8,7 +8,7 @@ use super::extents::Regions;
 use super::payloads::is_in_pieces;
 use super::pieces::with_clipping_error;
 use super::printed::Printed;
-use super::sides::{overlap, why_invalid};
+use super::sides::why_invalid;
 use super::verdict::judge;
 use super::wrong_payloads::wrong_payloads;
 use crate::oracle::pairing::PayloadEntry;
@@ -120,7 +120,8 @@ fn splits(tree: &Survey, instances: &InstanceSet, instances_are_leaves: bool) ->
         if let [a, b] = leaves {
             let [a, b] = [a, b].map(|entry| regions.of_leaf(entry.leaf()));
             pairs += 1;
-            touching += usize::from(is_split && overlap(&with_clipping_error(a, own), b).is_some());
+            touching +=
+                usize::from(is_split && with_clipping_error(a, own).intersection(b).is_some());
         }
     }
     let are_many = touching >= BEYOND_CHANCE && 2 * touching > pairs;

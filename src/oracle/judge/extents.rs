@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::sides::overlap;
 use crate::oracle::{Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row};
@@ -93,7 +92,8 @@ pub(super) fn instances_of<'a>(
     rows.map(|row| (row, &instances.boxes()[row.get()])).filter(|(_, own)| own.is_valid())
 }
 
-pub(super) fn union_of_instances(tree: &Survey, instances: &InstanceSet, leaf: NodeIndex) -> Aabb {
+/// The box around the valid instances that a leaf names.
+pub fn union_of_instances(tree: &Survey, instances: &InstanceSet, leaf: NodeIndex) -> Aabb {
     Aabb::around(instances_of(tree, instances, leaf).map(|(_, own)| own))
 }
 
@@ -118,7 +118,7 @@ impl<'a> Regions<'a> {
             // An invalid box has its own finding, and clips nothing.
             clipped[node.get()] = match bvh.has_stored_box(node) && own.is_valid() {
                 false => above,
-                true if bvh.is_conservative() => overlap(own, &above).unwrap_or(Aabb::EMPTY),
+                true if bvh.is_conservative() => own.intersection(&above).unwrap_or(Aabb::EMPTY),
                 true => *own,
             };
         }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::containment::sticks_out;
 use super::payloads::Holdings;
-use super::sides::{overlap, worst_side};
+use super::sides::worst_side;
 use crate::oracle::{Finding, Findings, Kind, Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex, Row};
@@ -50,7 +50,7 @@ pub(super) fn check(
         // A box that was also made for an instance which the leaf has lost is not at fault.
         let has_lost_one = strictness.covers(stored, &needed)
             && tree.bvh().as_tlas().is_none()
-            && overlap(stored, &holdings.lost).is_some();
+            && stored.intersection(&holdings.lost).is_some();
         let kind = match outside {
             _ if size == 1 => Kind::WrongLeafBox,
             Some(_) => Kind::BoxTooSmall,

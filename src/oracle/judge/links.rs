@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::extents::Extents;
-use super::sides::overlap;
 use crate::oracle::{BrokenLink, Finding, Findings, Kind, LinkDefect, Survey};
 use crate::tlas::NodeIndex;
 
@@ -78,7 +77,8 @@ fn is_refuted(extents: &Extents<'_>, parent: NodeIndex) -> bool {
         return extents.of_children(parent) != Some(*stored);
     }
     let mut children = bvh.links(parent).iter().filter(|&&child| !extents.is_vacant(child));
-    children.any(|&child| extents.of_node(child).is_some_and(|it| overlap(it, stored).is_none()))
+    children
+        .any(|&child| extents.of_node(child).is_some_and(|it| it.intersection(stored).is_none()))
 }
 
 fn is_past_the_end(tree: &Survey, link: &BrokenLink) -> bool {

@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::extents::Extents;
-use super::sides::overlap;
 use crate::oracle::{Finding, Kind, Survey};
 use crate::tlas::{Bvh, NodeIndex};
 
@@ -103,7 +102,7 @@ fn boxes_above_fit(tree: &Survey, node: NodeIndex) -> bool {
         let stored = tree.bounds(node);
         extents.of_children(node).is_some_and(|union| {
             stored.contains(&union)
-                || tree.bvh().is_conservative() && overlap(stored, &union).is_some()
+                || tree.bvh().is_conservative() && stored.intersection(&union).is_some()
         })
     };
     tree.ancestors(node)

@@ -18,5 +18,6 @@ mod wrong_payloads;
 
 pub use claimed::claimed_instances;
 pub use explain::explain;
+pub use extents::union_of_instances;
 pub use lost_root::lost_root;
 pub use verdict::{hides_instances, invalid_instances, judge};

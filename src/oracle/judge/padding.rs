@@ -1,7 +1,7 @@
 //! Padding, measured from the instances: an error past the tolerance, or a figure where allowed.
 
 use super::extents::{Extents, instances_of, union_of_instances};
-use super::sides::{overhang, overlap, worst_side};
+use super::sides::{overhang, worst_side};
 use crate::oracle::{Finding, Kind, SahCosts, Strictness, Survey};
 use crate::scene::InstanceSet;
 use crate::tlas::{Aabb, NodeIndex};
@@ -55,7 +55,9 @@ pub fn allowed_padding(tree: &Survey, instances: &InstanceSet) -> Option<Finding
     let has_box = |node| tree.bvh().has_stored_box(node);
     // Only a piece of a split instance is larger than its leaf.
     let needed = tree.unions(|leaf| {
-        let piece = |own| if has_box(leaf) { overlap(own, tree.bounds(leaf)) } else { Some(*own) };
+        let piece = |own: &Aabb| {
+            if has_box(leaf) { own.intersection(tree.bounds(leaf)) } else { Some(*own) }
+        };
         let pieces = instances_of(tree, instances, leaf).filter_map(|(_, own)| piece(own));
         pieces.fold(Aabb::EMPTY, |all, one| all.union(&one))
     });

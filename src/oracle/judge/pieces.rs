@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::extents::Regions;
-use super::sides::{overlap, words, worst_side};
+use super::sides::{words, worst_side};
 use crate::oracle::traversal::witness;
 use crate::oracle::{Finding, Findings, Kind, Survey};
 use crate::scene::InstanceSet;
@@ -34,7 +34,7 @@ pub(super) fn check(
             region if held.len() > 1 && region.is_valid() => with_clipping_error(region, own),
             region => *region,
         };
-        let stray = leaves().find(|&leaf| overlap(&reach(leaf), own).is_none());
+        let stray = leaves().find(|&leaf| reach(leaf).intersection(own).is_none());
         let span = leaves().map(reach).fold(Aabb::EMPTY, |all, one| all.union(&one));
         let short = (0..6).find(|&side| beyond(own, side) > beyond(&span, side));
         let nearest = |side| {

@@ -32,11 +32,6 @@ pub fn worst_side(stored: &Aabb, needed: &Aabb) -> String {
     format!("{name} is {:?}, expected {:?} (off by {gap:?})", stored[side], needed[side])
 }
 
-/// The part that two valid boxes share, if they so much as touch.
-pub fn overlap(a: &Aabb, b: &Aabb) -> Option<Aabb> {
-    Some(Aabb::new(a.min.max(b.min), a.max.min(b.max))).filter(Aabb::is_valid)
-}
-
 /// How far `outer` reaches beyond `inner`, on the side where that is furthest.
 pub fn overhang(outer: &Aabb, inner: &Aabb) -> f64 {
     let below = inner.min.as_dvec3() - outer.min.as_dvec3();
